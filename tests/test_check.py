@@ -1,11 +1,14 @@
 """`aplish check` and `aplish exercise`: a port of any listing, and a class of them."""
 
+import contextlib
 import csv
 import functools
 import json
 import multiprocessing
+import os
 import subprocess
 import sys
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,9 +18,10 @@ from hypothesis import strategies as st
 
 from aplish import array
 from aplish.teach import Porting, check, hints
+from aplish.teach.limit import time_limit
 from aplish.teach.verdict import Grade
 
-from .support import ROOT
+from .support import APLISH, ROOT
 
 BEST = "∇z←best v\nz←v⍳⌈/v\n∇", "best 1.5 4 2"
 MOVING = "∇z←n moving v\nz←(n+/v)÷n\n∇", "2 moving 1.5 4 2 8"
@@ -267,3 +271,35 @@ def test_the_command_needs_no_hypothesis(tmp_path):
     script = "import sys, runpy; sys.modules['hypothesis'] = None; runpy.run_module('aplish')"
     words = [sys.executable, "-c", script, "check", tmp_path / "f.apl", BEST[1], tmp_path / "a.py"]
     assert b"They differ" in subprocess.run(words, cwd=ROOT, capture_output=True).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a file lock shows that the process lives")
+@pytest.mark.parametrize(
+    "port",
+    [
+        "def f(x):\n    start()\n    while True: pass",
+        "def f(x):\n    start()\n    return 9**9**9",
+        "start()\nwhile True: pass",
+    ],
+    ids=["a loop", "one long operation", "while loading"],
+)
+def test_a_port_that_hangs_does_not_outlive_the_command(port, tmp_path):
+    import fcntl
+
+    start = (
+        "global lock; lock = open('lock', 'w'); fcntl.flock(lock, fcntl.LOCK_EX); open('go', 'w')"
+    )
+    (tmp_path / "f.apl").write_text("f←{⍵+1}", "utf-8")
+    (tmp_path / "hang.py").write_text(f"import fcntl\ndef start(): {start}\n{port}\n")
+    command = [*APLISH, "check", "f.apl", "f 1", "hang.py", "--seconds", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}) as run:
+        while run.poll() is None and not (tmp_path / "go").exists():
+            time.sleep(0.01)
+        run.kill()
+    assert (tmp_path / "go").exists()
+    with open(tmp_path / "lock") as lock, time_limit(20):
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(0.05)

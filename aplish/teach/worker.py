@@ -1,12 +1,14 @@
 """Calls a student's function in another process, so that one that never returns can be stopped."""
 
 import contextlib
+import faulthandler
 import multiprocessing
 import os
 import pickle
 import runpy
 import signal
 import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,6 +19,7 @@ from typing import Any, NamedTuple
 from .compare import leaves
 
 LOADING = 10.0  # seconds for the student's file to import what it needs
+GRACE = 2.0  # seconds past a limit, in which the parent stops a process that hangs
 
 
 class Mishap(Enum):
@@ -96,7 +99,7 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
 
     def call(self, arguments: tuple[Any, ...], seconds: float) -> Answer:
         with contextlib.suppress(ConnectionError):  # then no answer will come, which is reported
-            self.pipe.send(arguments)
+            self.pipe.send((arguments, seconds))
         return self._receive(seconds)
 
     def __exit__(self, *error: object) -> None:
@@ -124,9 +127,11 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
 def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
     _silence()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     pipe.send(())
     try:
-        function = source.load()
+        with _ending_after(LOADING):
+            function = source.load()
     except _Undefined as error:
         pipe.send((None, Mishap.UNDEFINED, str(error)))
         return
@@ -134,12 +139,30 @@ def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any)
         pipe.send(_raised(error))
         return
     pipe.send(())
-    while (parent := multiprocessing.parent_process()) and parent.is_alive():
-        if pipe.poll(1):
-            try:
-                pipe.send(_watched_call(function, pipe.recv(), ready_made))
-            except BaseException as error:
-                pipe.send(_raised(error))
+    while True:
+        arguments, seconds = pipe.recv()
+        try:
+            with _ending_after(seconds):
+                pipe.send(_watched_call(function, arguments, ready_made))
+        except BaseException as error:
+            pipe.send(_raised(error))
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed has no chance to stop this process."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextlib.contextmanager
+def _ending_after(seconds: float) -> Iterator[None]:
+    """End the process if its parent has not, even within `9**9**9`, where no thread can run."""
+    faulthandler.dump_traceback_later(seconds + GRACE, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _silence() -> None:
