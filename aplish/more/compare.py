@@ -2,6 +2,7 @@
 
 A number must be right in its first nine digits. Where larger numbers have cancelled, it may also
 be out by the rounding of those numbers, which is why a comparison takes the data's `scale`.
+Give one only where they have: `translate.rounding` finds that out.
 
 >>> data = [0.1, 0.2, -0.3]
 >>> same(sum(data), 0.0), same(sum(data), 0.0, scale_of(data))
@@ -162,6 +163,8 @@ def _regular_parts(value: Any) -> Iterator[NDArray[Any]]:
     opened = _opened(value)
     if isinstance(opened, np.ndarray):
         yield opened
+    elif isinstance(opened, dict):
+        yield from _regular_parts([opened[key] for key in sorted(opened, key=repr)])
     elif isinstance(opened, list):
         for item in opened:
             yield from map(np.atleast_1d, _regular_parts(item))

@@ -1,5 +1,6 @@
 """Finds the smallest input on which a student's function differs from a reference."""
 
+import contextlib
 import copy
 import functools
 import pickle
@@ -8,7 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import APLError
-from .compare import as_lists, leaves, same, scale_of
+from ..translate.rounding import agrees, shaken
+from .compare import as_lists, leaves
+from .limit import TooLong, time_limit
 from .verdict import Arguments, Case, Hardship, Leeway, Trial, Verdict
 from .worker import Answer, FromFile, Mishap, Worker
 
@@ -35,6 +38,7 @@ class Exercise:
     ) -> None:
         self.reference, self.strategies = reference, strategies
         self._asked: dict[bytes, Case | None] = {}
+        self._reruns: dict[tuple[bytes, int], Any] = {}
 
     @functools.cached_property
     def cases(self) -> list[Case]:
@@ -61,7 +65,12 @@ class Exercise:
         return arguments
 
     def accepts(self, case: Case, value: Any) -> bool:
-        return same(case.expected, value, scale_of(*case.arguments, case.expected), unwrap=True)
+        return agrees(case.expected, value, case.arguments, self._rerun_once, unwrap=True)
+
+    def rerun(self, arguments: Arguments, seed: int) -> Any:
+        """The reference's answer when numbers have other last bits; None if it then has none."""
+        with contextlib.suppress(Exception, TooLong), time_limit(SECONDS):
+            return self.reference(*shaken(arguments, seed))
 
     def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
         """The simplest arguments that can be found to fail as these do."""
@@ -102,6 +111,12 @@ class Exercise:
 
     def _key(self, arguments: Arguments) -> bytes:
         return pickle.dumps(self.given(arguments))
+
+    def _rerun_once(self, arguments: Arguments, seed: int) -> Any:
+        key = self._key(arguments), seed
+        if key not in self._reruns:
+            self._reruns[key] = self.rerun(arguments, seed)
+        return self._reruns[key]
 
     def _try(self, case: Case, worker: Worker, seconds: float) -> Trial:
         answer = worker.call(self.given(case.arguments), seconds)

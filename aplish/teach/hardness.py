@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Data
+from ..translate.rounding import agrees, turns_on_rounding
 from . import hints, inputs
-from .compare import leaves, same, scale_of
+from .compare import leaves
 from .inputs import Arrays
 from .reference import Reference, Run
 from .verdict import Hardship
@@ -61,9 +62,11 @@ class Hardness:
         floats = np.unique([x for x in leaves(arguments) if isinstance(x, float)])
         if (np.diff(floats) <= 1e-13 * abs(floats[1:])).any():
             return True
-        ways = [0] if np.all(is_exact(floats)) else [0, 1, -1, 4, -4]
-        others = (self.exact.answer(inputs.nudged(arguments, way, is_exact)) for way in ways)
-        return not all(same(answer, other, scale_of(*arguments, answer)) for other in others)
+        rerun = self.exact.answer
+        if not agrees(answer, rerun(arguments), arguments, rerun):
+            return True
+        has_inexact = not np.all(is_exact(floats))
+        return has_inexact and turns_on_rounding(answer, arguments, rerun, is_exact)
 
 
 def _fixed_lengths(apl: Reference) -> Iterator[int]:

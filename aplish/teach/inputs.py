@@ -3,7 +3,7 @@
 import functools
 import itertools
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,21 +42,6 @@ def shifted(example: Arrays) -> Iterator[Arrays]:
 
     for arguments in variations(example, SHIFTED, seed=2):
         yield changed(arguments, shift)
-
-
-def nudged(arguments: Arrays, way: int, keep: Callable[[Data], Any]) -> Arrays:
-    """The floats, but for those to `keep`, with other last digits. Equal ones stay equal.
-
-    Each `way` moves them differently, and its negative moves each the other way.
-    """
-
-    def nudge(data: Data) -> Data:
-        if data.dtype.kind != "f":
-            return data
-        places = (data.view(np.int64) % (97 + abs(way)) % 17 - 8) * np.sign(way)
-        return np.where(keep(data), data, data + places * np.spacing(data))
-
-    return changed(arguments, nudge)
 
 
 def simpler(arguments: Arrays, example: Arrays) -> Iterator[Arrays]:

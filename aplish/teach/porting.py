@@ -85,6 +85,9 @@ class Porting(Exercise):
         is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
         return is_enclosed and super().accepts(Case(case.arguments, [case.expected]), value)
 
+    def rerun(self, arguments: Arguments, seed: int) -> Any:
+        return self.apl.answer(arguments, seed)
+
     def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
         tries = iter(range(MOST_SHRINKS))
         while True:

@@ -34,9 +34,12 @@ class Version:
     def __init__(self, workspace: Workspace, watcher: Watcher, name: str) -> None:
         self.workspace, self.watcher, self.name = workspace, watcher, name
 
-    def run(self, arguments: Sequence[Array]) -> Run | None:
-        """None if the APL rejects the arguments, gives no result, or goes on too long."""
-        self.watcher.count, self.watcher.met = 0, set()
+    def run(self, arguments: Sequence[Array], seed: int = 0) -> Run | None:
+        """None if the APL rejects the arguments, gives no result, or goes on too long.
+
+        Any `seed` but 0 changes the last bits of the numbers that it adds and subtracts.
+        """
+        self.watcher.count, self.watcher.met, self.watcher.seed = 0, set(), seed
         try:
             with time_limit(CALL_SECONDS):
                 answer = self.workspace.call(self.name, *arguments)
@@ -48,8 +51,8 @@ class Version:
             pass
         return None
 
-    def answer(self, arguments: Sequence[Array]) -> Array | None:
-        run = self.run(arguments)
+    def answer(self, arguments: Sequence[Array], seed: int = 0) -> Array | None:
+        run = self.run(arguments, seed)
         return run.answer if run else None
 
 

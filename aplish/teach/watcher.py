@@ -9,14 +9,14 @@ from aplish import Array
 
 from ..translate import steps
 from ..translate.flow import Routine
-from ..translate.runner import Observer
+from ..translate.rounding import Shaker
 from . import hints
 from .compare import EXACT, leaves
 from .limit import TooLong
 from .verdict import Hardship
 
 
-class Watcher(Observer):
+class Watcher(Shaker):
     """Counts steps, and notices where APL does what NumPy would not."""
 
     def __init__(self) -> None:

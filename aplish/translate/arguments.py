@@ -7,11 +7,13 @@ values change. Small ones come first, so the first difference that is found is e
 import random
 import string
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..core.arrays import Array, Data, pack
+
+T = TypeVar("T")
 
 LONGEST = 9  # items on an axis, unless the example's length is kept
 MOST_KEPT = 300  # an axis longer than this is always shortened
@@ -106,10 +108,16 @@ class _Maker:
         return self.chance.randint(-self.size, 4 * self.size) / 4
 
 
-def changed(arguments: Sequence[Array], change: Callable[[Data], Data]) -> tuple[Array, ...]:
-    """The arguments, with `change` applied to the data of each regular part."""
+def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:
+    """Arrays or Python's own values, with `change` applied to the data of each regular part."""
 
-    def anew(a: Array) -> Array:
+    def anew(a: Any) -> Any:
+        if type(a) in (list, tuple):
+            return type(a)(map(anew, a))
+        if isinstance(a, np.ndarray | float | int):
+            return np.array(change(np.asarray(a)))[()]
+        if not isinstance(a, Array):
+            return a
         if not a.ragged:
             return Array(change(a.data), a.levels)
         return pack([anew(item) for item in a.items()], a.shape) if a.size else a

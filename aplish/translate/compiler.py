@@ -282,11 +282,11 @@ class Compiler:
                 return f"{taken[array]}[{_subscripts(step, taken)}]"
             case steps.Places():
                 return self.call(ap.places, *reversed(taken.values()))
-            case steps.Apply(_, steps.Along(_, primitive, axis), arguments):
-                given = [*(taken[argument] for argument in arguments), f"axis={taken[axis]}"]
-                return self.call(primitive.function, *given)
-            case steps.Apply(_, function, arguments):
-                given = [taken[argument] for argument in arguments]
+            case steps.Apply(_, steps.Along(_, primitive, axis)):
+                given = self.arguments(step, taken)
+                return self.call(primitive.function, *given, f"axis={taken[axis]}")
+            case steps.Apply(_, function):
+                given = self.arguments(step, taken)
                 return f"{self.function(function, taken)}({', '.join(given)})"
             case steps.Define(_, name, routine):
                 return f"{identifier(name)} = {self.routine(routine)}"
@@ -309,6 +309,13 @@ class Compiler:
             case steps.Chosen(_, number):
                 return "line is not None" if number is None else f"line == {number}"
         raise NotImplementedError(step)
+
+    def arguments(self, step: steps.Apply, taken: dict[Step, str]) -> list[str]:
+        held = [taken[argument] for argument in step.arguments]
+        if observer := self.machine.observer:
+            ask = f"{self.constant(observer)}.given"
+            return [f"{ask}({self.constant(step)}, {side}, {x})" for side, x in enumerate(held)]
+        return held
 
     def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
         value = taken[step.value]

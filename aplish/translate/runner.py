@@ -31,6 +31,10 @@ class Observer:
         The result of a step that changes part of a variable is told as the whole new variable.
         """
 
+    def given(self, step: steps.Apply, side: int, argument: Any) -> Any:
+        """What a function is to be given in place of an argument. Its first is on `side` 0."""
+        return argument
+
     def looping(self) -> None:
         """A loop is starting a pass, which may have no steps."""
 

@@ -14,11 +14,12 @@ import numpy as np
 
 import aplish as ap
 
-from ...core.arrays import Array, Data
+from ...core.arrays import Array
 from ...core.errors import APLError
-from ...more.compare import as_lists, same, scale_of
-from ..arguments import changed, variations
-from .example import Call, OutOfSteps
+from ...more.compare import as_lists
+from ..arguments import variations
+from ..rounding import agrees, turns_on_rounding
+from .example import Call, Example, OutOfSteps
 from .forms import Form
 from .module import NumPyModule
 from .versions import Version
@@ -27,7 +28,6 @@ TRIALS = 60  # for each function
 STEPS_A_TRIAL = 5_000
 STEPS_IN_ALL = 60_000
 MOST_LINES = 3_000_000  # of Python in a trial, past which the module is taken never to end
-NUDGES = 8
 
 SAME, RAISES, ROUNDING = "same", "it raises", "the answer turns on rounding, and differs"
 
@@ -46,10 +46,20 @@ def _top_level(module: NumPyModule, compiled: Any) -> str:
         namespace = _loaded(module, compiled, shown)
     except Exception as error:
         raise APLError("NONCE ERROR", f"the NumPy {_failure(module, error)}") from None
-    (printed, variables), names = module.example.listed, module.directory.names
-    both = [name for name in variables if names.get(name) in namespace]
-    expected = [*printed, *(variables[name] for name in both)]
-    if not same(expected, [*shown, *(namespace[names[name]] for name in both)], scale_of(expected)):
+    example, names = module.example, module.directory.names
+    both = [name for name in example.listed[1] if names.get(name) in namespace]
+
+    def outcome(run: Example) -> list[Any]:
+        printed, variables = run.listed
+        return [*printed, *map(variables.get, both)]
+
+    def rerun(arguments: object, seed: int) -> list[Any] | None:
+        with contextlib.suppress(APLError, OutOfSteps):
+            return outcome(example.again(seed))
+        return None
+
+    actual = [*shown, *(namespace[names[name]] for name in both)]
+    if not agrees(outcome(example), actual, [*example.names.values()], rerun):
         raise APLError("NONCE ERROR", "the NumPy differs in the lines outside functions")
     return "the lines outside functions give what they do in APL"
 
@@ -130,9 +140,9 @@ class _Trials:
             if is_example:
                 raise self._error(_failure(self.module, error)) from None
             return RAISES
-        if same(expected, actual, scale_of(*arguments, expected)):
+        if agrees(expected, actual, arguments, self._rerun):
             return SAME
-        if self._turns_on_rounding(arguments, expected):
+        if turns_on_rounding(expected, arguments, lambda *a: self._rerun(*a) or expected):
             if is_example:
                 raise self._error(
                     "differs on the example, whose answer turns on rounding; try another"
@@ -141,15 +151,15 @@ class _Trials:
         given = " and ".join(_brief(a) for a in arguments)
         raise self._error(f"differs on {given}: {_brief(actual)}, not {_brief(expected)}")
 
-    def _turns_on_rounding(self, arguments: Sequence[Array], expected: list[Any]) -> bool:
-        """Whether APL's own answer changes with the last bits of the arguments, as a tie's may."""
-        for seed in range(NUDGES):
-            self.example.most_steps = self.example.steps + STEPS_IN_ALL
-            with contextlib.suppress(APLError, OutOfSteps):
-                other = self._in_apl(_nudged(arguments, seed))
-                if not same(expected, other, scale_of(*arguments, expected)):
-                    return True
-        return False
+    def _rerun(self, arguments: Sequence[Array], seed: int) -> list[Any] | None:
+        """As `_in_apl`, with what it adds `shaken`. None if the APL then has no answer."""
+        self.example.most_steps, self.example.seed = self.example.steps + STEPS_IN_ALL, seed
+        try:
+            return self._in_apl(arguments)
+        except (APLError, OutOfSteps):
+            return None
+        finally:
+            self.example.seed = 0
 
     def _error(self, what: str) -> APLError:
         return self.version.routine.header.error("NONCE", f"the NumPy {what}")
@@ -180,19 +190,6 @@ class _Trials:
             result = namespace[self.module.names[self.version]](*given)
         variables = [namespace[names[name]] for name in self.changed if names[name] in namespace]
         return [*([] if result is None else [result]), *shown, *variables, *given]
-
-
-def _nudged(arguments: Sequence[Array], seed: int) -> Sequence[Array]:
-    """The arguments with the last bits of their floats changed. Equal numbers stay equal."""
-
-    def nudge(data: Data) -> Data:
-        if data.dtype != float:
-            return data
-        distinct, places = np.unique(data, return_inverse=True)
-        bits = np.random.default_rng(seed).integers(-2, 3, len(distinct))
-        return np.asarray(data * (1 + bits[places].reshape(data.shape) * 2.0**-52))
-
-    return changed(arguments, nudge)
 
 
 def _held_as(a: Array, form: Form | None) -> Any:

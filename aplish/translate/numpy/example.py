@@ -11,7 +11,7 @@ from .. import steps
 from ..flow import Routine
 from ..listing import Row, read_listing
 from ..program import Program
-from ..runner import Observer
+from ..rounding import Shaker
 from ..steps import Step
 from ..workspace import Workspace
 from .entry import form_for
@@ -31,10 +31,18 @@ class OutOfSteps(BaseException):
     """A run on generated arguments has gone on for too long."""
 
 
-class Example(Observer):
+class Example(Shaker):
     """Runs a program whose last lines are the `example`, and keeps what that shows."""
 
-    def __init__(self, program: Program, example: str, names: Mapping[str, Value]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        example: str,
+        names: Mapping[str, Value],
+        seed: int = 0,
+        most_steps: float = math.inf,
+    ) -> None:
+        self.program, self.text, self.seed = program, example, seed
         parts = program.parts[len(program.parts) - len(read_listing(example)) :]
         self.lines = {part.line for part in parts if isinstance(part, Row)}
         self.names = {name: ap.array(value) for name, value in names.items()}
@@ -42,7 +50,7 @@ class Example(Observer):
         self.settings: dict[str, float] = {}  # as the program starts
         self.seen: dict[Step, Array] = {}  # each step's first result
         self.calls: list[Call] = []
-        self.steps, self.most_steps = 0, math.inf
+        self.steps, self.most_steps = 0, most_steps
         self.shown: list[Array] = []
         self.listed: tuple[
             list[Array], dict[str, Array]
@@ -58,6 +66,10 @@ class Example(Observer):
         self._is_recording = False
         if not self._is_in_example:
             self.listed = list(self.shown), self._variables()
+
+    def again(self, seed: int) -> "Example":
+        """Another run, with what it adds `shaken` by this seed. It may take twice as many steps."""
+        return Example(self.program, self.text, self.names, seed, 2 * self.steps)
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:
         if self._is_recording and not self._open:
