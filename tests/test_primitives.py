@@ -224,6 +224,6 @@ def test_importing_aplish_loads_only_numpy():
         "aplish.translate",
         "aplish.cli.tables",
         "algorithms",
-        "charset_normalizer",
+        "chardet",
         "tqdm",
     } & set(loaded)

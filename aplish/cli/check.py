@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
     from ..teach.worker import FromFile
 
     exercise = Porting(
-        read_listing_file(arguments.file),
+        read_listing_file(arguments.file, arguments.encoding),
         arguments.example,
         origin=arguments.origin,
         dialect=dialect_for(arguments.file, arguments.dialect),

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
 
     tables = [binding.partition("=")[2] for binding in arguments.data]
     check_output(arguments.output, [arguments.file, *tables])
-    listing = read_listing_file(arguments.file)
+    listing = read_listing_file(arguments.file, arguments.encoding)
     dialect = dialect_for(arguments.file, arguments.dialect)
     try:
         chapters = [

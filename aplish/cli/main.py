@@ -102,7 +102,9 @@ def _command(arguments: argparse.Namespace) -> int:
         check_output(arguments.output, [arguments.file])
     program, status = None, 2  # until the text has been translated
     try:
-        program = read_program(arguments.file, arguments.expression, arguments.dialect)
+        program = read_program(
+            arguments.file, arguments.expression, arguments.dialect, arguments.encoding
+        )
         tables = _tables(arguments)
         if arguments.command in ("translate", "run"):
             for remark in review(program, tables):

@@ -75,14 +75,16 @@ def dialect_for(path: str | None, chosen: str | None) -> str | None:
     return chosen or ("dyalog" if path and path.lower().endswith(DYALOG_FILES) else None)
 
 
-def read_program(path: str | None, expression: str | None, dialect: str | None) -> "Program":
+def read_program(
+    path: str | None, expression: str | None, dialect: str | None, encoding: str | None
+) -> "Program":
     """A listing and then APL that uses it, translated. `dialect` is the value of --dialect.
 
     How the dialect was chosen, and each function that cannot be translated, go to standard error.
     """
     from ..translate.program import Program
 
-    listing = "" if path is None else read_listing_file(path)
+    listing = "" if path is None else read_listing_file(path, encoding)
     program = Program.read(listing, expression or "", dialect=dialect_for(path, dialect))
     for note in program.notes:
         print(f"note: {note}", file=sys.stderr)
@@ -94,13 +96,13 @@ def read_program(path: str | None, expression: str | None, dialect: str | None) 
     return program
 
 
-def read_listing_file(path: str) -> str:
+def read_listing_file(path: str, encoding: str | None) -> str:
     """The text of a file of APL, as a listing."""
     from ..translate.listing import with_dels
     from .tables.files import read_text
 
     name, suffix = os.path.splitext(os.path.basename(path))
-    text = read_text(path)
+    text = read_text(path, encoding)
     return with_dels(text, name) if suffix.lower() in (".aplf", ".aplo") else text
 
 

@@ -29,7 +29,8 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
     from .tables.files import read_text
 
     dialect = dialect_for(arguments.file, arguments.dialect)
-    claims = verify(read_text(arguments.file), data, dialect=dialect, seconds=arguments.seconds)
+    text = read_text(arguments.file, arguments.encoding)
+    claims = verify(text, data, dialect=dialect, seconds=arguments.seconds)
     if not claims:
         raise ValueError(
             f"{arguments.file} has no output to verify: indent each input by six blanks, "

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from .options import shown
 
-PLAIN = str.maketrans(
-    {"¯": "-", "−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"}
-)
+# Minus signs, spaces and an apostrophe. Ї is the byte of ¯ as Windows-1251 shows it.
+PLAIN = str.maketrans("¯Ї−–\u00a0\u202f\u2009’", "----   '")
 MISSING = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|<?n/?a>?|n\.[ad]\.|null|none|[-—]{1,2}|[?.…⋮]+|#[^\W\d][\w/]*[!?]?",
     re.I,

@@ -1,17 +1,14 @@
 """Files as bytes and as text, and the rows of cells that a file of any format gives."""
 
-import math
+import contextlib
 import os
-import re
 import sys
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from .options import TableError
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1251", "cp1252"]
-# What one Windows encoding makes of the other: Mьller, Ђ for €, and Ïðîáà for Проба.
-GARBLED = re.compile("[Ѐ-ӿ](?:[A-Za-z]|(?<=[A-Za-z].))|[ЂЈЅ](?![Ѐ-ӿ])|[À-ÿ][À-ÿ]{2}")
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252"]
 MAX_BYTES = 2**30
 SAMPLE = 2000  # rows from which the layout of a file is learnt
 
@@ -36,18 +33,33 @@ def read_bytes(path: str) -> bytes:
     return content
 
 
-def decoded(content: bytes) -> str:
-    """Text that is valid Unicode is Unicode, however odd it looks, as a line of APL does."""
-    from charset_normalizer import from_bytes
+def decoded(content: bytes, encoding: str | None) -> str:
+    """The text of a file. `encoding` is the value of --encoding; without it, chardet chooses."""
+    if encoding is None:
+        import chardet
 
-    readings = from_bytes(content, cp_isolation=ENCODINGS, steps=1, threshold=math.inf)
-    if not readings:
-        raise TableError("this is not a text file in UTF-8, UTF-16, Windows-1251 or Windows-1252")
-    texts = sorted(readings, key=lambda text: ENCODINGS.index(text.encoding))
-    if not texts[0].encoding.startswith("cp"):
-        return str(texts[0])
-    return min(map(str, texts), key=lambda text: len(GARBLED.findall(text)))
+        guess = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)
+        encoding = guess["encoding"]
+    if encoding is None:
+        raise TableError("this is not a text file; if it is one, name its encoding with --encoding")
+    try:
+        return content.decode(encoding).removeprefix("\N{BYTE ORDER MARK}")
+    except LookupError:
+        known = "utf-8, utf-16, cp1251 or cp1252"
+        raise TableError(f"--encoding takes a name such as {known}, not {encoding!r}") from None
+    except UnicodeError as error:
+        raise TableError(f"this is not {encoding} ({error}); name another --encoding") from None
 
 
-def read_text(path: str) -> str:
-    return decoded(read_bytes(path))
+def read_text(path: str, encoding: str | None) -> str:
+    with naming(path):
+        return decoded(read_bytes(path), encoding)
+
+
+@contextlib.contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Put the name of the file in front of a refusal."""
+    try:
+        yield
+    except TableError as error:
+        raise TableError(f"{'standard input' if path == '-' else path}: {error}") from None

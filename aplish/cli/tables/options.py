@@ -62,6 +62,7 @@ class Options(NamedTuple):
     transpose: bool = False
     decimal: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
 
     @staticmethod
     def add_to(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +72,9 @@ class Options(NamedTuple):
         group.add_argument("--transpose", action="store_true", help="the points are the columns")
         group.add_argument("--decimal", choices=["point", "comma"], help="the decimal mark")
         group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+        parser.add_argument(
+            "--encoding", metavar="NAME", help="of the text files, as cp1252 (default: detected)"
+        )
 
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> "Options":

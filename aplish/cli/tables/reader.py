@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..shared import progress
 from . import doubts
 from .cells import MISSING, CellError, Notation, fused, kinds_of
-from .files import SAMPLE, Row, Sheet, decoded, read_bytes
+from .files import SAMPLE, Row, Sheet, decoded, naming, read_bytes
 from .layout import Layout, Role
 from .options import Options, Ranges, TableError, column_question, refusal, shown, spans
 from .separators import delimited
@@ -45,7 +45,7 @@ def read_table(path: str, options: Options = Options(), *, keep_counters: bool =
     of a point: `keep_counters` says whether it stays.
     """
     rows, columns = Ranges(options.rows), Ranges(options.columns)
-    try:
+    with naming(path):
         content = read_bytes(str(path))
         if content.startswith(b"\x93NUMPY"):
             return _from_npy(content, rows, columns, options.transpose)
@@ -54,12 +54,10 @@ def read_table(path: str, options: Options = Options(), *, keep_counters: bool =
 
             sheet = workbook(content, options.sheet)
         else:
-            sheet = delimited(decoded(content), options)
+            sheet = delimited(decoded(content, options.encoding), options)
         del content
         with np.errstate(all="ignore"):  # a doubt that overflows is no doubt
             return _Reader(sheet, rows, columns, options).table(keep_counters)
-    except TableError as error:
-        raise TableError(f"{'standard input' if path == '-' else path}: {error}") from None
 
 
 def _from_npy(content: bytes, rows: Ranges, columns: Ranges, turn: bool) -> Table:
