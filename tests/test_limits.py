@@ -33,6 +33,14 @@ def capped(command, gibibytes=2):
         ("1E12↑1", "WS FULL.*needs more"),
         ("1E12/1", "WS FULL.*needs more"),
         ("⍴¨1E12⍴⊂⍳0", "WS FULL.*needs more"),
+        ("⍴,\\⍳1E5", "WS FULL.*needs more"),
+        ("⍴÷\\⍳1E6", "WS FULL.*needs more"),
+        ("⍴5E4,/⍳1E5", "WS FULL.*needs more"),
+        ("⍴5E5+/1E6⍴0.5", "WS FULL.*needs more"),
+        ("⍴⍳¨⍳1E5", "WS FULL.*needs more"),
+        ("⍴(⌽⍳1E5){⍺↑⍵}¨⊂1 2", "WS FULL.*needs more"),
+        ("⍴(1E5+⍳100)∘.⍴⍳100", "WS FULL.*needs more"),
+        ("(⍳2E4)∘.=⍳2E4", "WS FULL.*needs more"),
         ("f←{f ⍵} ⋄ f 1", "LIMIT ERROR: calls"),
         ("f←{f¨⍵ ⍵} ⋄ f 1", "LIMIT ERROR.*calls"),
         ("f←{f ⍵,⍵} ⋄ f 1", "WS FULL"),
@@ -47,6 +55,38 @@ def test_past_a_limit(source, message):
     assert result.returncode in (1, 2)
     assert re.match(message, result.stderr)
     assert len(result.stderr) < 500
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("+/+/a∘.=a", 600),
+        ("+/2=+⌿0=a∘.|a", 109),  # the primes
+        ("+/∨/a∘.>a", 599),
+        ("⌈/⌈/||||||||||a∘.-a", 599),
+        ("+/+/(600⍴'ab')∘.=600⍴'abb'", 180_000),
+        ("⌈/⌈/a∘.*7×a=600", 600.0**7),
+        ("e←a∘.=a+1E¯12 ⋄ ⎕CT←0 ⋄ +/+/e", 590),
+        ("⍴a∘.÷a-600", {"error": "DOMAIN ERROR"}),
+    ],
+)
+def test_a_table_too_large_to_hold_can_be_reduced(source, answer, monkeypatch):
+    for module in ("arithmetic", "blocks"):
+        monkeypatch.setattr(f"aplish.fast.{module}.MAX_NUMBERS", 2**18)
+    monkeypatch.setattr("aplish.fast.blocks.Chain.force", None)
+    assert value_of(f"a←⍳600 ⋄ {source}") == answer
+
+
+def test_a_comparison_past_the_real_limit_can_be_reduced():
+    assert value_of("+/+/(⍳2E4)∘.=⍳2E4") == 20_000
+
+
+def test_each_is_refused_by_the_size_of_its_results_and_not_by_a_guess(monkeypatch):
+    monkeypatch.setattr("aplish.fast.groups.MAX_NUMBERS", 5050)
+    monkeypatch.setattr("aplish.core.errors.within_limit.__defaults__", (5050,))
+    assert value_of("+/∊⍴¨⍳¨⍳100") == 5050
+    assert value_of("+/∊⍴¨⍳¨1,⍳100") == {"error": "WS FULL"}
+    assert value_of("⍳¨¯1,⍳200") == {"error": "DOMAIN ERROR"}
 
 
 def test_a_recursion_is_stopped_by_the_memory_it_takes(monkeypatch):

@@ -3,6 +3,7 @@
 import math
 
 MAX_NUMBERS = 2**28  # in one array: 2 GiB of floats
+MAX_VISITS = 2**32  # numbers that NumPy works through, but that are never held at once
 MAX_LOOP = 10**7  # items that are visited one at a time
 MAX_AXES = 32  # over all the levels of a regular array
 MAX_DEPTH = 64  # levels of nesting

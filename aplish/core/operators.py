@@ -64,6 +64,7 @@ def reduce(f: Operand, *, axis: Array | None = None) -> Definition:
         if rows.prototype.size == 0 and identity is not None:
             return array(identity).stretched(rows.shape)
         require(a.size or not rows.size, "DOMAIN", "there is nothing to reduce, and no identity")
+        within_limit(a.shape, MAX_LOOP)
         return pack([fold(f, row.items()) for row in rows.items()], rows.shape, a.prototype)
 
     return derived

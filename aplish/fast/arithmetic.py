@@ -1,5 +1,6 @@
 """A scalar function on regular arrays, however nested, is one NumPy call on their data."""
 
+import contextvars
 import functools
 import itertools
 import math
@@ -9,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array, Data, Shape
 from ..core.declare import Spec
-from ..core.errors import within_limit
+from ..core.errors import MAX_NUMBERS, within_limit
 from ..core.scalars import conform
 from ..core.settings import CT
 from . import blocks
@@ -120,7 +121,9 @@ def _applied(
         later = None if b is None else _deferred(spec.name, a, b, left, right, levels)
         if later is not None:
             return later
-        within_limit(dims)
+    if size > MAX_NUMBERS:
+        views = zip([a] if b is None else [a, b], [left, right], strict=False)
+        return _never_held(spec, [blocks.store_of(x).reshape(view) for x, view in views], levels)
     x = y = a.data.reshape(left) if a.depth else a.data
     if b is None:
         data, limit = _monadic(spec, a, x)
@@ -209,3 +212,22 @@ def _deferred(
     operands = [x.reshape(left), y.reshape(right)][: ufunc.nin]
     chain = blocks.Chain(strict(functools.partial(ufunc, dtype=dtype)), operands, dtype)
     return blocks.Deferred(chain, levels, limit)
+
+
+def _never_held(spec: Spec, operands: list[blocks.Store], levels: Shape) -> Array:
+    """A result that is too large to hold, but can be reduced. It keeps the ⎕CT that is set now.
+
+    Unless it is a comparison it is computed once here, to raise any error and to learn its dtype.
+    """
+    settings = contextvars.copy_context()
+
+    def chain(dtype: Any) -> blocks.Chain:
+        def kernel(*parts: Data) -> Data:
+            return np.asarray(settings.copy().run(_by_kernel, spec, *parts), dtype)
+
+        return blocks.Chain(kernel, operands, dtype)
+
+    if spec.name in COMPARISONS:
+        return blocks.Deferred(chain(np.dtype(bool)), levels, 1)
+    largest = blocks.largest(chain(None))
+    return blocks.Deferred(chain(largest.dtype), levels, float(largest))

@@ -16,13 +16,12 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ..core.arrays import Array, Data, Shape
-from ..core.errors import within_limit
+from ..core.errors import MAX_NUMBERS, MAX_VISITS, within_limit
 from .making import regular
 
 Store: TypeAlias = "Data | Chain | Selection"
 T = TypeVar("T")
 
-MAX_DEFERRED = 2**32  # numbers in a result that is never held whole
 LARGE = 2**17  # numbers; below this, plain evaluation is faster
 BLOCK = 2**18  # numbers in a block, at most
 LONGEST = 8  # operations in a chain, which is recomputed each time that it is reduced
@@ -35,15 +34,18 @@ class Chain:
     """A scalar function of broadcastable stores, not yet applied."""
 
     def __init__(self, kernel: Callable[..., Data], operands: Sequence[Store], dtype: Any) -> None:
-        operands = [
-            o.force() if isinstance(o, Chain) and o.length >= LONGEST else o for o in operands
-        ]
+        operands = [o.force() if isinstance(o, Chain) and o.is_long else o for o in operands]
         self.recipe: tuple[Callable[..., Data], Sequence[Store]] = kernel, operands
         self.dtype = dtype
         lengths = tuple(map(max, zip(*(o.shape for o in operands), strict=True)))
-        self.shape: Shape = within_limit(lengths, MAX_DEFERRED)
+        self.shape: Shape = within_limit(lengths, MAX_VISITS)
         self.length: int = 1 + sum(o.length for o in operands if isinstance(o, Chain))
         self.value: Data | None = None
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is better held than computed again. What is too large to hold never is."""
+        return self.length >= LONGEST and math.prod(self.shape) <= MAX_NUMBERS
 
     @property
     def expands(self) -> bool:
@@ -180,6 +182,12 @@ def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
             carried = np.concatenate([store.block(where), np.expand_dims(result, axis)], axis)
             result = fold(carried, axis)
     return result
+
+
+def largest(chain: Chain) -> Any:
+    """The greatest magnitude, in a dtype that can hold every number."""
+    blocks = list(_blocks(chain.shape, _longest_axis(chain.shape)))
+    return np.max(_for_each(lambda where: abs(chain.block(where)).max(), blocks))
 
 
 def map_rows(work: Callable[[slice], T], shape: Shape) -> list[T]:

@@ -1,6 +1,7 @@
 """Reduce, scan and inner product by scalar functions, with no loop where NumPy has one."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array, Data, numbers, whole
 from ..core.declare import Spec, spec_of
-from ..core.errors import require, within_limit
+from ..core.errors import MAX_VISITS, require, within_limit
 from ..core.functions import catenate, enclosed, join
 from ..core.scalars import plus, times
 from ..more.axis import axis_of
@@ -18,6 +19,7 @@ from .batches import Batch
 from .making import EXACT, STRICT, bound, moved, regular, strict
 
 ASSOCIATIVE = {"+": np.add, "×": np.multiply, "⌊": np.minimum, "⌈": np.maximum}
+ON_BOOLEANS = {"∧": "⌊", "∨": "⌈"}
 ENDS = {"left": 0, "right": -1}
 LOGICAL = "∧∨⍲⍱<≤=≥>≠"
 SHORT = 8  # items; a loop over so few slices is faster than NumPy's reduction of each row
@@ -28,15 +30,22 @@ def reduce(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     if not a.rank or not a.size:
         return None
     f, along = spec.operands[0], a.rank - 1 if spec.axis is None else axis_of(spec.axis, a.rank)
-    if f is catenate and a.rank == 1 and a.size > 1:  # not in quadratic time
-        if not a.ragged and a.levels[1:] in ((), (1,)):
-            return regular(a.data.ravel(), (0, 1))
-        vectors = a.items()
-        if all(x.rank <= 1 for x in vectors):
-            joined = join([x if x.rank else x.reshaped((1,)) for x in vectors], 0)
-            return enclosed(joined, [0])
+    if f is catenate and a.shape[along] > 1 and (result := _joined(a, along)) is not None:
+        return result
     data = reduced(spec_of(f), a, along)
     return None if data is None else regular(data, (a.rank - 1, *a.levels[1:]))
+
+
+def _joined(a: Array, axis: int) -> Array | None:
+    """`,/` of scalars and vectors, which one by one would take quadratic time."""
+    if not a.ragged and a.levels[1:] in ((), (1,)):
+        rows = moved(a.data, axis, a.rank - 1)
+        length = math.prod(within_limit(rows.shape)[a.rank - 1 :])
+        return regular(rows.reshape(*rows.shape[: a.rank - 1], length), (a.rank - 1, 1))
+    items = a.items() if a.rank == 1 else []
+    if not items or any(x.rank > 1 for x in items):
+        return None
+    return enclosed(join([x if x.rank else x.reshaped((1,)) for x in items], 0), [0])
 
 
 def reduce_first(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
@@ -66,10 +75,11 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
         return a.data.squeeze(axis)
     if store.dtype.kind == "i" and not _stays_exact(f.glyph, a, axis):
         return None
-    if f.glyph in ASSOCIATIVE:
+    glyph = ON_BOOLEANS.get(f.glyph, f.glyph) if store.dtype == bool else f.glyph
+    if glyph in ASSOCIATIVE:
         if type(store) is np.ndarray:
-            return _fold(f.glyph, store, axis)
-        return blocks.reduce(functools.partial(_fold, f.glyph), store, axis)
+            return _fold(glyph, store, axis)
+        return blocks.reduce(functools.partial(_fold, glyph), store, axis)
     data = moved(a.data, axis, 0)
     if f.glyph == "-":
         return _fold("+", _alternating(data), 0)
@@ -193,6 +203,7 @@ def _prefixes(f: Spec, data: Data) -> Data | None:
         return np.add.accumulate(_alternating(data))
     if f.glyph in ASSOCIATIVE:
         return np.asarray(ASSOCIATIVE[f.glyph].accumulate(data))
+    within_limit((data.size, len(data) // 2), MAX_VISITS)
     folded, prefixes = data, [data[:1]]
     for width in range(1, len(data)):  # folded[i] is the reduction of data[i : i + width]
         before, folded = folded, _kernel(f)(data[:-width], folded[1:])

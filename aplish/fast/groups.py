@@ -4,6 +4,7 @@ Each and the scalar functions then cost a NumPy call for each group, not for eac
 stays in groups until something asks for its items.
 """
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,15 +14,16 @@ import numpy as np
 
 from ..core.arrays import Array, Data, Shape, array, pack
 from ..core.declare import Operand, Spec, spec_of
-from ..core.errors import MAX_LOOP, APLError, within_limit
+from ..core.errors import MAX_LOOP, MAX_NUMBERS, APLError, within_limit
 from ..core.functions import join
 from ..core.scalars import conform, paired
 from .batches import Unbatchable, at_once, takes_batches
 from .folds import reduce_each
 from .making import vector
-from .vectors import count_in
+from .vectors import count_in, item_of
 
 WORTHWHILE = 4  # items for each call
+SAMPLED = 64  # items, at least, for each one whose result is measured beforehand
 MOST_PAIRS = 2**24  # numbers that an outer product may spread its arguments over
 
 
@@ -168,6 +170,15 @@ def over_items(
     worthwhile: int = WORTHWHILE,
 ) -> Array | None:
     """`f¨` without a call for each item, or None. `f` must take batches."""
+    result = _without_a_loop(f, arguments, views, worthwhile)
+    if result is None:
+        _refuse_if_too_large(f, arguments, views or [(x.size,) for x in arguments])
+    return result
+
+
+def _without_a_loop(
+    f: Operand, arguments: Sequence[Array], views: Sequence[Shape], worthwhile: int
+) -> Array | None:
     a, b = arguments[0], arguments[-1]
     if len(arguments) == 1 and (result := reduce_each(spec_of(f), a)) is not None:
         return result
@@ -192,6 +203,33 @@ def over_items(
             if all(x.depth > 1 or x.size == 1 for x in arguments):
                 return None
     return None
+
+
+def _refuse_if_too_large(f: Operand, arguments: Sequence[Array], views: Sequence[Shape]) -> None:
+    """Spare a loop the gigabytes that it would fill before it came to the limit.
+
+    If a sample of its results says that it may come there, they are all counted, and not kept.
+    """
+    count = math.prod(map(max, zip(*views, strict=True)))
+    if not SAMPLED <= count <= MAX_LOOP or not all(x.size for x in arguments):
+        return
+    vectors = [x if x.rank == 1 else x.reshaped((x.size,)) for x in arguments]
+    places = np.broadcast_arrays(*[np.arange(math.prod(view)).reshape(view) for view in views])
+
+    def numbers_at(i: int) -> int:
+        given = zip(vectors, places, strict=True)
+        items = [item_of(x, where.flat[i], enclosed=False) for x, where in given]
+        return int(array(f(*items)).data.size)
+
+    sample = range(count - 1, 0, -max(SAMPLED, count // 8))
+    try:
+        if 2 * count * max(map(numbers_at, sample)) < MAX_NUMBERS:
+            return
+        totals = itertools.accumulate(map(numbers_at, range(count)))
+        total = next((total for total in totals if total > MAX_NUMBERS), 0)
+    except APLError:  # the loop will find the first item that fails
+        return
+    within_limit((total,))
 
 
 def each(spec: Spec, a: Array, b: Array | None, axis: None) -> Array | None:

@@ -110,7 +110,7 @@ def brackets(a: Array, indices: Sequence[Any]) -> Array | None:
         return None
     if type(index) is int or not index.rank:
         place = (index if type(index) is int else index.data.item()) - IO.get()
-        return _item(a, place, enclosed=True) if 0 <= place < a.size else None
+        return item_of(a, place, enclosed=True) if 0 <= place < a.size else None
     places = index.data - IO.get()
     if np.count_nonzero(places.view(np.uint64) >= a.size):  # a negative one reads as huge
         return None
@@ -119,7 +119,7 @@ def brackets(a: Array, indices: Sequence[Any]) -> Array | None:
     return rearranged(a, data) if places.ndim == 1 else a.like(data)
 
 
-def _item(a: Array, place: int, *, enclosed: bool) -> Array:
+def item_of(a: Array, place: int, *, enclosed: bool) -> Array:
     if a.ragged:
         item: Array = a.data[place]
         return a.like(a.data[place, ...].copy()) if enclosed else item
@@ -128,7 +128,7 @@ def _item(a: Array, place: int, *, enclosed: bool) -> Array:
 
 
 def first(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
-    return _item(a, 0, enclosed=False) if a.rank == 1 and a.size else None
+    return item_of(a, 0, enclosed=False) if a.rank == 1 and a.size else None
 
 
 def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array, Value, array, pack, whole
 from ..core.declare import Definition, Function, Operand, operator, spec_of
-from ..core.errors import MAX_LOOP, require, within_limit
+from ..core.errors import MAX_LOOP, MAX_VISITS, APLError, require, within_limit
 from ..core.functions import disclose, enclosed
 from ..core.operators import fold, reduce
 from ..core.scalars import minus, plus
@@ -52,10 +52,9 @@ def reduce_nwise(f: Operand, *, axis: Array | None = None) -> Definition:
         a = a if a.rank else a.reshaped((1,))
         count = a.shape[along] - abs(width) + 1
         require(count >= 0, "DOMAIN", "the window is too wide")
-        if a.ragged:
-            within_limit((*a.shape, abs(width)), MAX_LOOP)
         dims, steps = list(a.data.shape), list(a.data.strides)
         dims[along : along + 1] = count, abs(width)
+        within_limit(tuple(dims), MAX_LOOP if a.ragged else MAX_VISITS)
         steps.insert(along, steps[along])
         windows = np.lib.stride_tricks.as_strided(a.data, dims, steps)
         windows = np.flip(windows, along + 1) if width < 0 else windows
@@ -80,6 +79,9 @@ def scan(f: Operand, *, axis: Array | None = None) -> Definition:
         along = axis_of(axis, a.rank)
         if a.rank == 0 or a.size == 0:
             return a
+        is_running = f is minus or spec_of(f).name in ASSOCIATIVE
+        if not is_running and a.size * a.shape[along] // 2 > MAX_LOOP:
+            raise APLError("WS FULL", f"reducing each prefix needs more than {MAX_LOOP:,} calls")
         rows = enclosed(a, [along])
         scanned = [pack(_prefixes(f, row.items()), row.shape) for row in rows.items()]
         return moved(disclose(pack(scanned, rows.shape)), -1, along)

@@ -303,7 +303,7 @@ def format_(a: Any) -> Any:
     items = _vector(a)
     if not items:
         return None
-    return a if type(items[0]) is str else simple(" ".join(map(number, items)))
+    return a if type(items[0]) is str else simple(list(" ".join(map(number, items))))
 
 
 def as_text(a: Any) -> Any:

@@ -26,7 +26,7 @@ def items_of(a: Array) -> list[Any]:
     return list(map(light, a.items()))
 
 
-def collected(items: Sequence[Any], shape: Shape) -> Any:
+def collected(items: list[Any] | tuple[Any, ...], shape: Shape) -> Any:
     """As `pack`, for one or more items that are light or are plain Arrays."""
     if type(items[0]) in SCALARS and (result := simple(items)) is not None:
         return result if len(shape) == 1 else light(heavy(result).reshaped(shape))

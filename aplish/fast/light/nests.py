@@ -4,9 +4,8 @@ from itertools import chain
 from typing import Any
 
 from ...core.arrays import Array
-from ..making import SHORT, regular
 from .items import collected
-from .values import FLAT, SCALARS, WHOLE, Box, Nest, count_of, heavy, simple
+from .values import FLAT, SCALARS, Box, Nest, simple
 
 
 def _items(x: Any) -> Any:
@@ -54,35 +53,3 @@ def catenate(a: Any, b: Any) -> Any:
     if xs is None or ys is None or (not ys and not xs):
         return None
     return _vector((*xs, *ys))
-
-
-def disclose(a: Any) -> Any:
-    if type(a) is not Nest or not all(type(row) is tuple and row for row in a):
-        return None
-    width, fill = max(map(len, a)), " " if type(a[0][0]) is str else 0
-    cells = simple([cell for row in a for cell in row + (fill,) * (width - len(row))])
-    return None if cells is None else regular(heavy(cells).data.reshape(len(a), width), (2,))
-
-
-def take(counts: Any, a: Any) -> Any:
-    n = count_of(counts)
-    if n is None or type(a) is not Nest or abs(n) > len(a):
-        return None
-    return _vector(a[:n] if n >= 0 else a[n:])
-
-
-def drop(counts: Any, a: Any) -> Any:
-    n = count_of(counts)
-    return None if n is None or type(a) is not Nest else _vector(a[n:] if n >= 0 else a[:n])
-
-
-def reverse(a: Any) -> Any:
-    return Nest(a[::-1]) if type(a) is Nest else None
-
-
-def replicate(counts: Any, a: Any) -> Any:
-    if type(a) is not Nest or type(counts) is not tuple or len(counts) != len(a):
-        return None
-    if type(counts[0]) not in WHOLE or min(counts) < 0 or sum(counts) > SHORT:
-        return None
-    return _vector([item for n, item in zip(counts, a, strict=True) for _ in range(n)])

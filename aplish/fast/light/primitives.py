@@ -16,7 +16,7 @@ ON_VECTORS = """
     disclose reverse rotate replicate match not_match index_of member without unique grade_up
     grade_down decode encode format_ as_text ucs find partition roll same right left
 """
-ON_NESTS = "ravel enlist catenate disclose take drop reverse replicate"
+ON_NESTS = "ravel enlist catenate"
 
 KIN = {  # wherever the light form of the second answers, the first gives the same
     "replicate_first": "replicate",

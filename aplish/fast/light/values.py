@@ -1,7 +1,6 @@
 """What a light value is, and the ways between one and an Array."""
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -92,7 +91,7 @@ def boxed(x: Any) -> Any:
     return None
 
 
-def simple(values: Sequence[Any]) -> Any:
+def simple(values: list[Any] | tuple[Any, ...]) -> Any:
     """The vector of some numbers, or of some characters. None if they are neither."""
     kinds = set(map(type, values))
     if len(kinds) > 1 and float in kinds and kinds <= NUMBERS:
