@@ -36,11 +36,6 @@ def construct(seed: int) -> Floats:
     return s.round(3)
 
 
-def as_csv(s: Floats) -> str:
-    rows = (",".join(f"{value:.3f}" for value in row) for row in s)
-    return "".join(f"{line}\n" for line in [f"# A constructed stand-in for s. {CAVEAT}", *rows])
-
-
 def text() -> str:
     return resources.files("algorithms").joinpath("data", "stand_in.csv").read_text("utf-8")
 
