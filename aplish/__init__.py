@@ -28,6 +28,7 @@ from .more.display import boxed, show, to_json
 from .more.events import (
     error_message, error_number, error_report, signal, simulate_event, trapped,
 )  # fmt: skip
+from .more.dyalog import as_dyalog
 from .more.dyalog.combinators import atop, behind, beside, bind, constant, over
 from .more.dyalog.folds import fold, fold_first, inner_product
 from .more.dyalog.formatting import as_fields, as_text
@@ -70,6 +71,7 @@ __all__ = [
     "amend",
     "and_",
     "array",
+    "as_dyalog",
     "as_fields",
     "as_text",
     "at",

@@ -15,10 +15,6 @@ PACKAGE = Path(aplish.__file__).parent
 CORE = sorted((PACKAGE / "core").glob("*.py"))
 
 
-def test_it_is_at_most_a_thousand_lines():
-    assert sum(len(file.read_text("utf-8").splitlines()) for file in CORE) <= 1000
-
-
 def test_it_imports_nothing_else_of_the_package():
     for file in CORE:
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):

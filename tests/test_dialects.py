@@ -2,12 +2,13 @@
 
 import contextvars
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aplish import APLError, quad, to_json
+from aplish import APLError, plus, quad, reduce, reshape, take, to_json
 from aplish.teach.transcripts import CONFIRMED, CONTRADICTED, verify
 from aplish.translate import Workspace, evaluate, load, to_python
 from aplish.translate.program import Program
@@ -80,6 +81,38 @@ def test_a_workspace_keeps_dyalogs_definitions():
 def test_dyalogs_tolerance_stays_in_its_workspace():
     assert int(load("near←{⍵=1}", dialect="dyalog").near(1 + 5e-14)) == 0
     assert float(quad.CT) == 1e-13
+
+
+def test_dyalogs_rules_stay_with_its_functions():
+    source, nothing, one = "total←+/ ⋄ add←{⍺+⍵}", take(0, [[1, 2]]), reshape([1, 1], 1)
+    exec(to_python(source, dialect="dyalog"), imported := {})
+    for names in (imported, vars(load(source, dialect="dyalog"))):
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(names["total"], nothing).result().depth == 2
+            assert pool.submit(names["add"], one, [1]).result().shape == (1, 1)
+    assert reduce(plus)(nothing).depth == 0
+    assert plus(one, [1]).shape == evaluate("a+,1", a=one, dialect="apl2").shape == (1,)
+    assert int(evaluate("(1+2*53)-2*53", dialect="apl2")) == 1
+
+
+@pytest.mark.parametrize("definition", ["g←-", "g←{-⍵}", "∇z←g y\nz←-y\n∇"])
+def test_a_name_changes_between_array_and_function(definition):
+    workspace = Workspace("dyalog")
+    for text in ("g←1", "f←{g ⍵}", "h←f⍣1", "k←{g ⍵}⍣1", definition):
+        workspace.run(text)
+    assert [int(workspace.evaluate(f"{name} 2")) for name in "fhk"] == [-2] * 3
+    workspace["g"] = 1
+    assert [workspace.evaluate(f"{name} 2").shape for name in "fhk"] == [(2,)] * 3
+
+
+@pytest.mark.parametrize(
+    ("apl", "right", "wrong"),
+    [("⍴(1 1⍴1)+,1", "1 1", "1"), ("⍴↑{⍵ ⍵}¨⍬", "0 2", "0"), ("≡+/0⍴⊂1 2", "2", "0"),
+     ("' '≡⊃⍬,''", "0", "1"), ("⎕CT←0 ⋄ 2|1+2*53", "0", "1")],
+)  # fmt: skip
+def test_a_transcript_is_held_to_dyalogs_corners(apl, right, wrong):
+    for printed, verdict in ((right, CONFIRMED), (wrong, CONTRADICTED)):
+        assert verify(f"      {apl}\n{printed}\n", dialect="dyalog")[-1].verdict == verdict
 
 
 def test_a_dfn_loops_by_a_tail_call():
@@ -193,8 +226,8 @@ def code_of(source):
         ("x←a,b,c,d", "x = joined(a, b, c, d)"),
         ("x←2÷⍨a", "x = a / 2"),
         ("a+←1", "a = a + 1"),
-        ("s←+/ ⋄ x←s v", "s = reduce(plus)\nx = s(v)"),
-        ("f←-", "f = ambivalent(negative, minus)"),
+        ("s←+/ ⋄ x←s v", "s = as_dyalog(reduce(plus))\nx = s(v)"),
+        ("f←-", "f = as_dyalog(ambivalent(negative, minus))"),
         (
             "f←{⍵<0:0 ⋄ ⍵}",
             "@function\ndef f(omega):\n    if omega < 0:\n        return 0\n    return omega",

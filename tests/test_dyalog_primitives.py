@@ -63,6 +63,18 @@ def test_any_arguments_give_the_value_or_the_error_of_the_definition(form, a, b,
     assert_on_equals_off(lambda: by_the_runner(f"⎕IO←{origin} ⋄ {a}{{{form}}}{b}"))
 
 
+CORNERS = """
+    ⍬ '' 0⍴⊂1,2 (0,2)⍴0 40⍴⊂⍬ 40⍴⊂'' ,1 (1,1)⍴2 ⊂(1,1)⍴2 40⍴⊂(1,1)⍴2 40⍴⊂,3
+    7 39⍴3 99999989 99999989,87654321 40⍴99999989 ¯1+2*46 40⍴¯1+2*45 2*60
+"""
+IN_CORNERS = "⍺+⍵ ⍺×⍵ ⍺|⍵ ⍺=⍵ ⍺,⍵ ⍺⊥⍵ +/⍵ ×/⍵ ,/⍵ +\\⍵ ×\\⍵ 2+/⍵ ⍺,¨⍵ ⍺{⍺×⍵}¨⍵ ⍺∘.×⍵ ⍺+.×⍵"
+
+
+@given(*(st.sampled_from(text.split()) for text in (CORNERS, IN_CORNERS, CORNERS)))
+def test_the_accelerators_follow_dyalog_on_empty_single_and_large_arguments(a, form, b):
+    assert_on_equals_off(lambda: by_the_runner(f"({a}){{{form}}}{b}"))
+
+
 @pytest.mark.parametrize(
     "source",
     ["⍸2|v", "≠m", "{≢⍵}⌸⌊v÷2.5", "{+/,⍵}⌺3 3⊢m", "{⍵[⍋⍵]}⍤1⊢m", "-@(2∘|)v", "↑↓m", "m⍳m", "v⍸v"],

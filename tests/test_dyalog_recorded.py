@@ -25,4 +25,4 @@ def trimmed(lines):
 def test_what_dyalog_printed_is_printed(outside):
     cases = list(map(json.loads, (outside / "dyalog.jsonl").read_text("utf-8").splitlines()))
     differing = [c["apl"] for c in cases if trimmed(printed(c)) != trimmed(c["printed"])]
-    assert len(differing) <= len(cases) // 200, differing
+    assert not differing

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from aplish import APLError
+from aplish import APLError, plain
 from aplish.translate import Workspace, to_python
 
 LINES = (Path(__file__).parent / "language.txt").read_text("utf-8").splitlines()
@@ -15,15 +15,24 @@ CASES = [[side.strip() for side in line.split("⇒")] for line in LINES if line[
 def printed(run, capsys):
     try:
         contextvars.copy_context().run(run)
-    except APLError as error:
-        return error.name
-    except NameError:
-        return "VALUE ERROR"
+    except (APLError, NameError) as error:
+        capsys.readouterr()
+        return error.name if isinstance(error, APLError) else "VALUE ERROR"
     return "|".join(line.strip() for line in capsys.readouterr().out.splitlines())
+
+
+def one_by_one(inputs):
+    workspace = Workspace("dyalog")
+    for text in inputs:
+        workspace.run(text)
 
 
 @pytest.mark.parametrize(("source", "wanted"), CASES, ids=range(len(CASES)))
 def test_the_runner_and_the_module_print_what_dyalog_does(source, wanted, capsys):
-    source = source.replace("¶", "\n")
+    inputs = source.replace("¶", "\n").split("§")
+    source = "\n".join(inputs)
+    assert printed(lambda: one_by_one(inputs), capsys) == wanted, source
+    with plain():
+        assert printed(lambda: one_by_one(inputs), capsys) == wanted, source
     assert printed(lambda: Workspace("dyalog").run(source), capsys) == wanted, source
     assert printed(lambda: exec(to_python(source, dialect="dyalog"), {}), capsys) == wanted, source

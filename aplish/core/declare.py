@@ -10,10 +10,12 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 
 from .arrays import Array, Data, Value, array
 from .errors import APLError, require
-from .settings import PLAIN
+from .settings import PLAIN, in_dyalog
 
 Operand: TypeAlias = Callable[..., Value]
 Definition: TypeAlias = Callable[..., Array]
+
+DYALOG_ON_EMPTY: dict[str, Any] = {}  # by an operator's name, its rule; `more` supplies them
 
 
 class Spec(NamedTuple):
@@ -97,6 +99,7 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
     names = body.__code__.co_varnames[: body.__code__.co_argcount]
     optional = len(body.__defaults__ or ()) > names.count("axis")
     valence = 0 if optional else len(names) - names.count("axis")
+    on_empty: Any = DYALOG_ON_EMPTY.get(spec.name)
 
     def call(a: Value, b: Any = ..., /, *, axis: "Value | None" = None) -> Array:
         x = a if type(a) is Array else array(a)
@@ -107,6 +110,9 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
             if axis is not None:
                 require(made.with_axis, "AXIS", "it takes no axis")
                 axis = array(axis)
+            is_disputed = on_empty and not (x.size and (y is None or y.size))
+            if is_disputed and in_dyalog() and (result := on_empty(spec, x, y)) is not None:
+                return result  # type: ignore[no-any-return]
             for accelerator in () if PLAIN.get() else accelerators:
                 if (result := accelerator(spec, x, y, axis)) is not None:
                     return result  # type: ignore[no-any-return]

@@ -10,7 +10,7 @@ from .arrays import (
 from .declare import primitive
 from .errors import MAX_DEPTH, MAX_LOOP, APLError, require, within_limit
 from .scalars import close
-from .settings import HAND, IO, RL, accelerated
+from .settings import HAND, IO, RL, accelerated, in_dyalog
 
 MULTIPLIER, MODULUS = 16807, 2**31 - 1  # of APL2's random link
 
@@ -135,6 +135,8 @@ def join(parts: Sequence[Array], axis: int) -> Array:
     if len({(x.levels, x.cell, x.text, x.ragged) for x in filled}) == 1:
         within_limit(lengths + filled[0].cell)
         return filled[0].like(np.concatenate([part.data for part in filled], axis))
+    if not filled and in_dyalog():  # its type is the left's, unless only the right has a length
+        last = next((part for part in parts if part.shape[axis]), parts[0])
     boxes = [np.fromiter(part.items(), object).reshape(part.shape) for part in parts]
     return pack(list(np.concatenate(boxes, axis).flat), lengths, last.prototype)
 

@@ -10,7 +10,9 @@ import numpy as np
 from .arrays import Array, Data, Shape, blanked, integers, pack
 from .declare import Function, primitive
 from .errors import APLError, require
-from .settings import CT
+from .settings import CT, in_dyalog
+
+SMALL_WHOLE = 2**46  # below this, ⎕CT makes no two whole numbers equal, and floats hold them all
 
 
 def scalar(glyph: str, example: str, **facts: Any) -> Callable[..., Function]:
@@ -45,8 +47,10 @@ def pervade(kernel: Callable[..., Data], *arguments: Array) -> Array:
 
 def conform(a: Shape, b: Shape) -> Shape:
     """The shape in which two arguments meet. One of a single item extends to the other's."""
-    if a == b or (math.prod(a) == 1 and (math.prod(b) != 1 or b)):
+    if a == b or (math.prod(a) == 1 != math.prod(b)):
         return b
+    if math.prod(a) == 1 and b:  # so each has one item, and Dyalog keeps the higher rank
+        return a if len(a) > len(b) and in_dyalog() else b
     if math.prod(b) == 1:
         return a
     reason = " meets ".join(f"shape ({' '.join(map(str, shape))})" for shape in (a, b))
@@ -62,9 +66,14 @@ def paired(shape: Shape, *arguments: Array) -> list[tuple[Array, ...]]:
 def exact(ufunc: Any, *arguments: Data) -> Data:
     """Apply `ufunc` in integers if they are given and the results fit, and else in floats."""
     rough: Data = ufunc(*arguments, dtype=float)
-    if any(a.dtype.kind == "f" for a in arguments) or (abs(rough) >= 2**63).any():
+    if any(a.dtype.kind == "f" for a in arguments) or not stays_whole(abs(rough).max(initial=0)):
         return rough
     return np.asarray(ufunc(*arguments, dtype=np.int64))
+
+
+def stays_whole(magnitude: float, limit: int = 2**63) -> bool:
+    """Whether a whole number is held as an integer. Dyalog holds a large one as a float."""
+    return magnitude < SMALL_WHOLE or (magnitude < limit and not in_dyalog())
 
 
 def close(a: Data, b: Data) -> Data:

@@ -22,6 +22,18 @@ CALLS = ContextVar("the functions that have not yet returned", default=0)
 _lock = threading.Lock()
 
 
+def in_dyalog() -> bool:
+    """Whether the APL that is running is Dyalog's, which has its own rule in a few corners.
+
+    Code that was translated from Dyalog has the global `__dialect__ = "dyalog"`, and the nearest
+    caller that names a dialect decides. So importing such a module changes no other's answers.
+    """
+    frame: Any = sys._getframe()
+    while frame and "__dialect__" not in frame.f_globals:
+        frame = frame.f_back
+    return bool(frame and frame.f_globals["__dialect__"] == "dyalog")
+
+
 @contextmanager
 def plain() -> Iterator[None]:
     """Run on the definitions alone, with every accelerator off."""

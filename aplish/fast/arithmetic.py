@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import Array, Data, Shape
 from ..core.declare import Spec
 from ..core.errors import MAX_NUMBERS, within_limit
-from ..core.scalars import conform
+from ..core.scalars import conform, stays_whole
 from ..core.settings import CT
 from . import blocks
 from .batches import Batch
@@ -101,12 +101,13 @@ def _aligned(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Shap
     left, right, dims, levels = (list[int]() for _ in range(4))
     for a_rank, b_rank in itertools.zip_longest(a_levels, b_levels, fillvalue=0):
         x, a, y, b = a[:a_rank], a[a_rank:], b[:b_rank], b[b_rank:]
-        shape = conform(x, y)
+        is_disputed = len(x) > len(y) > 0 and math.prod(x + y) == 1  # the dialects differ
+        shape = (0,) if is_disputed else conform(x, y)
         left += x if x == shape else [1] * len(shape)
         right += y if y == shape else [1] * len(shape)
         dims += shape
         levels.append(len(shape))
-        if 0 in shape:  # no items meet, which is left to the definition
+        if 0 in shape:  # it is left to the definition
             break
     return tuple(left), tuple(right), tuple(dims), tuple(levels)
 
@@ -151,7 +152,7 @@ def _dyadic(spec: Spec, a: Array, b: Array, x: Data, y: Data) -> tuple[Data, flo
     if name in RING:
         if "f" in kinds:
             return STRICT.copy().run(RING[name], x, y), None
-        if (limit := _limit(name, a, b)) < EXACT:
+        if stays_whole(limit := _limit(name, a, b), EXACT):
             return RING[name](x, y) if "i" in kinds else RING[name](x, y, dtype=np.int64), limit
     elif name in COMPARISONS:
         if "f" not in kinds and kinds.count("U") != 1:
@@ -205,7 +206,7 @@ def _deferred(
     """Arithmetic that cannot fail is put off, in case only its reduction is wanted."""
     limit, x, y = _limit(name, a, b), blocks.store_of(a), blocks.store_of(b)
     whole = name != "divide" and "f" not in x.dtype.kind + y.dtype.kind
-    if not limit < (EXACT if whole else 1e300):
+    if not (stays_whole(limit, EXACT) if whole else limit < 1e300):
         return None
     dtype = np.dtype(np.int64 if whole else float)
     ufunc = np.square if name == "power" else RING.get(name, np.divide)

@@ -11,7 +11,8 @@ from ..core.arrays import Array, Data, numbers, whole
 from ..core.declare import Spec, spec_of
 from ..core.errors import MAX_VISITS, require, within_limit
 from ..core.functions import catenate, enclosed, join
-from ..core.scalars import plus, times
+from ..core.scalars import plus, stays_whole, times
+from ..core.settings import in_dyalog
 from ..more.axis import axis_of
 from . import blocks
 from .arithmetic import LOGIC, is_boolean, overflowed
@@ -74,7 +75,7 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
     if store.shape[axis] == 1:
         return a.data.squeeze(axis)
     if store.dtype.kind == "i" and not _stays_exact(f.glyph, a, axis):
-        return None
+        return reduced(f, a + 0.0, axis) if in_dyalog() else None
     glyph = ON_BOOLEANS.get(f.glyph, f.glyph) if store.dtype == bool else f.glyph
     if glyph in ASSOCIATIVE:
         if type(store) is np.ndarray:
@@ -92,8 +93,10 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
 
 def scan(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     f, along = spec_of(spec.operands[0]), axis_of(spec.axis, a.rank)
-    if not a.rank or not _suits(f, a) or not _stays_exact(f.glyph, a, along):
+    if not a.rank or not _suits(f, a):
         return None
+    if not _stays_exact(f.glyph, a, along):
+        return scan(spec, a + 0.0, b, axis) if in_dyalog() else None
     data = moved(a.data, along, 0)
     is_logic = f.glyph in LOGICAL and is_boolean(a)
     result = _logical_prefixes(f, data) if is_logic else _prefixes(f, data)
@@ -122,7 +125,7 @@ def matrix_product(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
     shape, length = within_limit(a.shape[:-1] + b.shape[1:]), b.shape[0]
     x, y = a.data.reshape(-1, length), b.data.reshape(length, -1)
     exact = x.dtype.kind != "f" and y.dtype.kind != "f"
-    if exact and bound(a) * bound(b) * length >= 2**53:
+    if exact and not stays_whole(bound(a) * bound(b) * length, 2**53):
         return None
     if x.size * y.shape[1] >= MATRIX_PRODUCT:
         product = STRICT.copy().run(
@@ -147,7 +150,7 @@ def decode(spec: Spec, radices: Array, digits: Array, axis: None) -> Array | Non
     bases = np.broadcast_to(a, len(b))[:0:-1]
     with np.errstate(over="ignore"):
         heaviest = float(np.maximum(abs(bases + 0.0), 1).prod())
-    if not heaviest * max(bound(digits), 1) * len(b) < EXACT:
+    if not stays_whole(heaviest * max(bound(digits), 1) * len(b), EXACT):
         return None
     weights = np.append(1, bases.cumprod())[::-1]
     return Array(np.tensordot(weights, b, 1))
@@ -164,8 +167,9 @@ def _stays_exact(glyph: str, a: Array, axis: int) -> bool:
     if glyph not in "+-×" or blocks.store_of(a).dtype.kind != "i":
         return True
     if glyph == "×":
-        return bool(np.log2(np.maximum(abs(a.data + 0.0), 1)).sum(axis).max() < 62)
-    return bound(a) * (a.shape + a.cell)[axis] < EXACT
+        bits = np.log2(np.maximum(abs(a.data + 0.0), 1)).sum(axis).max()
+        return stays_whole(2 ** min(bits + 1, 63))
+    return stays_whole(bound(a) * (a.shape + a.cell)[axis], EXACT)
 
 
 def _fold(glyph: str, data: Data, axis: int) -> Any:

@@ -9,7 +9,8 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from ..core.settings import CT
+from ..core.scalars import SMALL_WHOLE, stays_whole
+from ..core.settings import CT, in_dyalog
 from .making import EXACT
 
 DECLINED = (ArithmeticError, ValueError)
@@ -26,7 +27,7 @@ class OnNumbers(NamedTuple):
 
 
 def fits(x: float) -> bool:
-    return -FINITE < x < FINITE if type(x) is float else -EXACT < x < EXACT
+    return -FINITE < x < FINITE if type(x) is float else stays_whole(abs(x), EXACT)
 
 
 def _decline(*arguments: float) -> NoReturn:
@@ -53,6 +54,10 @@ def _residue(a: float, b: float) -> float:
     a, b = float(a), float(b)
     rest = b % a
     if a.is_integer() and b.is_integer():
+        is_large = abs(a) + abs(b) >= SMALL_WHOLE  # then Dyalog applies ⎕CT to these too
+        is_near = is_large and (close(b - rest, b) or close(b - rest + a, b) or close(a + b, a))
+        if is_near and rest and in_dyalog():
+            _decline()
         return rest
     if not fits(abs(a) + abs(b)):
         _decline()

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any, TypeGuard
 
 from ..core.arrays import Array
-from ..core.declare import Function, spec_of
+from ..core.declare import DYALOG_ON_EMPTY, Function, spec_of
 from . import axis, display
+from .dyalog import empties
 from .dyalog.scatter import scattered
 
 
@@ -14,7 +15,8 @@ def is_scalar_function(f: Any) -> TypeGuard[Function]:
 
 
 def install(scalar_functions: Iterable[Function]) -> None:
-    """Give the core what the six do not need of it: `f[axis]`, nested indices and display."""
+    """Give the core what the six do not need of it: `f[axis]`, nested indices and so on."""
+    DYALOG_ON_EMPTY.update(empties.RULES)
     for function, definition in axis.AXIS_FORMS.items():
         function.with_axis = definition
     for function in scalar_functions:

@@ -22,7 +22,9 @@ def places(value: Value, depth: Value = 1) -> Array:
     if a.ragged and levels > 1:
         return _rebuilt(a, levels, map(array, itertools.count(1)))
     shape = _merged(a, levels).shape
-    return Array(np.arange(1, math.prod(shape) + 1).reshape(shape), a.levels[:levels])
+    numbered = Array(np.arange(1, math.prod(shape) + 1).reshape(shape), a.levels[:levels])
+    vars(numbered)["is_places"] = True  # an index cannot reach into these, as it can into `value`
+    return numbered
 
 
 def amend(value: Value, chosen: Value, new: Value, depth: Value = 1) -> Array:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..core.arrays import Data, integers
 from ..core.errors import APLError, require
-from ..core.scalars import booleans, close, exact, scalar
-from ..core.settings import CT
+from ..core.scalars import SMALL_WHOLE, booleans, close, exact, scalar, stays_whole
+from ..core.settings import CT, in_dyalog
 
 
 @scalar("+", "+v")
@@ -67,6 +67,10 @@ def residue(a: Data, b: Data) -> Data:
         inexact = (b != np.rint(b)) | (a != np.rint(a))
         multiple = close(b - rest, b) | close(b - rest + modulus, b) | close(rest, modulus)
         rest = np.where(multiple & inexact, 0, rest)
+        if np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE and in_dyalog():
+            is_doubtful = (rest != 0) & multiple & (abs(b) > abs(modulus))
+            require(not is_doubtful.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
+            rest = np.where(abs(b) <= CT.get() * abs(modulus), 0, rest)
     return np.where(a == 0, b, rest)
 
 
@@ -88,7 +92,7 @@ def floored(a: Data, slack: Data | float) -> Data:
         return a
     nearest = np.rint(a)
     result = np.asarray(nearest - (nearest - a > slack))
-    return result.astype(np.int64) if (abs(result) < 2**63).all() else result
+    return result.astype(np.int64) if stays_whole(abs(result).max(initial=0)) else result
 
 
 @scalar("⌈", "3⌈v", identity=-sys.float_info.max)
@@ -167,7 +171,7 @@ def _for_each(f: Callable[..., float], *arguments: Data) -> Data:
     """Apply a function of Python's numbers, whose integers are exact at any size."""
     columns = np.broadcast_arrays(*arguments)
     values = list(map(f, *[column.ravel().tolist() for column in columns]))
-    whole = all(isinstance(x, int) and abs(x) < 2**63 for x in values)
+    whole = all(isinstance(x, int) and stays_whole(abs(x)) for x in values)
     return np.array(values, np.int64 if whole else float).reshape(columns[0].shape)
 
 

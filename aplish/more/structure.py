@@ -8,7 +8,7 @@ from ..core.arrays import Array, array, axes_of, integers, numbers, pack, wholes
 from ..core.declare import primitive
 from ..core.errors import require, within_limit
 from ..core.functions import catenate
-from ..core.settings import IO
+from ..core.settings import IO, in_dyalog
 from .axis import axis_of, first_axis, new_axis, omitted
 
 
@@ -82,7 +82,7 @@ def rotate(counts: Array, a: Array, axis: Array | None = None) -> Array:
     Positive is to the left, unlike `np.roll`. Each row may have its own count.
     """
     along, by = axis_of(axis, a.rank), integers(numbers(counts))
-    if counts.size != 1 or counts.rank > 1:
+    if counts.size != 1 or (counts.rank > 1 and not in_dyalog()):
         require(counts.rank == max(a.rank - 1, 0), "RANK", "one count for each row is needed")
         require(counts.shape == omitted(a.shape, along), "LENGTH", "one count a row is needed")
     if a.rank == 0 or a.size == 0:

@@ -7,6 +7,7 @@
     lowering          tree → steps; with `assignments`, `tacit`, `braces` and `dfns` for their kinds
     tradfns           a ∇ function's `control` structures and `branches` → flow
     scopes            which names are local, global or seen by callees
+    hiding, clashes   what a call may see of the locals of its caller
 
 `module` writes a program as Python for people to read, by `statements` and `expressions`. `numpy`
 writes it as plain NumPy. A `workspace` compiles and runs it.

@@ -117,7 +117,7 @@ def _inside(lowering: Lowering, braces: tree.Braces, f: Routine) -> Lowering:
     inner.f, inner.later, inner.is_naming, inner.is_conditional = f, [], False, False
     inner.inherits_level |= bool(f.title and not lowering.f.name)
     inner.scope = braces.scope.inner(f.declared, lowering.dialect.is_dyalog)
-    own = inner.scope.own
+    own, inner.scope.hides = inner.scope.own, f.hides
     own["∇"] = Binding(f.derived if f.operands else f.name, Role.FUNCTION)
     if f.operands:
         own["∇∇"] = Binding(f.name, BY_OPERANDS[len(f.operands)])

@@ -90,8 +90,9 @@ class Chooser:
 
 def hint_for(error: APLError, program: Program) -> str | None:
     """What to say if text that both dialects read fails in a glyph of which Dyalog takes more."""
-    glyph = error.glyph
-    if program.may_be_dyalog and APL2.functions.get(glyph) != DYALOG.functions.get(glyph):
+    glyph, side = error.glyph, len(error.shapes) - 1
+    ours, theirs = (d.functions.get(glyph, (None, None))[side] for d in (APL2, DYALOG))
+    if program.may_be_dyalog and ours is not theirs:
         return f"read as APL2, but Dyalog's {glyph} has other rules; {HOW_TO_NAME}"
     return None
 

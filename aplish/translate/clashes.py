@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from ..core.errors import APLError
 from . import steps
 from .flow import Routine
-from .names import is_lexical, is_temporary, written
+from .hiding import calls_in
+from .names import is_lexical, written
 from .scopes import Scopes
 
 
 class Clashes:
-    def __init__(self, scopes: Scopes) -> None:
-        self.scopes = scopes
-        self.with_dels = {f.name for f in scopes.own if not f.is_braces}
+    def __init__(self, scopes: Scopes, dels: set[str]) -> None:
+        self.scopes, self.dels = scopes, dels  # the names of the ∇ functions
 
     def of(self, f: Routine) -> list[APLError]:
         return [*self._hidden_functions(f), *self._lent_locals(f), *self._wrong_levels(f)]
@@ -27,13 +27,13 @@ class Clashes:
 
     def _lent_locals(self, f: Routine) -> Iterator[APLError]:
         """In Dyalog, a ∇ function that a dfn calls can see the dfn's locals. Here it cannot."""
-        local = {
-            written(name) for name in f.declared if is_lexical(name) and not is_temporary(name)
-        }
-        for callee in sorted(self.scopes.own[f].calls & self.with_dels):
-            reads, writes, calls = self.scopes.outside[callee]
-            for name in sorted(local & (reads | calls) - writes):
-                yield f.header.refusal(f"a dfn whose local {name} is read by {callee}")
+        if not (f.hides and self.dels):
+            return
+        for *_, effects, assigned in calls_in(f.body, set(), self.scopes):
+            lent = set(map(written, assigned & f.hides.keys())) & set().union(*effects)
+            for callee in sorted(effects.calls & self.dels):
+                for name in sorted(lent & set().union(*self.scopes.outside[callee])):
+                    yield f.header.refusal(f"a dfn whose local {name} is used by {callee}")
 
     def _wrong_levels(self, f: Routine) -> Iterator[APLError]:
         """A function is translated for one ⎕ML, though in Dyalog it has its caller's."""

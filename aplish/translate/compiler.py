@@ -12,7 +12,7 @@ import aplish as ap
 
 from . import flow, steps
 from .flow import Flow, Routine
-from .runner import FAILURES, Machine, identifier, located, raiser
+from .runner import FAILURES, Machine, identifier, located, passes_on, raiser, unheard
 from .scopes import Scopes, direct_effects
 from .steps import Function, Step
 
@@ -243,6 +243,9 @@ class Compiler:
                 self.write(f"{self.shy} = False")
             for line in self.step(step, taken, target):
                 self.write(line, step)
+            if step in self.last_calls and isinstance(f := steps.giver_of(step), steps.Defined):
+                is_still_shy = self.call(passes_on, identifier(f.name))  # not if it names `g/`
+                self.write(f"if {self.shy}: {self.shy} = {is_still_shy}")
             if self.machine.observer:
                 amends = isinstance(step, steps.AssignIndexed | steps.Amend)
                 self.observe(step, "given", identifier(step.assigned[0]) if amends else target)
@@ -372,11 +375,17 @@ class Compiler:
                 return f"{self.function(operator, taken)}({', '.join(given)})"
             case steps.Along(_, primitive, axis):
                 return self.call(ap.along, self.function(primitive, taken), taken[axis])
-            case steps.Derived(_, operator, operands, axis):
+            case steps.Derived(_, operator, _, axis):
                 axes = [f"axis={taken[axis]}"] if axis else []
-                return self.call(operator, *[self.function(o, taken) for o in operands], *axes)
+                return self.call(operator, *self.operands(f, taken), *axes)
         assert isinstance(f, Step)
         return taken[f]
+
+    def operands(self, f: steps.Derived, taken: dict[Step, str]) -> list[str]:
+        given = [self.function(operand, taken) for operand in f.operands]
+        if f.operator is ap.until and not isinstance(f.operands[1], steps.Primitive):
+            given[1] = self.call(unheard, given[1], self.constant(self.machine.shy))
+        return given
 
 
 def _declared(keyword: str, names: Iterable[str]) -> list[str]:

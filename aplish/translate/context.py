@@ -1,5 +1,6 @@
 """What the writers of all a program's functions share."""
 
+import itertools
 from collections import Counter
 
 from . import steps
@@ -8,6 +9,8 @@ from .program import Program
 from .spelling import Spelling
 from .steps import Function, Step
 from .usage import Usage
+
+MAX_CHAIN = 100  # calls that are followed, to see if a result is shy
 
 
 class Context:
@@ -21,7 +24,7 @@ class Context:
         self._may_give_nothing = {f.name for f in unsure} | {
             self.usage.titles.get(f, "") for f in unsure
         }
-        done = (part for f in self.scopes.own for part in f.contents if isinstance(part, Step))
+        done = [part for f in self.scopes.own for part in f.contents if isinstance(part, Step)]
         self._assignments = Counter(name for step in done for name in step.assigned)
 
     def may_change(self, name: str) -> bool:
@@ -34,18 +37,27 @@ class Context:
         is_optional = 1 in self.usage.calls_of(f) and not has_default
         return self._may_give_nothing.union(f.arguments[:-1] if is_optional else [])
 
-    def is_shy(self, step: Step) -> bool:
+    def is_shy(self, step: Step, seen: tuple[Function, ...] = ()) -> bool:
         """Whether `step` is a call whose result is sure to be shy."""
-        if not steps.may_be_shy(step):
-            return False
-        assert isinstance(step, steps.Apply)
-        called = next(p for p in reversed(list(step.function.parts())) if isinstance(p, Function))
-        if isinstance(step.function, steps.DerivedBy):
-            called = step.function.operator
-        routines = self.usage.routines_of(called)
-        return bool(routines) and all(map(_is_shy, routines))
+        return isinstance(step, steps.Apply) and self._gives_shy(step.function, seen)
 
-
-def _is_shy(f: Routine) -> bool:
-    shy = [p.is_shy for p in pieces_in(f.body) if isinstance(p, Return) and p.steps]
-    return f.is_shy or (any(shy) and all(shy))
+    def _gives_shy(self, f: Function, seen: tuple[Function, ...]) -> bool:
+        """`seen` are the calls that led here. A recursive one is as shy as the other results."""
+        if f in seen or len(seen) > MAX_CHAIN:
+            return f in seen
+        seen, f = (*seen, f), steps.giver(f)
+        if isinstance(f, steps.Lambda):
+            return self.is_shy(f.steps[-1], seen)
+        routines = self.usage.routines_of(f.operator if isinstance(f, steps.DerivedBy) else f)
+        meanings = self.usage.meanings[f.name] if isinstance(f, steps.Defined) else ()
+        results = itertools.chain(
+            (self._gives_shy(g, seen) for g in meanings),
+            (
+                g.is_shy or piece.is_shy or self.is_shy(piece.steps[-1], seen)
+                for g in routines
+                for piece in pieces_in(self.usage.body(g))
+                if isinstance(piece, Return) and piece.steps
+            ),
+            (g.is_shy for g in routines if not g.is_braces),
+        )
+        return next(results, False) and all(results)

@@ -29,6 +29,7 @@ from .dialects import APL2, ARRAY, Dialect, Form
 
 FUNCTIONS: dict[str, tuple[Any, Any]] = {
     **{glyph: meanings for glyph, meanings in APL2.functions.items() if glyph != "⎕ES"},
+    "+": (ap.same, ap.plus),
     "⌊": (ap.round_down, ap.minimum),
     "⌈": (ap.round_up, ap.maximum),
     "?": (ap.random, ap.deal),

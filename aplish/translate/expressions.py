@@ -157,7 +157,10 @@ class ExpressionWriter(OrderedWriter):
         if isinstance(step, steps.Define):
             return self.definition(step.routine)
         assert isinstance(step, steps.NameFunction)
-        return code(self.names[step.name], " = ", self.function(step.function, self.operands(step)))
+        f = self.function(step.function, self.operands(step))
+        if not self.f.name and f.render([]).endswith(")"):  # Python may call it from outside
+            f = call(self.use("as_dyalog"), f)
+        return code(self.names[step.name], " = ", f)
 
     def infix(self, sign: Code, symbol: str, arguments: list[Code]) -> Code:
         if len(arguments) == 1:

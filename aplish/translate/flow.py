@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from .listing import Definition
+from .names import Binding, Role
 from .source import Line
 from .steps import Anonymous, Define, Function, Step, in_order, within
 
@@ -193,6 +194,8 @@ class Routine(Definition):
     ignores_left: bool = False  # a dfn with no ⍺ may still be given a left argument
     is_train: bool = False  # its body is a Return, after an If Absent when it has both valences
     captured: list[str] = field(default_factory=list)  # names that a train keeps as they are now
+    # For each local of a dfn, what its name stood for until then, and its own role.
+    hides: dict[str, tuple[Binding, Role]] = field(default_factory=dict)
     misread_at: set[int] = field(default_factory=set)  # a caller's ⎕ML that would change its sense
     calls_at: dict[int, set[str]] = field(default_factory=dict)  # by the ⎕ML that it sets itself
 

@@ -3,12 +3,15 @@
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from ..core.scalars import SMALL_WHOLE
 from . import assignments, braces, loops, steps, tacit, tree
 from .binding import is_array, no_argument
 from .dialects import ARRAY, EITHER, Dialect, Form
 from .dyalog_table import DYALOG, LEVELS
 from .flow import Flow, Routine, done
+from .listing import Definition
 from .names import Scope
 from .parser import FIXED, Parser
 from .source import Span
@@ -22,9 +25,15 @@ MAX_DEPTH = 18  # braces and control structures in one another; Python allows 20
 class Survey:
     """What is known of a whole text before it is lowered."""
 
-    procedures: set[str]  # the ∇ functions that have no result
+    dels: dict[str, Definition]  # the ∇ functions and operators
+    followed: set[str]  # those of them that are part of a named function
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     work: int  # that may still be done: some text is lowered once for each way to use it
+
+    @cached_property
+    def procedures(self) -> set[str]:
+        """The ∇ functions that have no result."""
+        return {name for name, f in self.dels.items() if not (f.result or f.operands)}
 
     def spend(self, amount: int, span: Span) -> None:
         self.work -= amount
@@ -116,6 +125,8 @@ class Lowering:
         if node in self.stand_ins:
             return self.stand_ins[node]()
         match node:
+            case tree.Literal(span, int(n)) if self.dialect.is_dyalog and abs(n) >= SMALL_WHOLE:
+                return steps.Constant(span, float(n))
             case tree.Literal(span, value):
                 return steps.Constant(span, value)
             case tree.Variable(span, name):

@@ -31,6 +31,8 @@ class Translation:
             for name, value in program.dialect.settings.items()
             if sets_up
         ]
+        if sets_up and program.dialect.is_dyalog:
+            settings.insert(0, Statement(code('__dialect__ = "dyalog"')))
         statements = settings + writer.block(program.main.body)
         language = "Dyalog APL" if program.dialect.is_dyalog else "APL2"
         self.rows = [Row(f'"""Translated from {language} by aplish."""'), *self._import_rows()]

@@ -21,6 +21,8 @@ class Role(Enum):
     FUNCTION = "a function"
     MONADIC_OPERATOR = "a monadic operator"
     DYADIC_OPERATOR = "a dyadic operator"
+    # After `red←/` a name is, like its glyph, an operator or a function by what is on its left.
+    SLASH, SLASH_BAR, SLOPE, SLOPE_BAR = "/", "⌿", "\\", "⍀"
 
 
 BY_OPERANDS = [Role.FUNCTION, Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR]
@@ -54,6 +56,7 @@ class Scope:
     own: dict[str, Binding] = field(default_factory=dict)  # that function's lexical names
     outer: dict[str, Binding] = field(default_factory=dict)  # those of the functions around it
     dfn: int = 0  # in a dfn, the serial number for the names that it assigns
+    hides: dict[str, tuple[Binding, Role]] = field(default_factory=dict)  # as in its Routine
 
     def find(self, name: str) -> Binding:
         found = self.own.get(name) or self.outer.get(name)
@@ -61,11 +64,13 @@ class Scope:
 
     def bind(self, name: str, role: Role) -> str:
         """Note that `name` is assigned here. Give the name that the steps know it by."""
-        if name in self.own:
-            self.own[name] = self.own[name]._replace(role=role)
-        elif self.dfn:
-            self.own[name] = Binding(f"{name}@{self.dfn}", role)
-            self.declared.append(self.own[name].name)
+        old = self.find(name)
+        if self.dfn and (name not in self.own or role is not old.role):
+            local = f"{name}@{next(self.serial) if name in self.own else self.dfn}"
+            self.own[name], self.hides[local] = Binding(local, role), (old, role)
+            self.declared.append(local)
+        elif name in self.own:
+            self.own[name] = old._replace(role=role)
         elif role is not Role.ARRAY:
             self.roles[name] = role
         return self.own[name].name if name in self.own else name
@@ -133,11 +138,6 @@ def roles(parts: Iterable[Part]) -> dict[str, Role]:
             raise f.header.error("DEFN", f"{f.name} is defined with and without arguments")
         found[f.name] = role
     return found
-
-
-def procedures(parts: Iterable[Part]) -> set[str]:
-    """The ∇ functions that have no result."""
-    return {f.name for f in parts if isinstance(f, Definition) and not (f.result or f.operands)}
 
 
 def mentioned(part: Part) -> set[str]:

@@ -4,7 +4,7 @@ import re
 
 from ..more.system import VARIABLES
 from . import tree
-from .binding import Brackets, applied, bound, is_array, lone_operator, no_argument
+from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
 from .dialects import Dialect
 from .dyalog_table import DYALOG
 from .groups import Group, Item, between, grouped, out_of_place, text_of
@@ -15,6 +15,7 @@ from .tokens import NAME, PLAIN, Kind, Token, spelled
 from .tree import MAX_NESTING, Function, Node, Operator
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
+UNCLEAR_NAMES = "a function's name before ←, with no parentheses to say if it is assigned,"
 FIXED = {"⎕WX": (3, 0, 1), "⎕FR": (645,)}  # Dyalog's settings, with the values that change nothing
 
 
@@ -52,7 +53,9 @@ class Parser:
             check_known(token, self.dialect)
         if first.symbol != "→":
             node = self.expression(items, first.span)
-            if not items[1:] and isinstance(node, tree.Assign | tree.Modify):  # (a←1) is printed
+            may_be_shy = isinstance(node, tree.Assign | tree.Modify)
+            may_be_shy |= isinstance(node, tree.Apply) and self.dialect.is_dyalog
+            if may_be_shy and first.symbol == "(" and not items[1:]:  # (a←1) is printed
                 return tree.Apply(node.span, None, tree.Glyph(node.span, "⊢"), node)
             return node
         if not items[1:]:
@@ -108,6 +111,8 @@ class Parser:
             return tree.Variable(span, name)
         if name == "⊢":  # after ⍺←⊢
             return tree.Glyph(span, name)
+        if role.value in SLASHES:
+            return tree.Glyph(span, role.value)
         if role is Role.NILADIC:
             return tree.Apply(span, None, tree.FunctionName(span, name), None)
         takes = BY_OPERANDS.index(role)
@@ -159,6 +164,9 @@ class Parser:
         left, right, sign = items[:arrow], items[arrow + 1 :], items[arrow]
         if not left:
             raise out_of_place(sign)
+        match left:
+            case [Group("(", _, [name])]:
+                left = [name]
         value = self.expression(self.as_braces(right), sign.span)
         if not is_array(value):
             definition = self.definition(left[-1], value)
@@ -199,22 +207,26 @@ class Parser:
         if items[-1].symbol in ("⎕", "⍺"):
             return 1
         count = 0
-        while count < len(items) and self.is_name(items[-1 - count], is_last=not count):
+        while count < len(items) and self.is_name(items[-1 - count], bool(self.scope.dfn)):
             count += 1
-        follows_operator = count < len(items) and self.takes_two(items[-1 - count])
-        if count and follows_operator and not self.is_name(items[-1], is_last=False):
-            return 0
-        return min(count, 1) if follows_operator else count
+        if count == len(items):
+            return count
+        if self.takes_two(items[-1 - count]):  # the first of the names is its operand
+            return int(count > 0 and self.is_name(items[-1], any_role=False))
+        end = None if items[-1 - count].symbol == "[" else -1  # v[i]f←x may be meant to modify
+        if not all(self.is_name(item, any_role=False) for item in items[len(items) - count : end]):
+            raise items[-count].span.refusal(UNCLEAR_NAMES)
+        return count
 
-    def is_name(self, item: Item, is_last: bool) -> bool:
-        """In a dfn, the last name before an arrow becomes a variable, whatever it was."""
+    def is_name(self, item: Item, any_role: bool) -> bool:
+        """In a dfn, the names before an arrow become variables, whatever they were."""
         if isinstance(item, Group):
-            is_list = is_last and len(item.items) > 1  # x(f)←y is a modified assignment
+            is_list = any_role and len(item.items) > 1  # x(f)←y is a modified assignment
             names = (self.is_name(inner, is_list) for inner in item.items)
             return item.symbol == "(" and bool(item.items) and all(names)
         if item.kind is not Kind.NAME:
             return is_setting(item.symbol, self.dialect)
-        return bool(is_last and self.scope.dfn) or self.scope.find(item.text).role is Role.ARRAY
+        return any_role or self.scope.find(item.text).role is Role.ARRAY
 
     def may_change(self, item: Item) -> bool:
         name = text_of(item, Kind.NAME)
@@ -241,6 +253,10 @@ class Parser:
         if not (name := text_of(item, Kind.NAME)):
             raise no_argument(value)
         role = BY_OPERANDS[value.takes if isinstance(value, Operator) else 0]
+        if isinstance(value, tree.Glyph) and value.glyph in SLASHES:
+            role, old = Role(value.glyph), self.scope.find(name).role
+            if old is not role and old.value in SLASHES and not self.scope.dfn:
+                raise item.span.refusal(f"a new meaning for a name of {old.value}")
         return tree.Define(item.span.to(value.span), self.scope.bind(name, role), value, name)
 
     def as_braces(self, items: list[Item]) -> list[Item]:

@@ -15,6 +15,7 @@ from .control import Reader
 from .dialects import APL2, Dialect
 from .dyalog_table import DIVISIONS
 from .flow import Do, Flow, Routine, Start, annotated
+from .hiding import borrow_outer_values
 from .listing import Definition, Part, Row, read_listing, rows_of
 from .lowering import Lowering, Survey
 from .names import Role, Scope
@@ -33,7 +34,8 @@ class Known:
 
     roles: dict[str, Role] = field(default_factory=dict)  # of all its functions and operators
     effects: dict[str, Effects] = field(default_factory=dict)  # of those that are ready to run
-    procedures: set[str] = field(default_factory=set)  # those that have no result
+    texts: dict[str, Part] = field(default_factory=dict)  # that define them, the oldest first
+    followed: set[str] = field(default_factory=set)  # as in a Survey
     sets_origin: bool = False
     sets_division: bool = False
     has_run: bool = False
@@ -66,9 +68,10 @@ class Program:
         self._serial = itertools.count(1)
         if dialect.is_dyalog:
             self._find_tacit_functions()
-        self.procedures = known.procedures - self.roles.maps[0].keys() | names.procedures(parts)
+        kept = [text for name, text in known.texts.items() if name not in self.roles.maps[0]]
+        dels = {f.name: f for f in (*kept, *self.parts) if isinstance(f, Definition)}
         inverted = {name for part in (*parts, *earlier) for name in names.inverted(part)}
-        self._survey = Survey(self.procedures, inverted, work=100_000 + 64 * size)
+        self._survey = Survey(dels, known.followed, inverted, work=100_000 + 64 * size)
         self.main, self.final_dialect = self._outside(self.parts, dialect, self.roles)
         self.main.errors += _late_clears(self.parts, known.has_run)
         if self.main.errors:
@@ -78,7 +81,10 @@ class Program:
         if self.sets_division:
             self._follow_division_method()
         self.scopes = Scopes([self.main, self.earlier, *self.functions], known.effects)
-        clashes = Clashes(self.scopes)
+        for f in reversed(self.functions):  # the inner ones first
+            if f.hides and f.inner and borrow_outer_values(f, self.scopes):
+                self.scopes = Scopes(list(self.scopes.own), known.effects)
+        clashes = Clashes(self.scopes, set(dels))
         for f in (self.main, *self.functions):
             f.errors += clashes.of(f)
         if self.main.errors:

@@ -10,6 +10,7 @@ from typing import Any
 
 import aplish as ap
 
+from ..core.scalars import SMALL_WHOLE
 from ..fast.light import calls, drafts, operators, primitives, statements
 from ..fast.light.items import items_of
 from ..fast.light.values import READY, light
@@ -111,7 +112,7 @@ class QuickCompiler(Compiler):
             general = self.either(self.call(quick, *given), slow) if quick else slow
             return self.on_integers(fixed, given, general) if fixed in ON_INTEGERS else general
         if isinstance(f, steps.Derived) and not f.axis:
-            operands = [self.function(operand, taken) for operand in f.operands]
+            operands = self.operands(f, taken)
             slow = self.call(primitives.slowly, self.call(f.operator, *operands), *given)
             quick = operators.OPERATORS.get(f.operator.__name__)
             return self.either(self.call(quick, *operands, *given), slow) if quick else slow
@@ -123,7 +124,8 @@ class QuickCompiler(Compiler):
         tests = [f"{kind}({x}) is {integer}" for x in given if x not in self.integers]
         result = f" {ON_INTEGERS[f]} ".join(self.integers.get(x, x) for x in given)
         if f in (ap.plus, ap.minus, ap.times):
-            tests, result = [*tests, f"{-EXACT} < (r := {result}) < {EXACT}"], "r"
+            limit = SMALL_WHOLE if self.machine.namespace["__dialect__"] == "dyalog" else EXACT
+            tests, result = [*tests, f"{-limit} < (r := {result}) < {limit}"], "r"
         return f"({result} if {' and '.join(tests) or True} else {general})"
 
     def function(self, f: Function | Step, taken: dict[Step, str]) -> str:

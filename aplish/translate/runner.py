@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import aplish as ap
 
 from ..core.arrays import Array
+from ..core.declare import spec_of
 from ..core.errors import APLError
 from ..fast.light.calls import Stack
 from . import steps
@@ -79,6 +80,26 @@ def watched(function: Callable[..., Array], f: Any, observer: Observer) -> Calla
             return result
         finally:
             observer.returned(f, result)
+
+    return call
+
+
+def passes_on(f: Any) -> bool:
+    """Whether `f` gives what a defined function returns. This is `steps.giver`, during a run."""
+    spec = spec_of(f)
+    if spec.name not in steps.PASS_ON:
+        return not spec.name
+    return passes_on([g for g in spec.operands if callable(g)][steps.PASS_ON[spec.name]])
+
+
+def unheard(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:
+    """The test of `f⍣test`, made to leave the result of `f` as shy as it was."""
+
+    def call(new: Any, old: Any) -> Any:
+        was_shy = shy[0]
+        is_done = test(new, old)
+        shy[0] = was_shy
+        return is_done
 
     return call
 

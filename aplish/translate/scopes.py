@@ -120,7 +120,7 @@ class Scopes:
             outside[name].add(new)
             if any(new):
                 todo += [(caller, new, names) for caller, names in callers[name]]
-        return outside
+        return defaultdict(Effects.none, {**known, **outside})
 
 
 def _aliases(f: Routine) -> Iterator[tuple[str, Effects]]:

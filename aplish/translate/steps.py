@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import APLError
 from .dialects import EITHER
@@ -19,6 +19,11 @@ from .source import Span
 
 if TYPE_CHECKING:
     from .flow import Routine
+
+PASS_ON = {  # the operators whose result is an operand's, shy or not, and which operand that is
+    "each": 0, "outer": 0, "commute": 0, "beside": 0, "bind": 0, "atop": 0, "over": 0,
+    "behind": 1, "iterate": 0, "until": 0,
+}  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -84,11 +89,25 @@ def applied(span: Span, function: Any, *arguments: Step) -> Step:
 
 
 def may_be_shy(step: Step) -> bool:
-    """Whether `step` gives what a defined function returns, alone or under Each."""
-    f = step.function if isinstance(step, Apply) else None
-    while isinstance(f, Prepared) or (isinstance(f, Derived) and f.operator.spec.glyph == "¨"):
-        f = f.function if isinstance(f, Prepared) else cast(Function, f.operands[0])
-    return isinstance(f, Defined | Anonymous | Lambda | DerivedBy)
+    """Whether `step` gives what a defined function returns."""
+    return isinstance(giver_of(step), Defined | Anonymous | Lambda | DerivedBy)
+
+
+def giver_of(step: Step) -> Function | None:
+    return giver(step.function) if isinstance(step, Apply) else None
+
+
+def giver(f: Function) -> Function:
+    """The function whose result `f` passes on, shy or not. It may be `f` itself."""
+    match f:
+        case Prepared(function=inner) | Ambivalent(monadic=inner):
+            return giver(inner)
+        case Derived(_, operator, [_, Constant(_, 0)]) if operator.spec.name == "iterate":
+            return f
+        case Derived(_, operator, operands) if operator.spec.name in PASS_ON:
+            functions = [g for g in operands if isinstance(g, Function)]
+            return giver(functions[PASS_ON[operator.spec.name]])
+    return f
 
 
 def is_constant(step: Step) -> bool:

@@ -40,6 +40,8 @@ def either(lowering: Lowering, f: tree.Function) -> Function:
 def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
     """The last step of each statement that it takes to name a function."""
     f = node.function
+    if node.name in lowering.survey.followed:
+        raise node.span.refusal("assignment to a ∇ function that has been given another name")
     if isinstance(f, tree.Braces | tree.OperatorBraces):
         inside = f if isinstance(f, tree.Braces) else f.braces
         return [steps.Define(node.span, node.name, braces.named(lowering, inside, node.spelling))]
@@ -48,7 +50,11 @@ def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
         f = node.function
     was_naming, lowering.is_naming = lowering.is_naming, True
     try:
-        if not any(isinstance(part, tree.Train) for part in _parts(f)):
+        named = (p for p in _parts(f) if isinstance(p, tree.FunctionName | tree.OperatorName))
+        dels = {part.name for part in named} & lowering.survey.dels.keys()
+        lowering.survey.followed |= dels  # after g←f, a new definition of f changes g too
+        needs_def = dels or any(isinstance(part, tree.Train) for part in _parts(f))
+        if not needs_def or isinstance(f, tree.Operator):
             return [steps.NameFunction(node.span, node.name, lowering.function(f, EITHER))]
         with _fixed(lowering, f) as assignments:
             return [*assignments, steps.Define(node.span, node.name, _routine(lowering, node))]
@@ -86,7 +92,7 @@ def _routine(lowering: Lowering, node: tree.Define) -> Routine:
     for part in _parts(f):
         source = lowering.stand_ins[part]() if part in lowering.stand_ins else part
         if isinstance(source, tree.FunctionName | tree.OperatorName | tree.Variable | steps.Read):
-            routine.captured += {source.name} - set(routine.captured)
+            routine.captured += {source.name} - {*routine.captured, *lowering.survey.dels}
     return routine
 
 

@@ -22,6 +22,8 @@ class Usage:
         self.routines: dict[str, list[Routine]] = defaultdict(list)  # by any name that they go by
         self.valences: dict[object, set[int]] = defaultdict(set)  # by name, or by Ambivalent
         self.is_function: dict[str, set[bool]] = defaultdict(set)  # by the name of an operand
+        # The functions that a name with no Routine stands for: `sum` in `sum←+/`, or an operand.
+        self.meanings: dict[str, set[Function]] = defaultdict(set)
         named = []
         for part in (part for f in program.scopes.own for part in f.contents):
             if isinstance(part, steps.Define):
@@ -87,6 +89,7 @@ class Usage:
             elif isinstance(step, steps.NameFunction):
                 self._function(step.function, self.valences[step.name])
                 self._renamed(step.function)
+                self.meanings[step.name].add(step.function)
             elif isinstance(step, steps.Junction):
                 self._steps(step.second)
 
@@ -111,6 +114,8 @@ class Usage:
                     names = [g.operands[i] for g in self.routines_of(operator) if g.operands[i:]]
                     for name in names:
                         self._note(self.is_function[name], {isinstance(operand, Function)})
+                        if isinstance(operand, Function):
+                            self.meanings[name].add(operand)
                     wanted = [self.valences[name] for name in names] or [set(BOTH)]
                     self._function(operand, set().union(*wanted))
 

@@ -1,6 +1,7 @@
 """A workspace: names, functions and system variables that last from one input to the next."""
 
 import contextvars
+import itertools
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
@@ -24,7 +25,7 @@ from .listing import Definition, Part, Row, read_listing
 from .program import Known, Program
 from .quick import QuickCompiler
 from .runner import Machine, Observer, apl_name, identifier
-from .tokens import statements
+from .scopes import OPERANDS
 
 SETTINGS = {identifier(f"⎕{name}"): variable for name, (variable, _, _) in VARIABLES.items()}
 
@@ -54,7 +55,7 @@ class Workspace(MutableMapping[str, Any]):
         self._known = Known()
         self._compiler: type[Compiler] = Compiler
         self._migrates = False  # whether ⎕ML is ever set, so that no translation can be kept
-        self._texts: dict[str, Part] = {}  # for each function's name, the text that defines it
+        self._texts = self._known.texts
         self._users: dict[str, set[str]] = defaultdict(set)  # the functions that mention a name
 
     @property
@@ -96,7 +97,10 @@ class Workspace(MutableMapping[str, Any]):
             self._choose_compiler()
             if name not in self._known.effects:
                 self._execute(self._program([], {name}, self.dialect), [])
-            result = self._namespace[identifier(name)](*map(array, arguments))
+            f = self._namespace[identifier(name)]
+            if arguments and self.dialect.is_dyalog:
+                f = ap.as_dyalog(f)
+            result = f(*map(array, arguments))
             return NO_VALUE if result is NO_VALUE else heavy(result)
 
     def __getitem__(self, name: str) -> Any:
@@ -144,7 +148,8 @@ class Workspace(MutableMapping[str, Any]):
     def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
         """Translate `parts`, with those functions that they reach and that are not ready."""
         rows = (part for part in parts if isinstance(part, Row))
-        assigned = [names.assigned_by(s) for row in rows for s in statements(row.tokens)]
+        pairs = (pair for row in rows for pair in itertools.pairwise(row.tokens))
+        assigned = [name.text for name, sign in pairs if sign.symbol == "←"]
         self._outdate([*names.roles(parts), *assigned])
         self._migrates |= any(names.may_set("⎕ML", part) for part in parts)
         moves_origin = any(names.may_set("⎕IO", p) for p in parts) and not self._known.sets_origin
@@ -159,7 +164,8 @@ class Workspace(MutableMapping[str, Any]):
             if text and id(text) not in earlier and name not in self._known.effects:
                 earlier[id(text)] = text
                 todo += names.mentioned(text)
-        return Program(parts, dialect, list(earlier.values()), self._known)
+        in_order = [earlier.pop(id(text)) for text in self._texts.values() if id(text) in earlier]
+        return Program(parts, dialect, in_order, self._known)
 
     def _outdate(self, changed: Iterable[str]) -> None:
         """A function's translation depends on those that it calls, so it lasts only as long."""
@@ -205,13 +211,13 @@ class Workspace(MutableMapping[str, Any]):
                     self._namespace[identifier("⎕RL")] = quad.RL
 
     def _execute(self, program: Program, pieces: list[Flow]) -> Array:
+        self._namespace["__dialect__"] = program.dialect.name
         self._known.sets_origin = program.sets_origin
         self._known.sets_division = program.sets_division
         self._known.namespace = program.namespace
         for piece in program.earlier.body:
-            match piece:  # A function that keeps the values of names must not take them again.
-                case Do([steps.Define(routine=routine)]) if not routine.captured:
-                    self._compiler(program.scopes, self._machine).compile(piece)()
+            if isinstance(piece, Do) and self._can_repeat(piece.steps[-1]):
+                self._compiler(program.scopes, self._machine).compile(piece)()
         result = None
         for piece in pieces:
             self._known.has_run = True
@@ -222,20 +228,29 @@ class Workspace(MutableMapping[str, Any]):
                         step.name, program.texts.get((step.name, step.span.line)), program
                     )
         for name in {name for name, _ in program.texts} & self._known.roles.keys():
-            self._known.effects[name] = program.scopes.outside[name]
+            if OPERANDS not in (effects := program.scopes.outside[name]).calls:
+                self._known.effects[name] = effects  # an operator depends on its next operands
         if result is None or result is NO_VALUE:
             return NO_VALUE
         value = heavy(result)
         _ = value.data  # compute it now, so that a WS FULL is raised here
         return value
 
+    def _can_repeat(self, step: steps.Step) -> bool:
+        """Whether `step` names a function, and keeps nothing but functions that are still here."""
+        if isinstance(step, steps.Define):
+            kept = step.routine.captured
+        elif isinstance(step, steps.NameFunction) and all(map(steps.is_constant, step.operands)):
+            kept = [f.name for f in step.function.parts() if isinstance(f, steps.Defined)]
+        else:
+            return False
+        return set(kept) <= set(itertools.takewhile(step.name.__ne__, self._texts))
+
     def _remember(self, name: str, text: Part | None, program: Program) -> None:
         """Note a function that now exists, and any global ones that it defines when it runs."""
         inner = names.brace_roles(text).keys() - text.locals if isinstance(text, Definition) else ()
         for defined in (name, *inner):
             self._known.roles[defined] = program.roles[defined]
-            self._known.procedures.discard(defined)
-            self._known.procedures |= program.procedures & {defined}
             self._texts.pop(defined, None)
             if text:
                 self._texts[defined] = text

@@ -6,6 +6,8 @@ from itertools import repeat
 from math import hypot
 from typing import Any
 
+from ...core.scalars import SMALL_WHOLE, stays_whole
+from ...core.settings import in_dyalog
 from ..making import EXACT
 from ..numbers import DECLINED, FINITE, OnNumbers, fits
 from .values import NUMBERS, SCALARS
@@ -34,21 +36,21 @@ def monadic(f: OnNumbers) -> Callable[[Any], Any]:
 def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
     on_integers, on_floats, may_grow = f
     takes_text = on_integers in (operator.eq, operator.ne)
-    least = -EXACT
+    least = -SMALL_WHOLE
 
     def call(a: Any, b: Any) -> Any:
         left, right = type(a), type(b)
         try:
             if left is int is right:
                 result = on_integers(a, b)
-                return result if least < result < EXACT else None
+                return result if least < result < SMALL_WHOLE else _large(result)
             if left is not tuple is not right:
                 if left in NUMBERS and right in NUMBERS:
                     if left is float or right is float:
                         result = on_floats(a, b)
                         return result if -FINITE < result < FINITE else None
                     result = on_integers(a, b)
-                    return result if least < result < EXACT else None
+                    return result if least < result < SMALL_WHOLE else _large(result)
                 is_text = takes_text and left in SCALARS and right in SCALARS
                 return on_integers(a, b) if is_text else None
 
@@ -76,5 +78,11 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
     return call
 
 
+def _large(whole: int) -> Any:
+    return None if abs(whole) >= EXACT else float(whole) if in_dyalog() else whole
+
+
 def _fitting(results: tuple[Any, ...]) -> Any:
-    return results if hypot(*results) < (FINITE if type(results[0]) is float else EXACT) else None
+    size = hypot(*results)
+    is_held = size < FINITE if type(results[0]) is float else stays_whole(size, EXACT)
+    return results if is_held else None

@@ -78,6 +78,7 @@ def stencil(f: Operand, sizes: Value) -> Definition:
         windows, paddings = a, []
         for axis, (width, step) in enumerate(zip(widths, steps, strict=True)):
             length = a.shape[axis]
+            require(width <= 2 * length, "DOMAIN", "the window is too large for the array")
             starts = np.arange(0, length - (width + 1) % 2, step) - (width - 1) // 2
             paddings.append(np.where(starts < 0, -starts, np.minimum(length - width - starts, 0)))
             windows = _windows(windows, 2 * axis, starts, width)

@@ -11,21 +11,21 @@ import numpy as np
 from ...core.arrays import Array, array, numbers
 from ...core.declare import Definition
 from ...core.errors import require
-from ...core.functions import brackets, disclose, enclose, first, positions
+from ...core.functions import brackets, disclose, enclose, first, positions, replicate
 from ...core.operators import each
 from ...core.scalars import booleans, paired
 from ...core.settings import IO
 from ..assignment import amend, places
-from ..selection import pick, replicate_first
+from ..selection import pick
 from ..structure import ravel
 from .combinators import ambivalently, applied, array_operator
-from .nesting import as_list
 from .selection import index_cells
 
 
 def scattered(a: Array, indices: Array) -> Array:
     """`a[indices]`, where they are nested."""
     if _reaches(a, indices):
+        require(not hasattr(a, "is_places"), "NONCE", "assignment by reach indexing; use @")
         return each(lambda index: pick(_path(a, index), a))(indices)
     columns, offsets = np.moveaxis(numbers(disclose(indices)), -1, 0), np.zeros(indices.shape, int)
     for column, length in zip(columns, a.shape, strict=True):
@@ -55,7 +55,6 @@ def at(new: Any, where: Any) -> Definition:
         items = _fitted(applied(new, left, old) if callable(new) else array(new), old)
         if not _reaches(a, chosen):
             return amend(a, select(chosen, places(a)), items)
-        require(items.size == 1 or items.shape == chosen.shape, "LENGTH", "the items do not fit")
         for index, item in paired(chosen.shape, chosen, items):
             a = _put(item, _path(a, index).items(), a)
         return a
@@ -64,24 +63,24 @@ def at(new: Any, where: Any) -> Definition:
 
 
 def _by_mask(mask: Array, a: Array) -> Array:
-    """The items where `mask` is 1, or the cells if it has only the leading axes of `a`."""
-    require(mask.rank <= a.rank, "RANK", "the mask does not fit the array")
-    require(mask.shape == a.shape[: mask.rank], "LENGTH", "the mask does not fit the array")
-    kept = Array(booleans(numbers(mask)).ravel())
-    return replicate_first(kept, a.reshaped((mask.size, *a.shape[mask.rank :])))
+    """The items where `mask` is 1, as a vector."""
+    require(mask.rank == a.rank, "RANK", "the mask does not fit the array")
+    require(mask.shape == a.shape, "LENGTH", "the mask does not fit the array")
+    return replicate(booleans(numbers(mask)).ravel(), ravel(a))
 
 
 def _by_index(indices: Array, a: Array) -> Array:
     if indices.depth > 1:
         return scattered(a, indices)
     require(a.rank, "RANK", "a scalar has no major cells")
-    return index_cells(enclose(as_list(indices)), a)
+    return index_cells(enclose(indices), a)
 
 
 def _fitted(items: Array, old: Array) -> Array:
-    """`items` in the shape of `old`, if there is one for each of its cells."""
-    if not 0 < items.rank < old.rank or items.shape != old.shape[: items.rank]:
+    """`items` in the shape of `old`. There may be one in all, or one for each of its cells."""
+    if items.size == 1:
         return items
+    require(items.shape == old.shape[: items.rank], "LENGTH", "the new items do not fit")
     return items.reshaped(items.shape + (1,) * (old.rank - items.rank)).stretched(old.shape)
 
 

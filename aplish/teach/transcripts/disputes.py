@@ -1,4 +1,4 @@
-"""The edge cases on which GNU APL or Dyalog is known to give another answer than `aplish`.
+"""The edge cases on which GNU APL is known to give another answer than `aplish`.
 
 An output that went through one is confirmed if it agrees, but is no misprint if it does not.
 """
@@ -38,9 +38,7 @@ class Disputes(Halts):
         f, arrays = step.function, [arguments[0], arguments[-1]][-len(step.arguments) :]
         if not all(isinstance(a, Array) for a in arrays):
             return
-        if self._is_dyalog:
-            self.of_value = self.of_value or _value_in_dyalog(f, arrays)
-        else:
+        if not self._is_dyalog:
             self.of_value = self.of_value or _value_in_apl2(f, arrays)
             self.of_error = self.of_error or _error_in_apl2(f, arrays)
 
@@ -80,21 +78,6 @@ def _error_in_apl2(f: steps.Function, arguments: Sequence[Array]) -> str | None:
             return "⍴¨ with empty text on its left"
         case ap.each, 2 if any(x.size == 1 and x.rank > 1 for x in (a, b)):
             return "¨ of a matrix of one item"
-    return None
-
-
-def _value_in_dyalog(f: steps.Function, arguments: Sequence[Array]) -> str | None:
-    a, b, meaning = arguments[0], arguments[-1], _meaning(f)
-    if meaning in (ap.catenate, ap.catenate_first) and not (a.size or b.size):
-        return None if ap.match(a.prototype, b.prototype) else "the type of two empty arrays joined"
-    if meaning in (ap.reduce, ap.reduce_first) and not b.size and b.depth > 1:
-        return "the reduction of no nested items"
-    if meaning is ap.each and not (a.size and b.size) and not _operand(f):
-        return "the prototype of a defined function under ¨"
-    if meaning in (ap.residue, ap.encode_exactly) and (abs(_numbers(b)) > 2**53).any():
-        return "whole numbers past 2*53"
-    if a.size == b.size == 1 and a.rank > b.rank > 0 and meaning and meaning.spec.kernel:
-        return "the shape in which two single items meet"
     return None
 
 
