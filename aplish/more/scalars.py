@@ -67,7 +67,8 @@ def residue(a: Data, b: Data) -> Data:
         inexact = (b != np.rint(b)) | (a != np.rint(a))
         multiple = close(b - rest, b) | close(b - rest + modulus, b) | close(rest, modulus)
         rest = np.where(multiple & inexact, 0, rest)
-        if np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE and in_dyalog():
+        is_large = np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE
+        if is_large and CT.get() and in_dyalog():  # it applies ⎕CT to whole numbers too
             is_doubtful = (rest != 0) & multiple & (abs(b) > abs(modulus))
             require(not is_doubtful.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
             rest = np.where(abs(b) <= CT.get() * abs(modulus), 0, rest)
