@@ -161,6 +161,17 @@ def test_python_values(value):
     assert_on_equals_off(aplish.array, value)
 
 
+@pytest.mark.parametrize("source", ["*/¨20⍴⊂9 9 9 9", "⍟/¨20⍴⊂¯1 2", "!/¨20⍴⊂500 1E5"])
+def test_a_reduction_that_fails_under_each_is_an_apl_error(source):
+    with pytest.raises(APLError, match="DOMAIN ERROR"):
+        evaluate(source)
+
+
+def test_format_of_a_short_vector_may_be_long():
+    assert repr(evaluate("⍕⍳15")) == " ".join(map(str, range(1, 16)))
+    assert repr(evaluate("'Means: ',⍕1 2 4÷7")) == "Means: 0.1428571429 0.2857142857 0.5714285714"
+
+
 def test_a_deferred_array_can_be_pickled():
     a = aplish.interval(2**18) * 2
     assert aplish.match(pickle.loads(pickle.dumps(a)), a)

@@ -1,18 +1,18 @@
-"""Everything that GNU APL was asked, asked again."""
+"""Everything that GNU APL was asked, asked again of each tier."""
 
 import json
 from collections import defaultdict
-from contextlib import nullcontext
 
 import pytest
 
 from algorithms.study import recorded as listings
 from algorithms.study.listings import listing
 from algorithms.study.recorded import matches
-from aplish import NO_VALUE, APLError, array, plain, stacked_deal, system, to_json
-from aplish.translate import load, to_python
+from aplish import NO_VALUE, APLError, array, stacked_deal, system, to_json
+from aplish.translate import to_python
 
 from .support import outcome, recorded, value_of
+from .tiers import TIERS, computing_by, evaluate_by, workspace_for
 
 # Where we differ from the recording, with APL that gives our answer. docs/arrays.md says why.
 EXCEPTIONS = {
@@ -31,24 +31,23 @@ for case in recorded("expressions"):
 PROGRAMS = recorded("programs") + recorded("more_programs")
 
 
-@pytest.fixture(params=["fast", "plain"])
-def either_way(request):
-    with plain() if request.param == "plain" else nullcontext():
-        yield
+@pytest.fixture(params=TIERS)
+def tier(request):
+    return request.param
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_expressions(topic, either_way):
+def test_expressions(topic, tier):
     for case in TOPICS[topic]:
         apl = case["apl"]
         wanted = value_of(EXCEPTIONS[apl]) if apl in EXCEPTIONS else case["result"]
-        assert matches(value_of(apl), wanted), apl
+        assert matches(outcome(evaluate_by, tier, apl), wanted), apl
 
 
-def test_expressions_at_origin_0(either_way):
+def test_expressions_at_origin_0(tier):
     with system(IO=0):
         for case in recorded("origin_0"):
-            assert matches(value_of(case["apl"]), case["result"]), case["apl"]
+            assert matches(outcome(evaluate_by, tier, case["apl"]), case["result"]), case["apl"]
 
 
 def test_the_exceptions_are_few_and_all_needed():
@@ -58,8 +57,8 @@ def test_the_exceptions_are_few_and_all_needed():
 
 
 @pytest.mark.parametrize("case", PROGRAMS, ids=lambda case: case["topic"])
-def test_programs(case, either_way):
-    assert matches(value_of(f"{case['setup']}\n{case['apl']}"), case["result"])
+def test_programs(case, tier):
+    assert matches(outcome(evaluate_by, tier, f"{case['setup']}\n{case['apl']}"), case["result"])
 
 
 def test_programs_as_plain_python_modules():
@@ -72,15 +71,18 @@ def test_programs_as_plain_python_modules():
             assert matches(to_json(namespace["answer"]), case["result"]), case["topic"]
 
 
-def test_the_port_gives_every_recorded_answer(either_way):
+@pytest.mark.parametrize("tier", ["definitions", "accelerators"])
+def test_the_port_gives_every_recorded_answer(tier):
     cases = list(listings.cases())
     assert len(cases) == 599
-    for case in cases:
-        assert matches(outcome(listings.ported, case), case["result"]), case
+    with computing_by(tier):
+        for case in cases:
+            assert matches(outcome(listings.ported, case), case["result"]), case
 
 
-def test_the_translated_listing_gives_every_recorded_answer():
-    functions = vars(load(listing()))
+def test_the_translated_listing_gives_every_recorded_answer(tier):
+    functions = workspace_for(tier)
+    functions.run(listing())
     for case in listings.cases():
         left = case.get("k", case.get("radius", case.get("centres")))
         right = (
@@ -88,7 +90,7 @@ def test_the_translated_listing_gives_every_recorded_answer():
             if "fclass" in case["function"].lower()
             else case["points"]
         )
-        with stacked_deal(case.get("start")):
+        with computing_by(tier), stacked_deal(case.get("start")):
             assert matches(outcome(functions[case["function"]], left, right), case["result"]), case
 
 

@@ -180,8 +180,11 @@ def _without_a_loop(
     f: Operand, arguments: Sequence[Array], views: Sequence[Shape], worthwhile: int
 ) -> Array | None:
     a, b = arguments[0], arguments[-1]
-    if len(arguments) == 1 and (result := reduce_each(spec_of(f), a)) is not None:
-        return result
+    try:
+        if len(arguments) == 1 and (result := reduce_each(spec_of(f), a)) is not None:
+            return result
+    except (APLError, ArithmeticError):  # the loop will name the function that fails
+        return None
     shape = np.broadcast_shapes(*views) if views else conform(a.shape, b.shape)
     if not shape or 0 in shape:
         return None
