@@ -4,10 +4,12 @@
 
 The faults, or mutants, are cosmic-ray's, and are made in a temporary copy of the checkout. The
 tests are first run under coverage, so that a mutant need meet only those that reach its line.
-Read each survivor: some change nothing but speed, and some change nothing at all.
+Read each survivor: some change nothing but speed, and some change nothing at all. And coverage
+misses a test that reuses another's cached result, so look again with `--only N --every-test`.
 """
 
 import argparse
+import ast
 import contextlib
 import difflib
 import hashlib
@@ -104,7 +106,7 @@ def draw(sources, seed, count):
         path, line, node, operator, occurrence = chance.choice(site)
         mutated = mutate_code(sources[path], operator, occurrence)
         try:
-            compile(mutated, path, "exec")
+            ast.parse(mutated)
         except SyntaxError:
             continue
         statement = node.search_ancestor("simple_stmt")
@@ -200,7 +202,7 @@ def is_current(entry, copy, sources):
 # Trying a mutant
 
 
-def suitable(mutant, entries):
+def suitable(mutant, entries, every_test):
     """The tests that may notice a mutant, with the quickest and most specific first."""
 
     def reaches(lines):
@@ -214,6 +216,8 @@ def suitable(mutant, entries):
         return (test["seconds"] + 0.01) / share * (1 if reaches(test["lines"]) else 5)
 
     tests = [test for entry in entries for test in entry["tests"]]
+    if every_test:
+        return sorted(tests, key=cost)
     chosen = [test for test in tests if reaches(test["lines"])]
     # What is computed once serves tests that never run its line. And coverage cannot see a helper
     # that is copied into a generated module. For these, take the tests of the file, or else all.
@@ -267,6 +271,7 @@ def options():
     add("--tests", nargs="+", metavar="FILE", help="use only these test files")
     add("--seconds", type=float, default=40, help="the most test time to spend on one mutant")
     add("--only", nargs="+", type=int, metavar="N", help="try only these mutants of the sample")
+    add("--every-test", action="store_true", help="also try tests that were not seen to reach it")
     return parser.parse_args()
 
 
@@ -314,8 +319,9 @@ def main(folder, given):
     mutants = dict(enumerate(draw(sources, given.seed, given.count) if given.count else [], 1))
     sound, drawn, killed = {}, Counter(), Counter()
     tasks = {
-        number: (mutants[number], suitable(mutants[number], entries), given.seconds, sound)
-        for number in given.only or mutants
+        number: (mutant, suitable(mutant, entries, given.every_test), given.seconds, sound)
+        for number, mutant in mutants.items()
+        if not given.only or number in given.only
     }
     for number, (is_killed, how) in each(judge, tasks):
         mutant = mutants[number]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from algorithms.study import checking
 from algorithms.study.checking import check
 from algorithms.study.pairs import BY_APL_NAME
+from aplish.teach.sampling import drawn
 from aplish.teach.verdict import Trial
 from aplish.teach.worker import Answer, Mishap
 from aplish.translate import load
@@ -207,6 +208,11 @@ def test_failing_only_at_radius_0_is_a_strict_inequality():
     assert hint("FClassV", right, at_0) == checking.STRICT
     assert hint("FClassV", (SPHERES, None), at_0) == ""
     assert hint("FClassV", (SPHERES, [1, 1, 2, 2, 0, 0]), (at_0[0], [7] * 6)) == checking.ORIGIN
+
+
+def test_both_grids_and_clouds_are_tried():
+    tables = [drawn(strategy, 1)[0][0] for strategy in exercise("Class").strategies]
+    assert [(s == s.round()).all() for s in tables] == [True, False]
 
 
 @pytest.mark.parametrize(("far", "hardship"), [(1e6, None), (-1e6 - 1, checking.OFFSET)])

@@ -204,6 +204,7 @@ def test_the_plot_of_the_labels():
         "k-means differs": [[3], [2]],
     }
     assert axes.get_title() == "The cut and k-means disagree on 1 of 5 rows"
+    assert [line.get_markersize() for line in axes.lines[1:]] == [4, 6]
     assert axes.get_ylim() == (0.5, 2.5)
     assert are_whole(axes.get_yticks())
     assert len({text.get_window_extent().y0 for text in axes.get_legend().get_texts()}) == 1
@@ -220,6 +221,7 @@ def test_the_plot_of_the_radii():
     counts, chosen = lines(axes)
     assert (counts, chosen[0]) == ([[0, 1.23456, 4.76543, 9], [5, 2, 2, 1]], [3, 3])
     (band,) = axes.patches
+    assert band.get_alpha() == 0.2
     assert (band.get_x(), band.get_x() + band.get_width()) == pytest.approx((1.23456, 4.76543))
     assert legend(axes) == ["2, from 1.235 to 4.765", "radius 3"]
     assert (axes.get_ylabel(), axes.get_ylim()) == ("centres (counted up to 12)", (0, 12.5))

@@ -5,11 +5,19 @@ import re
 
 import pytest
 
+from algorithms.study import lesson
 from algorithms.study.lesson import scenes
 from algorithms.study.listings import function_lines
 from algorithms.study.pairs import BY_APL_NAME
 
-from .test_lesson import of_the_six
+
+@pytest.fixture
+def chapter(monkeypatch):
+    def chapter(name):
+        monkeypatch.setattr(lesson, "EXAMPLES", {name: lesson.EXAMPLES[name]})
+        return next(lesson.chapters())
+
+    return chapter
 
 
 def shown(figure):
@@ -52,15 +60,17 @@ STORIES = {
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_the_plot_follows_the_run(name):
-    states = [shown(slide.figure) for slide in of_the_six(name).slides]
+def test_the_plot_follows_the_run(name, chapter):
+    told = chapter(name)
+    assert (told.trouble, told.last_word) == ("", lesson.twin(name))
+    states = [shown(slide.figure) for slide in told.slides]
     changes = [state for state, _ in itertools.groupby(state[:2] for state in states)]
     assert [state for state in changes if state != (NONE, [])] == STORIES[name]
     assert states[-1][2] == ([3, 3] if name in ("Forel", "fclass", "FClassV") else [])
 
 
-def test_the_examples_points():
-    shapes = of_the_six("CKO").slides[0].figure.shapes
+def test_the_examples_points(chapter):
+    shapes = chapter("Class").slides[0].figure.shapes
     points = [(s.attributes["cx"], -s.attributes["cy"]) for s in shapes if s.tag == "circle"]
     assert points == [(1, 1), (2, 1), (1, 3), (4, 3), (7, 5), (8, 7), (6, 7)]
 
@@ -102,10 +112,9 @@ def test_the_drawing_has_y_upwards_and_numbers_from_1():
 
 @pytest.mark.parametrize("name", STORIES)
 def test_a_chapter_ends_with_its_twin(name):
-    word = of_the_six(name).last_word
+    word = lesson.twin(name)
     assert word.python.startswith(f"def {BY_APL_NAME[name].name}(")
     assert ("0÷0" in word.text) == (name == "Kmean")
-    assert not of_the_six(name).trouble
 
 
 def test_a_function_is_listed_with_its_numbers():

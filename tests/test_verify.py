@@ -94,8 +94,8 @@ def test_data_that_fits_is_confirmed(verify):
 
 
 def test_data_that_does_not_fit_is_contradicted(verify):
-    """Odd rows are one point and even rows another, 14 away, so one sphere holds them all."""
-    s = np.resize([0.25, 1.25], 59)[:, None] * np.ones(200)
+    """These points are about 20 apart, so one sphere holds them all."""
+    s = np.random.default_rng(0).normal(size=handout.SHAPE)
     status, report, claims = verify(s)
     assert (status, verdicts(report, "data")) == (1, {"contradicted"})
     assert claims["⍴f←40 Forel ⊂[2]s"]["note"] == "one centre, a scalar"
