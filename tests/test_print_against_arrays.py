@@ -192,3 +192,13 @@ def test_several_values_are_printed_on_rows_of_their_own():
     values = [evaluate("1 2"), evaluate("3")]
     assert compare(["1 2", "3"], values, 10).fit is SAME
     assert compare(["1 2 3"], values, 10).fit is DIFFERENT
+
+
+def test_a_long_row_is_compared_to_its_end():
+    row = " ".join(map(str, range(1, 301)))
+    assert compared(row, "⍳300") == (SAME, "", 300)
+    assert compared(row, "(⍳299),0") == (DIFFERENT, "row 1, item 300: printed 300, computed 0", 299)
+
+
+def test_nothing_agrees_in_what_cannot_be_read():
+    assert compared(CROOKED, "1 2") == (ILLEGIBLE, "", 0)
