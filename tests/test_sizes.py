@@ -20,6 +20,7 @@ from aplish.teach.compare import same
 
 from .tiers import TIERS, computing_by, workspace_for
 
+DIALECTS = ["apl2", "dyalog"]
 ROUNDS = settings().max_examples // 100
 
 SMALL = [groups.WORTHWHILE, folds.SHORT, operators.FEW, making.SHORT // 2, making.SHORT]
@@ -35,8 +36,9 @@ NUMBERS = [
     [0.5, -2.25, 3.0, 0.0, 7.75],
     [0.1, 0.7, 1 / 3, 2.6, 1e-3],
     [1.0, 1 + 6e-14, 1 + 15e-14, 2 - 1e-14, 2.0, -1.0, -1 - 6e-14],  # some are within ⎕CT
-    [2**31, -(2**40), 3, 2**53 + 1, 2**61, 2**62 + 1, -1],
+    [2**31, -(2**40), 3, 2**45 + 1, 2**23 + 1, -1],
 ]
+HUGE = [2**31, 3, 2**53 + 1, 2**61, 2**62 + 1, -(2**62), -1]  # which Dyalog cannot hold
 LETTERS = [list("ab"), list("aB c,é⍳")]
 
 
@@ -46,7 +48,8 @@ class Names:
     def __init__(self, chance, n):
         self.chance, self.n = chance, n
         self.origin, self.other = chance.randint(0, 1), chance.choice(SIZES[:-6])
-        self.numbers = chance.choice(NUMBERS)
+        self.dialect = chance.choice(DIALECTS)
+        self.numbers = chance.choice([*NUMBERS, *[HUGE] * 2 * (self.dialect == "apl2")])
         self.leaves = chance.choice([self.numbers] * 2 + LETTERS)
         self.nesting = chance.choice(["simple"] * 4 + ["regular", "ragged", "mixed"])
         self.width = chance.choice([1, 2, 3, 3, 5, 9])
@@ -188,7 +191,7 @@ def holds_at_every_size(apl, chance):
     used = sorted(set(re.findall("[a-z]", re.sub("'.*'", "", apl))))
     is_quadratic = re.search(r"[⍳∊~∪∩≠⍷⍸\\⍀]|n,n|⍉t", apl)
     is_rough = re.search("[*⍟○!∧]", apl)  # these may round otherwise in a long row
-    dialects = {name: [workspace_for(tier, name) for tier in TIERS] for name in ("apl2", "dyalog")}
+    dialects = {name: [workspace_for(tier, name) for tier in TIERS] for name in DIALECTS}
     for workspaces in dialects.values():
         for workspace in workspaces:
             workspace.update(dict.fromkeys(used, 0))
@@ -196,17 +199,17 @@ def holds_at_every_size(apl, chance):
     for n in SIZES * ROUNDS:
         if n > 40 and chance.random() > (0.02 if is_quadratic else 0.2):
             continue
-        drawn, dialect = Names(chance, n), chance.choice(list(dialects))
+        drawn = Names(chance, n)
         with plain():
             names = {name: array(drawn.draw(name)) for name in used}
         in_blocks, by_sorting = lowered(chance)
         with system(IO=drawn.origin), in_blocks, by_sorting:
             wanted, *others = [
                 answer_by(tier, workspace, names)
-                for tier, workspace in zip(TIERS, dialects[dialect], strict=True)
+                for tier, workspace in zip(TIERS, dialects[drawn.dialect], strict=True)
             ]
         for tier, given in zip(TIERS[1:], others, strict=True):
-            where = f"{apl} by {tier}, in {dialect}, ⎕IO←{drawn.origin}"
+            where = f"{apl} by {tier}, in {drawn.dialect}, ⎕IO←{drawn.origin}"
             assert given == wanted or (is_rough and same(wanted, given)), (where, names)
 
 
