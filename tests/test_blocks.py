@@ -12,12 +12,14 @@ from algorithms import Class, Kmean
 from aplish import array, plain
 from aplish.fast import blocks
 
-from .support import value_of
+from .support import outcome, value_of
+from .tiers import workspace_for
 
 STEPS = [
     "-", "|", "2×", "a+", "a-", "a×", "a⌈", "3÷⍨", "0÷⍨", "a÷", "2*⍨", "0.5*⍨", "1E300×",
     "4611686018427387904+", "+/", "+⌿", "-/", "×⌿", "⌊/", "÷/", "+/¨", "⊂[1]", "⊃", "⍉", "v∘.-",
-    "1↓[1]", "¯2↑[1]", "0↑[1]", "{(1<⍳≢⍵)⌿⍵}", "{(1<⍳≢⍵)⌿(1<⍳1+≢⍵)⌿⍵⍪0}", ",",
+    "1↓[1]", "¯2↑[1]", "0↑[1]", "1↓", "¯7↑", "99↓", "{⍵+0×+/⍵}", "{(2<⍳¯1↑⍴⍵)/⍵}", "1↓1+⊂[1]",
+    "{(1<⍳≢⍵)⌿⍵}", "{(1<⍳≢⍵)⌿(1<⍳1+≢⍵)⌿⍵⍪0}", ",",
 ]  # fmt: skip
 
 
@@ -33,7 +35,10 @@ def test_blocks_change_nothing(steps, shape, scale, block):
     with plain():
         wanted = value_of(source, **names)
     with patch.multiple(blocks, LARGE=2, BLOCK=block, LONGEST=3):
-        assert value_of(source, **names) == wanted
+        for tier in ("accelerators", "light values"):
+            workspace = workspace_for(tier)
+            workspace.update(names)
+            assert outcome(workspace.evaluate, source) == wanted
 
 
 def test_an_error_in_a_large_result_is_raised_though_it_is_never_used():

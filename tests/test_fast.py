@@ -161,7 +161,9 @@ def test_python_values(value):
     assert_on_equals_off(aplish.array, value)
 
 
-@pytest.mark.parametrize("source", ["*/¨20⍴⊂9 9 9 9", "⍟/¨20⍴⊂¯1 2", "!/¨20⍴⊂500 1E5"])
+@pytest.mark.parametrize(
+    "source", ["*/¨20⍴⊂9 9 9 9", "⍟/¨20⍴⊂¯1 2", "!/¨20⍴⊂500 1E5", "!/¨20⍴⊂¯200.5 0.25"]
+)
 def test_a_reduction_that_fails_under_each_is_an_apl_error(source):
     with pytest.raises(APLError, match="DOMAIN ERROR"):
         evaluate(source)

@@ -4,6 +4,7 @@ A case is APL in the names of `Names`, which draws them anew for each size.
 """
 
 import functools
+import math
 import random
 import re
 from unittest.mock import patch
@@ -13,7 +14,8 @@ import pytest
 from hypothesis import settings
 
 import aplish
-from aplish import APLError, Array, array, plain, reshape, system, to_json
+from aplish import APLError, Array, array, system, to_json
+from aplish.core.arrays import pack
 from aplish.fast import blocks, folds, groups, lookups, making
 from aplish.fast.light import matrices, operators, plans
 from aplish.teach.compare import same
@@ -98,9 +100,10 @@ class Names:
         return self.chance.choice(["regular", "regular", "ragged", "ragged", "tables"])
 
     def filled(self, shape, leaves, nesting="simple"):
-        pick, count = self.chance.choice, max(int(np.prod(shape)), 1)
+        pick = self.chance.choice
         if nesting == "simple":
-            return reshape(shape, [pick(leaves) for _ in range(count)])
+            items = np.array(self.chance.choices(leaves, k=math.prod(shape)), type(leaves[0]))
+            return array(items.reshape(shape))
         shapes = {
             "regular": [[self.width]],
             "tables": [[2, self.width]],
@@ -109,7 +112,7 @@ class Names:
         }[nesting]
         kinds = [leaves, LETTERS[0], NUMBERS[2]] if nesting == "mixed" else [leaves]
         few = [self.filled(pick(shapes), pick(kinds)) for _ in range(6)]
-        return reshape(shape, [pick(few) for _ in range(count)])
+        return pack(self.chance.choices(few, k=math.prod(shape)), tuple(shape), few[0])
 
 
 SPECS = [f.spec for f in vars(aplish).values() if hasattr(f, "spec")]
@@ -200,8 +203,7 @@ def holds_at_every_size(apl, chance):
         if n > 40 and chance.random() > (0.02 if is_quadratic else 0.2):
             continue
         drawn = Names(chance, n)
-        with plain():
-            names = {name: array(drawn.draw(name)) for name in used}
+        names = {name: array(drawn.draw(name)) for name in used}
         in_blocks, by_sorting = lowered(chance)
         with system(IO=drawn.origin), in_blocks, by_sorting:
             wanted, *others = [

@@ -159,7 +159,8 @@ def _factorial(x: float) -> float:
 def _choose(k: float, n: float) -> float:
     if k % 1 or n % 1:
         poles = any(x < 0 and x % 1 == 0 for x in (k, n - k))
-        return _factorial(n) * (0 if poles else 1 / _factorial(k) / _factorial(n - k))
+        one = np.float64(1)  # which makes it a DOMAIN ERROR if Γ has underflowed to 0
+        return _factorial(n) * (0 if poles else float(one / _factorial(k) / _factorial(n - k)))
     k, n = int(k), int(n)
     if n < 0:
         k = k if k >= 0 else n - k
