@@ -9,6 +9,8 @@ import pytest
 from aplish.cli.tables.options import Options, TableError
 from aplish.cli.tables.reader import read_table
 
+from .tables.messy import outcomes
+
 CLEAN = "1.5,-2,30\n4.25,5,60\n-7.5,8,9.125\n"
 VALUES = [[1.5, -2, 30], [4.25, 5, 60], [-7.5, 8, 9.125]]
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -90,23 +92,25 @@ def test_small_and_unusual_tables(text, values, read):
 @pytest.mark.parametrize("slip", ["", "NaN", "inf", "n/a", "#N/A", "4.2S", "oops", "1_0", "1e999"])
 @pytest.mark.parametrize("head", ["", "x,y,z\n"])
 @pytest.mark.parametrize(("row", "column"), [(i, j) for i in range(3) for j in range(3)])
-def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read):
+def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read, tmp_path):
     cells = [line.split(",") for line in CLEAN.split()]
     cells[row][column] = slip
     place = f"row {row + 1 + bool(head)}, column {column + 1}: .*--rows"
     with pytest.raises(TableError, match=place):
         read(head + "\n".join(map(",".join, cells)))
+    without_row = VALUES[:row] + VALUES[row + 1 :]
+    without_column = np.delete(VALUES, column, axis=1).tolist()
+    assert outcomes(tmp_path / "t") == [without_row, without_column]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1,2\n3,4,5\n6,7,8\n", "row 1, column 3: the row is short"),
-        ("1 2 3\n4 5\n6 7 8\n", "row 2, column 3: the row is short"),
-        ("1,2,3\n4,5,6,7\n6,7,8\n", "row 2, column 4"),
+        ("1,2\n3,4,5\n6,7,8\n", "row 1, column 3: the value is missing"),
+        ("1 2 3\n4 5\n6 7 8\n", "row 2, column 1: the row is short"),
+        ("1,2,3\n4,5,6,7\n6,7,8\n", "row 2, column 1: '7' stands where"),
         ("x,y\n1.5,2\nx,y\n3,4\n5,6\n", "row 3, column 1"),
         ("1.2x\n2.5\n3.5\n", "row 1, column 1"),
-        ("value\nabout 1.2\n2.5\n3.5\n", "row 2, column"),
         ('value\n1\n""\n3\n', "row 3, column 1: the value is missing"),
         ("name,x\na,\nb,2\nc,3\n", "row 2, column 2: the value is missing"),
         ("1,05\n2,5\n", "row 1, column 1: .* two readings; pass --decimal"),
@@ -117,7 +121,7 @@ def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read):
         ("a,1,2\nb,3,4\nTotal,4,6\n", "row 3, column 1: 'Total'"),
         ('1,2,"a\n3,4,b\n5,6,c\n', "row 1, column 3: a quote is not closed"),
         ("hz,100,200\n1,2,3\n4,5,6\n", "row 1, column 1: .*--rows"),
-        ("400,410,420,430\n" + "1.5,3,2,1\n" * 3, "row 1, column 1: .* --rows 2- to leave"),
+        ("400,410,420,430\n" + "1.5,3,2,1\n" * 3, "row 1, column 1: .* --rows 2-4 to leave"),
         ("1.5,2\n\noops\n3.5,4\n", "row 3, column 1: words stand among"),
         ("", "no numbers"),
         ("\0\1\2", "not a text file"),
@@ -125,9 +129,11 @@ def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read):
         (b"\x93NUMPY broken", "damaged"),
     ],
 )
-def test_what_is_in_doubt_is_refused(text, message, read):
-    with pytest.raises(TableError, match=message):
+def test_what_is_in_doubt_is_refused(text, message, read, tmp_path):
+    with pytest.raises(TableError, match=message) as refusal:
         read(text)
+    offers_a_way_out = "pass --" in str(refusal.value)
+    assert bool(outcomes(tmp_path / "t")) == offers_a_way_out
 
 
 def test_a_slip_far_past_the_sample_is_found(read):
@@ -205,3 +211,8 @@ def test_npy(tmp_path):
 def test_published_tables(name, shape, corners, published):
     values = read_table(published / name).values
     assert (values.shape, (values[0, 0], values[-1, 0])) == (shape, corners)
+
+
+def test_the_classes_of_the_coffee_spectra_are_a_question(published):
+    with pytest.raises(TableError, match="classes; pass --columns 2-287 to leave"):
+        read_table(published / "Coffee_TRAIN.txt", keep_counters=False)

@@ -26,9 +26,9 @@ DECORATED = re.compile(
 
 
 class CellError(Exception):
-    """Why a cell is no number, and the way out if it is not the usual one."""
+    """Why a cell is no number, and the way out if leaving the cell out is none."""
 
-    def __init__(self, reason: str, way_out: str | None = None) -> None:
+    def __init__(self, reason: str, way_out: str = "") -> None:
         self.reason, self.way_out = reason, way_out
 
 
@@ -48,8 +48,7 @@ def _spelling(mark: str, groups: str) -> re.Pattern[str]:
 
 
 SPELLINGS = {"point": _spelling(".", ", '"), "comma": _spelling(",", ". '")}
-MARKS = {"point": ".", "comma": ","}
-OTHER = {"point": "comma", "comma": "point"}
+THOUSANDS = {"point": ",", "comma": "."}
 
 
 def plain(cell: str) -> str:
@@ -76,10 +75,14 @@ def kinds_of(cells: Iterable[str]) -> str:
     return "".join(map(kind_of, cells)).rstrip()
 
 
-def fused(cell: str) -> int:
-    """How many numbers a cell holds, if it holds several and nothing else."""
-    kinds = kinds_of(re.findall(r'[^ \t;|,"]+', cell))
-    return len(kinds) if re.fullmatch("nn+", kinds) else 0
+def weight(kinds: str, rows: int) -> float:
+    """How much some rows of the same kinds look like the table.
+
+    Many numbers and few words count most. A single row, or a single number in each, counts little.
+    """
+    numbers = kinds.count("n") + kinds.count("d") / 2
+    share = numbers / (len(kinds.replace(" ", "")) or 1)
+    return (rows - 0.9) * max(numbers - 0.9, numbers / 10) * share
 
 
 class Notation:
@@ -87,20 +90,14 @@ class Notation:
 
     def __init__(self, cells: Iterable[str], given: str | None, semicolons: bool) -> None:
         texts = {plain(cell) for cell in cells if not isinstance(cell, Typed)}
-        votes = dict.fromkeys(MARKS, 0)
-        grouped = dict.fromkeys(MARKS, False)
-        for text in texts:
-            readings = [name for name in MARKS if SPELLINGS[name].fullmatch(text)]
-            if len(readings) == 1:
-                votes[readings[0]] += 1
-                grouped[readings[0]] |= MARKS[OTHER[readings[0]]] in text
-        self.name = given or max(votes, key=votes.__getitem__)
-        if semicolons and not given and not any(votes.values()):
+        point, comma = (set(filter(form.fullmatch, texts)) for form in SPELLINGS.values())
+        only = {"point": point - comma, "comma": comma - point}
+        self.name = given or max(only, key=lambda name: len(only[name]))
+        if semicolons and not given and point == comma and not all("." in text for text in point):
             # Semicolons go with decimal commas, so 1.234 beside 987 may well mean thousands.
-            have_points = {"." in text for text in texts if kind_of(text) == "n"}
-            self.name = "point" if have_points == {True} else "comma"
-        self.grouped = bool(given) or grouped[self.name]
-        self.mark, self.other = MARKS[self.name], MARKS[OTHER[self.name]]
+            self.name = "comma"
+        self.other = THOUSANDS[self.name]
+        self.grouped = bool(given) or any(self.other in text for text in only[self.name])
 
     def numbers(self, cells: Sequence[str]) -> list[float] | None:
         """The quick way for a row of ordinary numbers; None if `number` must look at each."""
@@ -135,15 +132,15 @@ class Notation:
 
 
 def _fault(cell: str) -> CellError:
-    text, kind = shown(cell), kind_of(cell)
+    text = shown(cell)
     if isinstance(cell, Unsaved):
-        way_out = "save the workbook from a spreadsheet, or leave it out with --rows or --columns"
-        return CellError(f"the formula {text} has no stored value", way_out)
+        return CellError(f"the formula {text} has no stored value, until a spreadsheet saves it")
     if cell.strip() in ("...", "…", "⋮"):
         return CellError(f"{text} stands for values that were not printed", "save them all")
-    if kind == "d":
-        way_out = "save the numbers alone, or leave it out with --rows or --columns"
-        return CellError(f"{text} has a bracket, a unit or another mark", way_out)
-    if kind == "t":
-        return CellError(f"{text} is not {'one' if fused(cell) else 'a'} number")
-    return CellError(f"{text} is missing or not finite" if kind == "m" else "the value is missing")
+    reasons = {
+        "d": f"{text} has a bracket, a unit or another mark",
+        "t": f"{text} is not a number",
+        "m": f"{text} is missing or not finite",
+        " ": "the value is missing",
+    }
+    return CellError(reasons[kind_of(cell)])

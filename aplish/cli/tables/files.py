@@ -12,12 +12,13 @@ ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 MAX_BYTES = 2**30
 SAMPLE = 2000  # rows from which the layout of a file is learnt
 
+Line = tuple[int, str]  # its number in the file, and its text
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
 
 class Sheet(NamedTuple):
     rows: Iterator[Row]
-    length: int  # about how many rows there are
+    length: int  # the number of the last row
     separator: str = ""
     hidden_rows: Container[int] = ()
     hidden_columns: Container[int] = ()

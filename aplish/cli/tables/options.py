@@ -1,8 +1,10 @@
 """What a user can tell the table reader, and how it reports what it cannot read."""
 
 import argparse
+import collections
 import re
 import sys
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -10,31 +12,28 @@ class TableError(ValueError):
     """A file cannot be read for certain. The message gives the place and the way out."""
 
 
-def refusal(row: int, column: int, reason: str, way_out: str | None = None) -> TableError:
-    way_out = way_out or "correct it, or leave it out with --rows or --columns"
+def refusal(row: int, column: int, reason: str, way_out: str) -> TableError:
     return TableError(f"row {row}, column {column}: {reason}; {way_out}")
 
 
-def column_question(row: int, column: int, doubt: str) -> TableError:
-    """`column` counts from 0."""
-    way_out = f"pass --columns without {column + 1}, or --columns 1- to keep it"
-    return refusal(row, column + 1, f"the column {doubt}", way_out)
+class Choice:
+    """The rows or the columns that the user has chosen, and those that are set aside.
 
+    They count from 1, and are written like `2-287`, `1,3,5-7` or `2-`. Any other part is a name.
+    """
 
-class Ranges:
-    """Numbers from 1, written like `2-287`, `1,3,5-7` or `2-`. Any other part is a name."""
-
-    def __init__(self, text: str | None) -> None:
-        self.given = text is not None
+    def __init__(self, noun: str, text: str | None) -> None:
+        self.noun, self.given = noun, text is not None
         self.spans: list[tuple[int, int]] = []
         self.names: list[str] = []
+        self.aside: dict[str, list[int]] = collections.defaultdict(list)  # by the reason
         for part in [] if text is None else text.split(","):
-            found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:([-–])\s*([0-9]{1,9})?)?\s*", part)
-            if part.strip() and not found:
+            found = re.fullmatch(r"([0-9]{0,9}) *(?:([-–]) *([0-9]{0,9}))?", part.strip())
+            if not found:
                 self.names.append(part.strip())
                 continue
-            first = int(found[1]) if found else 0
-            last = first if not found or not found[2] else int(found[3] or sys.maxsize)
+            first = int(found[1] or 0)
+            last = int(found[3] or sys.maxsize) if found[2] else first
             if not 1 <= first <= last:
                 raise TableError(f"{text!r} is not a range such as 2-287, 1,3,5-7 or 2-")
             self.spans.append((first, last))
@@ -42,16 +41,33 @@ class Ranges:
     def __contains__(self, number: int) -> bool:
         return not self.given or any(first <= number <= last for first, last in self.spans)
 
-    def spells_out(self, number: int) -> bool:
-        """Whether the user wrote this very number, and so has looked at its row or column."""
-        return any(number in span for span in self.spans)
+    def spelt_out(self) -> set[int]:
+        """The very numbers that the user wrote, and whose rows or columns they have looked at."""
+        return {number for span in self.spans for number in span} - {sys.maxsize}
 
-    def check(self, count: int, what: str) -> None:
+    def check(self, count: int) -> None:
+        """Refuse a choice that goes past the `count` rows or columns of the file."""
+        nouns = f"{self.noun}s"
         if self.names:
-            raise TableError(f"--{what}: {shown(self.names[0])} is not a range such as 2-287 or 2-")
-        highest = max((n for span in self.spans for n in span if n != sys.maxsize), default=0)
+            raise TableError(f"--{nouns}: {shown(self.names[0])} is not a range such as 2-287")
+        highest = max(self.spelt_out(), default=0)
         if highest > count:
-            raise TableError(f"--{what} asks for number {highest}, but there are {count} {what}")
+            raise TableError(f"--{nouns} asks for number {highest}, but there are {count} {nouns}")
+
+    def takes(self, number: int, hidden: Container[int] = ()) -> bool:
+        """Whether a row or column is to be read. If not, it is set aside."""
+        if number not in self:
+            self.aside[f"not in --{self.noun}s"].append(number)
+        elif number in hidden and number not in self.spelt_out():
+            self.aside["hidden"].append(number)
+        else:
+            return True
+        return False
+
+    def account(self) -> Iterator[str]:
+        for reason, numbers in self.aside.items():
+            if numbers:
+                yield f"{self.noun}{'s' * (len(numbers) > 1)} {spans(numbers)} ({reason})"
 
 
 class Options(NamedTuple):
@@ -81,15 +97,22 @@ class Options(NamedTuple):
         return cls(*(getattr(arguments, name) for name in cls._fields))
 
 
-def spans(numbers: list[int]) -> str:
-    """Increasing numbers in the form that `Ranges` reads; a long list is cut short."""
-    runs: list[list[int]] = []
+def runs(numbers: Iterable[int], spelt_out: Container[int] = ()) -> list[str]:
+    """Increasing numbers as a `Choice` is written. Each of `spelt_out` starts or ends a run."""
+    found: list[list[int]] = []
     for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1][1:] = [number]
+        follows = found and found[-1][-1] == number - 1
+        if follows and (len(found[-1]) == 1 or number - 1 not in spelt_out):
+            found[-1][1:] = [number]
         else:
-            runs.append([number])
-    return ",".join("-".join(map(str, run)) for run in runs[:8]) + ",…" * (len(runs) > 8)
+            found.append([number])
+    return ["-".join(map(str, run)) for run in found]
+
+
+def spans(numbers: list[int]) -> str:
+    """Increasing numbers for a message: a long list is cut short."""
+    found = runs(numbers)
+    return ",".join(found[:8]) + ",…" * (len(found) > 8)
 
 
 def shown(text: str) -> str:
