@@ -187,10 +187,12 @@ def is_held_as(value, form):
     """Whether a module's value has the type that the next rule would count on."""
     if not form.regular:
         return True
-    leaf, kind = form.leaf, np.asarray(value).dtype.kind
+    leaf = form.leaf
     may_be_float = leaf.kind is int and max(-leaf.low, leaf.high) >= 2**63
-    wanted = {bool: "b", int: "iufO" if may_be_float else "i", float: "f", str: "U"}[leaf.kind]
-    return kind in wanted and np.ndim(value) == len(form.axes) and not isinstance(value, list)
+    if form.scalar:
+        return type(value) is leaf.kind or (may_be_float and type(value) is float)
+    kinds = {bool: "b", int: "if" if may_be_float else "i", float: "f", str: "U"}[leaf.kind]
+    return type(value) is np.ndarray and value.dtype.kind in kinds and value.ndim == len(form.axes)
 
 
 def on_record():
