@@ -16,7 +16,7 @@ from .forms import LONGEST, Form, join, same_lengths, widest
 from .python import atom, text_of, unfill
 from .rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds
 from .rules.structure import numbered
-from .values import Refused, Value, apl_error, cast, fitting, listing, new, py, spread
+from .values import Refused, Value, agreeing, apl_error, cast, fitting, listing, new, py, spread
 
 if TYPE_CHECKING:
     from .statements import Statements
@@ -44,9 +44,7 @@ class Amendment:
         x = self.w.read(self.name)
         if x.form.either or value.form.either:
             raise Refused("assignment to part of a value whose rank depends on the path taken")
-        value = fitting(value) if value.form.regular else value
-        if x.kind is bool and value.known is not None and 0 <= value.low <= value.high <= 1:
-            value = cast(value, bool)
+        _, value = agreeing([x, fitting(value) if value.form.regular else value])
         with contextlib.suppress(Indirect), self.w.attempt():
             self._in_place(value)
             return
@@ -113,7 +111,7 @@ class Amendment:
             raise Indirect
         if not x.form.regular:
             items = [converted(w, item, x.form.element) for item in items]
-            w.state.disown(value.shares)
+            w.share(self.name, value.shares)
         written = [item.loose if x.form.regular else item for item in items]
         w.write(atom(listing(targets), " = ", listing(written)).of(self.step))
         w.forget([self.name])

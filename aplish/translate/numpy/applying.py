@@ -134,9 +134,7 @@ def _folded(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
         return None
     if any(len(repr(item)) > 6 for item in result.data.ravel().tolist()):
         return None
-    is_whole = result.data.dtype == float and not (result.data % 1).any()
-    is_whole = is_whole or result.data.dtype == bool
-    return written_out(ap.array(result.data.astype(int)) if is_whole else result)
+    return written_out(result + 0 if result.data.dtype == bool else result)
 
 
 def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:

@@ -18,13 +18,14 @@ from .python import Free, atom, words
 from .rules.logic import facts_from
 from .state import Conversions, State, joined
 from .statements import Statements
-from .values import Fails, Refused, Value, constant, py
+from .values import Fails, Refused, Value, constant, copied, py
 
 if TYPE_CHECKING:
     from .functions import Functions
     from .versions import Version
 
 RESULT = "→"  # stands for the function's result, among its variables
+KEPT = "a global may keep it, and the caller change it"
 
 
 class Body:
@@ -45,6 +46,7 @@ class Body:
         self.loops: list[Loop] = []
         self.exits: dict[Flow, State] = {}
         self.is_shy = True  # until a result is returned that would be printed
+        self.keeps = False  # whether a global may be left with the memory of an argument
         self.line = self.names.fresh("line")
         self.taken = {self.line, *self.directory.visible_in(f), *(self.names[n] for n in self.lent)}
 
@@ -77,6 +79,13 @@ class Body:
             w.bind(label, constant(number), None)
         self.state = w.state
         return w.statements()
+
+    def copies(self, version: Version) -> list[Statement]:
+        """What keeps a caller's later changes to its arrays out of the module's globals."""
+        given = dict(zip(version.parameters, version.arguments, strict=True)) | version.lent
+        arrays = {self.names[name]: form for name, form in given.items() if not form.scalar}
+        copies = [atom(name, " = ", copied(atom(name), form)) for name, form in arrays.items()]
+        return [Statement(copy, comment=KEPT) for copy in copies if self.keeps]
 
     def block(self, block: list[Flow]) -> list[Statement]:
         return [statement for piece in block for statement in self._guarded(piece)]
@@ -128,6 +137,7 @@ class Body:
     def writing(self, root: Step | None, write: Callable[[Statements], object]) -> list[Statement]:
         w = Statements(self, root)
         write(w)
+        self.functions.compares_letters |= w.compares_letters
         self.state = w.state
         written = w.statements()
         self.note_tolerance(*(s.code for s in written if s.code))
@@ -136,7 +146,8 @@ class Body:
     def note_tolerance(self, *written: Code) -> None:
         free = (word for code in written for word in words(code) if isinstance(word, Free))
         if self.state and "CT" in library.needed(free):
-            self.functions.tolerances.add(self.state.variables["⎕CT"].form.low)
+            tolerance = self.state.variables["⎕CT"].form
+            self.functions.tolerances |= {tolerance.low, tolerance.high}
 
     def _do(self, last: Step) -> list[Statement]:
         match last:
@@ -160,11 +171,11 @@ class Body:
                 value = w.value(piece.steps[-1])
                 with located(piece.steps[-1].span):
                     value = w.held(value, piece)
-                w.write("return ", value.code)
+                w.write("return ", self._apart_from_globals(w, value))
                 self.is_shy &= piece.is_shy or (w.is_shy and steps.may_be_shy(piece.steps[-1]))
                 w.state.set(RESULT, value.form, piece)
             elif self.f.result in w.state.variables:
-                w.write("return ", self.names[self.f.result])
+                w.write("return ", self._apart_from_globals(w, w.variable(self.f.result)))
                 self.is_shy = False
                 w.state.variables[RESULT] = w.state.variables[self.f.result]
             else:
@@ -178,6 +189,15 @@ class Body:
         assert self.state
         self.exits[piece], self.state = self.state, None
         return written
+
+    def _apart_from_globals(self, w: Statements, result: Value) -> Code:
+        """A caller may change its result, so that must not be a view of a global."""
+        variables = w.state.variables
+        arrays = {name for name, v in variables.items() if not v.form.scalar}
+        own = {name for name in arrays & self.f.locals if variables[name].owned}
+        is_shared = result.shares - own if result.form.regular else result.shares
+        exposes = is_shared and arrays - self.f.locals - self.lent.keys()
+        return copied(result.code, result.form) if exposes else result.code
 
     def test(self, test: Step, negated: bool) -> tuple[list[Statement], Value]:
         if isinstance(test, steps.Chosen):

@@ -57,6 +57,7 @@ class Check:
 
 class Context:
     folds_constants = True
+    compares_letters = False  # whether a lone character has been matched against a word
 
     def __init__(self, state: State, names: Mapping[str, str], taken: set[str]) -> None:
         self.state, self.names, self.taken = state, names, taken

@@ -1,10 +1,11 @@
 """A function's first line, which holds its arguments to the ranks and kinds it was written for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...core.arrays import Array
 from ..code import Code, Statement
-from .forms import Form, form_of, general
+from .forms import Form, form_of, general, join
 from .python import atom
 from .values import listing, py
 
@@ -34,6 +35,15 @@ def _leaves(form: Form) -> list[Form]:
 def form_for(a: Array) -> Form:
     """The form of arguments like the example's. They are limited, unless its own are large."""
     return form_of(a) if _is_large(a) else limited(form_of(a))
+
+
+def with_letters(form: Form) -> Form:
+    """`form`, where any word may be a lone character, as Python's "a" is."""
+    if form.listed:
+        return replace(form, item=with_letters(form.element))
+    if form.simple and form.kind is str and form.rank == 1:
+        return join([form, form.element])
+    return replace(form, parts=tuple(map(with_letters, form.parts)))
 
 
 def _is_large(a: Array) -> bool:
@@ -81,6 +91,6 @@ def _regular(x: Code, leaf: Form, ndim: int) -> Code:
     powers = [n for n in (ARRAY_LIMIT, SCALAR_LIMIT) if leaf.high == 10**n]
     below = "".join(f", below=10**{n}" for n in powers)
     if not ndim and leaf.kind in (int, float):
-        return py(f"whole({{}}{below})" if leaf.kind is int else "float({})", x)
+        return py(f"whole({{}}{below})" if leaf.kind is int else "real({})", x)
     written = py(f"{HELPERS[leaf.kind]}({{}}, ndim={ndim}{below})", x)
     return written if ndim or leaf.kind is str else py("{}.item()", written)

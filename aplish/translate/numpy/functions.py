@@ -37,6 +37,7 @@ class Functions:
         self.versions: dict[Hashable, Version] = {}
         self.open: list[Version] = []  # those that are being written
         self.tolerances: set[float] = set()  # each ⎕CT under which a helper is to compare
+        self.compares_letters = False  # whether a lone character is matched against a word
 
     def call(
         self,
@@ -68,6 +69,7 @@ class Functions:
         if version.changes:
             w.state.disown(shares)
         result = view(form, "{}({})", atom(name), listing(given))
+        result = replace(result, made=("recursion",)) if version in self.open else result
         return replace(result, python=form.scalar, shares=frozenset() if form.scalar else shares)
 
     def called(
@@ -125,12 +127,10 @@ class Functions:
             return self.versions[key]
         if sum(version.routine is f for version in self.open) > MOST_NESTED:
             raise Refused("a recursion whose arguments keep changing in rank or depth")
-        earlier, narrow = self.versions, list(map(limited, forms))
-        free = self._written(key, wanted)
+        free, narrow = self._written(key, wanted), list(map(limited, forms))
         if may_limit and narrow != forms and not GUARDS.isdisjoint(free.words):
-            with_free, self.versions = self.versions, earlier
             if self._written(key, wanted.for_arguments(narrow)).words == free.words:
-                self.versions = with_free
+                self.versions[key] = free
         return self.versions[key]
 
     def _written(self, key: Hashable, version: Version) -> Version:
@@ -174,7 +174,8 @@ class Functions:
             for variable in leaving.values():
                 conversions.learn(variable)
             if conversions.settled:
-                version.body, version.is_shy = written, f.is_shy or body.is_shy
+                version.body = body.copies(version) + written
+                version.is_shy = f.is_shy or body.is_shy
                 _note_ending(version, {name: v.form for name, v in leaving.items()})
                 return
         raise f.header.error(

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from . import helpers
 
 STANDARD = {name: f"import {name}" for name in ("builtins", "decimal", "functools", "math")}
+STANDARD["deepcopy"] = "from copy import deepcopy"
 NUMPY = {
     "np": "import numpy as np",
     "sliding_window_view": "from numpy.lib.stride_tricks import sliding_window_view",
@@ -60,8 +61,8 @@ def preamble(names: set[str], spell: Callable[[str], str], constants: dict[str, 
     texts = {name: helper.text for name, helper in catalogue().items() if name in names}
     for name in constants.keys() & texts.keys():
         texts[name] = f"{name} = {constants[name]!r}  #{texts[name].partition('#')[2]}"
-    settings = [_respelled(text, names, spell) for name, text in texts.items() if name in constants]
-    functions = [_respelled(text, names, spell) for n, text in texts.items() if n not in constants]
+    settings = [_respelled(text, names, spell) for name, text in texts.items() if name.isupper()]
+    functions = [_respelled(text, names, spell) for name, text in texts.items() if name.islower()]
     top = "\n\n".join(filter(None, [imports, "\n".join(settings)]))
     return "\n\n\n".join(filter(None, [top, *functions]))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...core.arrays import Value
 from ...core.errors import APLError
+from ...core.settings import deeper
 from .. import flow, steps
 from ..code import Statement
 from ..layout import Row, lay_out
@@ -16,7 +17,7 @@ from ..source import Line
 from ..steps import Step
 from . import library
 from .bodies import Body
-from .entry import entry, form_for
+from .entry import entry, form_for, with_letters
 from .example import Call, Example
 from .expressions import located
 from .forms import form_of
@@ -26,6 +27,8 @@ from .state import MOST_PASSES, Conversions, State, current_settings, joined
 from .statements import Statements
 from .values import Fails
 from .versions import Version, callees_in, words_in
+
+ROOM = 500  # for `deeper`: enough to write a chain of some 300 calls
 
 
 class Place(NamedTuple):
@@ -50,14 +53,23 @@ class NumPyModule:
         self.pieces = [piece for piece in program.main.body if self._is_listed(piece)]
         self.entries: dict[Version, Call] = {}  # the versions that the example calls
         self.inputs: set[str] = set()  # the globals that the module's user is to supply
+        self.names: dict[Version, str] = {}  # in Python
+        self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
+        try:
+            with deeper(ROOM):
+                self._write()
+        except RecursionError:
+            raise APLError("LIMIT ERROR", "it is nested too deep to write in NumPy") from None
+
+    def _write(self) -> None:
         main = self._settled_main()
+        if self.functions.compares_letters:  # which was not known when the first calls were written
+            main = self._settled_main()
         self.has_lines = any(statement.code for statement in main)
         if not self.entries and not self.has_lines:
             raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
-        self.names: dict[Version, str] = {}  # in Python
-        self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
         self.rows = self._rows([*self._definitions(main), *([main] if self.has_lines else [])])
-        self.places = _places(self.rows, program)
+        self.places = _places(self.rows, self.program)
 
     @property
     def text(self) -> str:
@@ -118,9 +130,11 @@ class NumPyModule:
         body.state = start.copy()
         body.state.set_settings(call.settings)
         w, f = Statements(body), self.directory.routines[call.name]
+        forms = list(map(form_for, call.arguments))
+        if self.functions.compares_letters:
+            forms = list(map(with_letters, forms))
         try:
             with located(f.header.whole):
-                forms = list(map(form_for, call.arguments))
                 version = self.functions.called(w, self.directory.routine(call.name), forms, (), {})
         except Fails:
             raise f.header.error(
@@ -168,6 +182,8 @@ class NumPyModule:
 
         self.link = spelling.get("RL")
         constants = {"CT": self._tolerance(), "RL": self.example.settings.get("⎕RL", 0)}
+        if "CT" in free and constants["CT"] > 2**-53:
+            constants["EXACT"] = round(1 / constants["CT"])
         top = library.preamble(set(spelling), spelling.__getitem__, constants)
         rows = [Row(line) for line in f"{self._docstring()}\n\n{top}".strip().splitlines()]
         for block in blocks:

@@ -206,10 +206,15 @@ class Statements(Expressions):
             return replace(number, form=replace(number.form, shape=(1,), bare=True))
         return as_python(value)
 
+    def share(self, name: str, others: frozenset[str]) -> None:
+        """Note that a variable now uses the memory of these others."""
+        self.state.disown(others)
+        self.body.keeps |= bool(others - {name}) and name not in self.body.f.locals
+
     def bind(self, name: str, value: Value, source: Hashable) -> None:
         was_owned = name in self.state.variables and self.state.variables[name].owned
         others = value.shares - {name} if was_owned else value.shares
-        self.state.disown(others)
+        self.share(name, others)
         self.state.set(name, value.form, source, owned=value.is_new or not others)
         self.forget([name])
 

@@ -87,9 +87,14 @@ class Value:
         return len(self.frame + self.form.axes)
 
     @property
+    def most(self) -> float:
+        """The greatest magnitude that its numbers may have."""
+        return max(-self.low, self.high)
+
+    @property
     def big(self) -> bool:
         """Whether its whole numbers may be past those that APL keeps exactly."""
-        return self.kind is int and max(-self.low, self.high) > INT64
+        return self.kind is int and self.most > INT64
 
     @property
     def cheap(self) -> bool:
@@ -302,11 +307,16 @@ def as_python(value: Value) -> Value:
 
 def fitting(value: Value, limit: int = INT64) -> Value:
     """Integers, checked to be ones that APL keeps exactly."""
-    if value.kind is not int or max(-value.low, value.high) <= limit:
+    if value.kind is not int or value.most <= limit:
         return value
     template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
     form = value.form.with_leaf(int, max(value.low, -limit), min(value.high, limit))
     return replace(view(form, template, value), python=value.python)
+
+
+def copied(x: Code, form: Form) -> Code:
+    """An array, or a list with all its items, in memory of its own."""
+    return py("{}.copy()" if form.regular else "deepcopy({})", x)
 
 
 def enclosed(x: Value) -> Value:

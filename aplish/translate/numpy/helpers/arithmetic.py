@@ -14,7 +14,7 @@ def exact(function, *arguments, **options):
     return rough if np.any(abs(rough) >= 2**63) else function(*arguments, **options)
 
 
-def fits(n, below=2**63):
+def fits(n, below=9 * 10**18):
     """APL rounds integers that grow too large, and what follows would show the difference."""
     small = abs(n) < below if type(n) is int else n.dtype == int and (abs(n) < below).all()
     assert small, "APL would have rounded this number"
@@ -108,6 +108,7 @@ def modulo(b, a):
 
 def residue(a, b):
     """APL's a|b is b % a, except that 0|b is b, and that what is nearly a multiple leaves 0."""
+    assert np.all((abs(b) < 2**53) | (abs(b) >= 2**63)), "APL may have kept this number exact"
     rest = b % (a + (a == 0))
     nearly = equal(b - rest, b) | equal(b - rest + a, b) | equal(rest, a)
     return np.where(a == 0, b, np.where(nearly & ((a % 1 != 0) | (b % 1 != 0)), 0.0, rest))[()]

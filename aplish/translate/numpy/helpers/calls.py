@@ -5,40 +5,61 @@ import functools
 
 import numpy as np
 
+EXACT = 2**53  # from here on, the code would not tell integers apart once they were floats
 
-def floats(value, ndim):
-    """An argument, as the array of floats that the code was written for."""
-    a = np.asarray(value, float)
+
+def as_array(value, ndim):
+    """An argument, as a plain array. np.asarray alone would bring masked items back."""
+    rows = value if ndim > 1 and isinstance(value, list) else [value]
+    assert not any(map(np.ma.is_masked, rows)), "APL has no masked items"
+    a = np.asarray(value)
     assert a.ndim == ndim, f"ndim must be {ndim}"
     return a
 
 
+def floats(value, ndim):
+    """An argument, as the array of floats that the code was written for."""
+    a = as_array(value, ndim)
+    if a.dtype.kind != "f":
+        assert not ((abs(a) >= EXACT) & (abs(a) < 2.0**63)).any(), "too large to take for floats"
+    return a.astype(float, copy=False)
+
+
 def numbers(value, ndim, below=2**63):
     """An argument, as the array of integers or floats that the code was written for."""
-    is_whole = np.asarray(value).dtype.kind in "biu"
-    return integers(value, ndim, below) if is_whole else floats(value, ndim)
+    a = as_array(value, ndim)
+    return integers(a, ndim, below) if a.dtype.kind in "biu" else floats(a, ndim)
 
 
 def integers(value, ndim, below=2**63):
     """An argument, as the array of integers that the code was written for."""
-    a = np.asarray(value)
-    assert a.ndim == ndim and (a % 1 == 0).all(), f"whole numbers of ndim {ndim} are needed"
-    assert (abs(a * 1.0) < below).all(), f"from {below:,} on, they could overflow"
+    a = as_array(value, ndim)
+    if a.dtype.kind == "f":
+        below = min(below, 10**13)  # from there on, APL takes neighbouring floats for equal
+    assert (abs(a * 1.0) < float(below)).all(), f"numbers below {below:,} are needed"
+    assert a.dtype == int or (a % 1 == 0).all(), "whole numbers are needed"
     return a.astype(int, copy=False)
 
 
 def booleans(value, ndim):
     """An argument, as the mask that the code was written for. NumPy indexes by integers."""
-    a = np.asarray(value)
-    assert a.ndim == ndim and ((a == 0) | (a == 1)).all(), f"0s and 1s of ndim {ndim} are needed"
+    a = as_array(value, ndim)
+    assert ((a == 0) | (a == 1)).all(), "0s and 1s are needed"
     return a == 1
 
 
 def characters(value, ndim):
     """An argument, as the array of single characters that the code was written for."""
-    a = np.array(list(value) if ndim and isinstance(value, str) else value)
-    assert a.ndim == ndim and (a.dtype == "U1" or not a.size), f"text of ndim {ndim} is needed"
+    a = as_array(list(value) if ndim and isinstance(value, str) else value, ndim)
+    assert a.dtype == "U1" or not a.size, "single characters are needed"
     return a.astype("U1") if ndim else a.item()
+
+
+def real(value):
+    """An argument, as the Python float that the code was written for."""
+    if not isinstance(value, float):
+        assert not EXACT <= abs(value) < 2**63, "too large to take for a float"
+    return float(value)
 
 
 def whole(value, below=2**63):

@@ -38,9 +38,9 @@ def decode(w: Context, radices: Value, digits: Value) -> Value:
 def _decoded_bounds(radices: Value, digits: Value) -> tuple[float, float]:
     counts = [n for n in (*radices.shape[-1:], *digits.shape[:1]) if n != 1] or [1]
     count = next((n for n in counts if isinstance(n, int)), LONGEST)
-    radix = max(-radices.low, radices.high, 1)
+    radix = max(radices.most, 1)
     weight = 1 if radix == 1 else radix ** max(count - 1, 0) if count < 64 else math.inf
-    most = max(-digits.low, digits.high, 1) * weight * max(count, 1)
+    most = max(digits.most, 1) * weight * max(count, 1)
     return (0 if radices.low >= 0 and digits.low >= 0 else -most), most
 
 
@@ -54,7 +54,7 @@ def encode(w: Context, radices: Value, x: Value) -> Value:
     shape = radices.shape + x.shape
     if float in (radices.kind, x.kind):
         return new(Form(shape, float), "encode_fractions({}, {})", radices.loose, x)
-    most = max(-radices.low, radices.high, -x.low, x.high)
+    most = max(radices.most, x.most)
     bounds = (0, radices.high - 1) if radices.low > 0 else (-most, most)
     return new(Form(shape, int, *bounds), "encode({}, {})", radices.loose, x)
 

@@ -44,14 +44,29 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
     if a.kind is b.kind is bool and not (a.python and b.python):
         a = cast(a, int)
     if overflows(kind, bounds):
+        if None not in (a.literal, b.literal):
+            return _operation(symbol, bounds, cast(a, float), b)
         if a.rank or b.rank:
             return each_number(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
         a, b = as_python(a), as_python(b)
     return each_number(kind, bounds, f"{{}} {symbol} {{}}", a, b)
 
 
+def _may_cancel(a: Value, sign: int, b: Value) -> bool:
+    """Whether two Python integers that APL has rounded may leave a sum small enough to show it.
+
+    Arrays are rounded as in APL. A recursion's total is a long sum, which may round as `+/` may.
+    """
+    if a.rank or b.rank or (sign > 0 and b.made == ("recursion",)):
+        return False
+    least_product, _ = product_bounds(bounds_of(a), (sign * b.low, sign * b.high))
+    return a.kind is b.kind and min(a.most, b.most) > 2**62 and least_product < 0
+
+
 def _sum(a: Value, sign: int, b: Value) -> Value:
     """Constants are kept apart from the rest of a sum of integers, so that they may cancel."""
+    if _may_cancel(a, sign, b):
+        a, b = fitting(a), fitting(b)
     low, high = (b.low, b.high) if sign > 0 else (-b.high, -b.low)
     bounds, symbol = (a.low + low, a.high + high), "+" if sign > 0 else "-"
     if b.literal == 0 and a.kind is widest([int, a.kind, b.kind]):
@@ -86,7 +101,7 @@ def minus(w: Context, a: Value, b: Value) -> Value:
         texts = [text_of(part) for part in (*later, *earlier)]
         if texts == [texts[0], "1:", texts[0], ":-1"] and not overflows(a.kind, _gaps(a)):
             return each_number(a.kind, _gaps(a), "np.diff({})", replace(a, core=later[0]))
-    return _sum(fitting(a), -1, fitting(b)) if a.big and b.big else _sum(a, -1, b)
+    return _sum(a, -1, b)
 
 
 def _gaps(x: Value) -> Bounds:
@@ -180,7 +195,7 @@ def power(w: Context, a: Value, b: Value) -> Value:
     if b.low < 0 and not (a.rank or b.rank):  # NumPy's integers make this check themselves
         b = w.shared(b)
         w.insist(b, ">= 0", "a negative power is not a whole number")
-    base = max(-a.low, a.high, 1)
+    base = max(a.most, 1)
     most = 1 if base == 1 else base ** int(max(b.high, 0)) if b.high < 100 else math.inf
     low = 1 if a.low >= 1 else max(bounds[0], -_capped(most))
     return _operation("**", (low, _capped(most)), a, b)

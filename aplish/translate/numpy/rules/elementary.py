@@ -36,7 +36,7 @@ def direction(w: Context, x: Value) -> Value:
 
 @scalar(ap.magnitude)
 def magnitude(w: Context, x: Value) -> Value:
-    return x if x.low >= 0 else each_number(x.kind, (0, max(-x.low, x.high)), "abs({})", x)
+    return x if x.low >= 0 else each_number(x.kind, (0, x.most), "abs({})", x)
 
 
 @scalar(ap.exponential)
@@ -51,7 +51,7 @@ def natural_log(w: Context, x: Value) -> Value:
 
 @scalar(ap.logarithm)
 def logarithm(w: Context, base: Value, x: Value) -> Value:
-    if base.literal in (2, 10):
+    if base.literal in (2, 10) and w.tolerance:  # without it, the last bit would show
         return each_number(float, ANY_NUMBER, from_math(f"log{base.literal:g}", x), counted(x))
     template = "{} / {}" if base.low > 1 or x.low > 1 else "divide({}, {})"
     return each_number(float, ANY_NUMBER, template, natural_log(w, x), natural_log(w, base))
@@ -84,10 +84,11 @@ def _rounded_down(w: Context, x: Value, name: str) -> Value:
     """The floor of a quotient of integers is `//`, unless ⎕CT or a float's rounding could show."""
     match made(x, ap.divide):
         case (a, b) if a.kind is b.kind is int and a.form.simple and b.form.simple and not x.frame:
-            if b.rank in (0, a.rank) and max(-b.low, b.high) <= 10**12 and w.knows(b, "!= 0"):
-                a = fitting(a, EXACT if name == "floor" else 2**43 - 1)
-                most = max(-a.low, a.high)
-                bounds = (0 if a.low >= 0 <= b.low else -most, most)
+            limit = EXACT if name == "floor" else 2**43 - 1
+            scale = b.most if name == "floor" else max(b.most, limit)  # of Dyalog's ⎕CT, too
+            if b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
+                a = fitting(a, limit)
+                bounds = (0 if a.low >= 0 <= b.low else -a.most, a.most)
                 return each_number(int, bounds, "{} // {}", a, b)
     return _rounded(x, name)
 

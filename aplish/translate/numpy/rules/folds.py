@@ -198,7 +198,7 @@ def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
 
 
 def _alternating(x: Value, signs: Value) -> Value:
-    most = max(-x.low, x.high)
+    most = x.most
     form = x.form.with_leaf(float if x.kind is float else int, -most, most)
     return new(form, "{} * {}", x, signs)
 

@@ -115,7 +115,7 @@ def or_(w: Context, a: Value, b: Value) -> Value:
         return _connected("|", "or", a, b)
     a, b = whole(a), whole(b)
     template = "np.gcd({}, {})" if a.rank or b.rank else "math.gcd({}, {})"
-    return each_number(int, (0, max(-a.low, a.high, -b.low, b.high)), template, a, b)
+    return each_number(int, (0, max(a.most, b.most)), template, a, b)
 
 
 @scalar(ap.nand)

@@ -22,6 +22,7 @@ def match(w: Context, a: Value, b: Value) -> Value:
     if a.frame or b.frame:
         return _all_match(w, a, b)
     if a.rank != b.rank:
+        w.compares_letters |= a.kind is b.kind is str
         return constant(False)
     if not (a.form.regular and b.form.regular):
         a, b = w.shared(a), w.shared(b)

@@ -131,4 +131,4 @@ def _left(w: Context, n: Value, x: Value, axis: int) -> Dim:
         return int(max(length.low - abs(n.low), 0))
     if length and w.knows(n, ">= 0") and w.knows_at_most(n, length):
         return w.dim(apply(w, ap.minus, length, n).within(0))
-    return Length(int(max(least(x.shape[axis]) - max(-n.low, n.high), 0)))
+    return Length(int(max(least(x.shape[axis]) - n.most, 0)))
