@@ -12,9 +12,9 @@ import aplish as ap
 from .. import steps
 from .applying import Verb, apply, derived
 from .converting import as_list, converted
-from .forms import LONGEST, Form, join, same_lengths, widest
+from .forms import LONGEST, Form, join, same_lengths
 from .python import atom, text_of, unfill
-from .rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds
+from .rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
 from .rules.structure import numbered
 from .values import Refused, Value, agreeing, apl_error, cast, fitting, listing, new, py, spread
 
@@ -68,7 +68,7 @@ class Amendment:
     def _add_at(self, value: Value) -> None:
         w, x = self.w, self.w.read(self.name)
         low, high = product_bounds(bounds_of(value), (0, LONGEST))
-        total = Form((), widest([int, x.kind, value.kind]), x.low + low, x.high + high)
+        total = Form((), sum_kind(x, value), x.low + low, x.high + high)
         if overflows(total.kind, (total.low, total.high)):
             w.check(py("abs({}).max() < 2**61", x), WRAPS)
             w.check(py("np.max(abs({})) < 2**32", w.shared(value)), WRAPS)

@@ -22,14 +22,12 @@ def limited(form: Form) -> Form:
 
 
 def is_within_limit(form: Form) -> bool:
-    return all(
-        leaf.kind is not int or max(-leaf.low, leaf.high) <= _limit(form) for leaf in _leaves(form)
-    )
+    return _largest_integer(form) <= _limit(form)
 
 
-def _leaves(form: Form) -> list[Form]:
-    inner = [form.item] if form.item else form.parts or form.either
-    return [leaf for each in inner for leaf in _leaves(each)] or [form]
+def _largest_integer(form: Form) -> float:
+    own = max(-form.low, form.high) if form.kind is int else 0
+    return max(map(_largest_integer, form.inner), default=own)
 
 
 def form_for(a: Array) -> Form:

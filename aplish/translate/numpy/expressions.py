@@ -18,7 +18,7 @@ from .applying import Rule, Unbatched, Verb, apply, derived, made
 from .context import Context
 from .converting import Blurred, split
 from .directory import Bindings, Operand
-from .forms import NOTHING, Form, Length
+from .forms import NOTHING, TRUTH, Form, Length
 from .python import atom
 from .rules.indexing import indexed
 from .rules.logic import OPPOSITES
@@ -27,7 +27,6 @@ from .values import Fails, Refused, Value, apl_error, constant, new, spread, wri
 
 LONG = 90  # characters of Python, past which a part of a statement is given a name
 HEAVY = 60  # the weight of a form
-TRUTH = Form((), bool, 0, 1)
 
 
 @contextmanager

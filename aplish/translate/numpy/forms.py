@@ -56,8 +56,13 @@ class Form:
         return len(self.shape)
 
     @property
+    def inner(self) -> tuple[Form, ...]:
+        """The forms that this one is made of."""
+        return (self.item,) if self.item else self.parts or self.either
+
+    @property
     def simple(self) -> bool:
-        return not (self.item or self.parts or self.either or self.kind is list)
+        return not (self.inner or self.kind is list)
 
     @property
     def scalar(self) -> bool:
@@ -103,15 +108,13 @@ class Form:
     @property
     def layout(self) -> Hashable:
         """What two forms share if the same Python will do for both."""
-        inner = [self.item] if self.item else self.parts or self.either
-        kind = None if inner else self.kind
-        return self.rank, kind, self.listed, self.bare, *(form.layout for form in inner)
+        kind = None if self.inner else self.kind
+        return self.rank, kind, self.listed, self.bare, *(form.layout for form in self.inner)
 
     @property
     def weight(self) -> int:
         """How much there is to say of it."""
-        inner = [self.item] if self.item else self.parts or self.either
-        return 1 + self.rank + sum(form.weight for form in inner)
+        return 1 + self.rank + sum(form.weight for form in self.inner)
 
     @property
     def blurred(self) -> bool:
@@ -134,6 +137,10 @@ class Form:
         if self.item:
             return replace(self, item=self.item.with_leaf(kind, low, high))
         return Form(self.shape, kind, *((0, 1) if kind is bool else (low, high)))
+
+    def with_fill(self) -> Form:
+        """This form, with 0 among the numbers that it may hold."""
+        return self.with_leaf(self.leaf.kind, min(self.leaf.low, 0), max(self.leaf.high, 0))
 
     def with_dims(self, change: Callable[[Dim], Dim]) -> Form:
         """This form with each length changed. Those inside a list stay unknown."""
@@ -158,6 +165,7 @@ def table_of_rows(shape: Shape) -> Form:
     return Form(shape, list)
 
 
+TRUTH = Form((), bool, 0, 1)
 NOTHING = Form(kind=type(None))  # the result of a function that has none
 
 

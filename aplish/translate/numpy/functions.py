@@ -69,8 +69,9 @@ class Functions:
         if version.changes:
             w.state.disown(shares)
         result = view(form, "{}({})", atom(name), listing(given))
-        result = replace(result, made=("recursion",)) if version in self.open else result
-        return replace(result, python=form.scalar, shares=frozenset() if form.scalar else shares)
+        if version in self.open:
+            result = replace(result, made=("recursion",))
+        return replace(result, python=True) if form.scalar else replace(result, shares=shares)
 
     def called(
         self,
@@ -128,9 +129,9 @@ class Functions:
         if sum(version.routine is f for version in self.open) > MOST_NESTED:
             raise Refused("a recursion whose arguments keep changing in rank or depth")
         free, narrow = self._written(key, wanted), list(map(limited, forms))
-        if may_limit and narrow != forms and not GUARDS.isdisjoint(free.words):
-            if self._written(key, wanted.for_arguments(narrow)).words == free.words:
-                self.versions[key] = free
+        may_gain = may_limit and narrow != forms and not GUARDS.isdisjoint(free.words)
+        if may_gain and self._written(key, wanted.for_arguments(narrow)).words == free.words:
+            self.versions[key] = free
         return self.versions[key]
 
     def _written(self, key: Hashable, version: Version) -> Version:

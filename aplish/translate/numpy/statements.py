@@ -214,6 +214,8 @@ class Statements(Expressions):
     def bind(self, name: str, value: Value, source: Hashable) -> None:
         was_owned = name in self.state.variables and self.state.variables[name].owned
         others = value.shares - {name} if was_owned else value.shares
+        if value.offset:  # adding it makes a new array
+            others = frozenset()
         self.share(name, others)
         self.state.set(name, value.form, source, owned=value.is_new or not others)
         self.forget([name])

@@ -10,9 +10,10 @@ EXACT = 2**53  # from here on, the code would not tell integers apart once they 
 
 def as_array(value, ndim):
     """An argument, as a plain array. np.asarray alone would bring masked items back."""
-    rows = value if ndim > 1 and isinstance(value, list) else [value]
-    assert not any(map(np.ma.is_masked, rows)), "APL has no masked items"
     a = np.asarray(value)
+    if a is not value:
+        rows = value if a.ndim > 1 and isinstance(value, list | tuple) else [value]
+        assert not any(map(np.ma.is_masked, rows)), "APL has no masked items"
     assert a.ndim == ndim, f"ndim must be {ndim}"
     return a
 
@@ -65,6 +66,8 @@ def real(value):
 def whole(value, below=2**63):
     """An argument, as the Python integer that the code was written for."""
     n = int(value)
+    if isinstance(value, float):
+        below = min(below, 10**13)  # from there on, APL takes neighbouring floats for equal
     assert n == value and -below < n < below, f"a whole number below {below:,} is needed"
     return n
 

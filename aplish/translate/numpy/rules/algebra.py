@@ -7,11 +7,11 @@ import aplish as ap
 
 from ..applying import apply, derived, rule
 from ..context import Context
-from ..forms import INT64, LONGEST, Form, widest
+from ..forms import INT64, LONGEST, Form
 from ..values import Refused, Value, apl_error, cast, fitting, new
-from .arithmetic import counted, overflows
+from .arithmetic import counted, overflows, sum_kind
 from .logic import whole
-from .structure import with_new_axis
+from .structure import as_vector, with_new_axis
 
 
 def numbers(*arguments: Value) -> list[Value]:
@@ -23,7 +23,7 @@ def numbers(*arguments: Value) -> list[Value]:
 @rule(ap.decode)
 def decode(w: Context, radices: Value, digits: Value) -> Value:
     radices, digits = numbers(radices, digits)
-    kind, shape = widest([radices.kind, digits.kind]), radices.shape[:-1] + digits.shape[1:]
+    kind, shape = sum_kind(radices, digits), radices.shape[:-1] + digits.shape[1:]
     bounds = _decoded_bounds(radices, digits)
     if radices.literal == 1 and digits.rank:
         return apply(w, derived(ap.reduce, ap.plus, axis=0), digits)
@@ -75,7 +75,7 @@ def matrix_divide(w: Context, b: Value, a: Value) -> Value:
     a, b = numbers(a, b)
     form = Form(a.shape[1:] + b.shape[1:], float)
     template = "solve({}, {})" + ("" if a.rank == 2 else "[0]")
-    return new(form, template, apply(w, ap.table, a), b if b.rank else apply(w, ap.ravel, b))
+    return new(form, template, apply(w, ap.table, a), as_vector(w, b))
 
 
 @rule(ap.roll)
@@ -95,5 +95,5 @@ def deal(w: Context, count: Value, size: Value) -> Value:
 @rule(ap.encode_exactly)
 def encode_exactly(w: Context, radices: Value, x: Value) -> Value:
     if float in (radices.kind, x.kind) and w.tolerance:
-        radices, x = (whole(each) if each.kind is float else each for each in (radices, x))
+        radices, x = map(whole, numbers(radices, x))
     return encode(w, radices, x)

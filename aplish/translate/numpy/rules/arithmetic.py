@@ -10,7 +10,7 @@ from ..context import Context, example_of
 from ..forms import INT64, widest
 from ..python import text_of, unfill
 from ..values import Value, as_python, cast, constant, fitting, py
-from .pervading import ANY_NUMBER, Bounds, each_number, scalar
+from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, each_truth, scalar
 
 WRAPS = "NumPy's integers would wrap round"
 UFUNCS = {"+": "np.add", "-": "np.subtract", "*": "np.multiply", "**": "np.power"}
@@ -19,6 +19,11 @@ UFUNCS = {"+": "np.add", "-": "np.subtract", "*": "np.multiply", "**": "np.power
 def counted(x: Value) -> Value:
     """Booleans as integers: NumPy's True + True is True."""
     return cast(x, int) if x.kind is bool else x
+
+
+def sum_kind(*arguments: Value) -> type:
+    """The kind that sums and products of these have."""
+    return widest([int, *(x.kind for x in arguments)])
 
 
 def overflows(kind: type, bounds: Bounds) -> bool:
@@ -40,7 +45,7 @@ def bounds_of(x: Value) -> Bounds:
 
 def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
     """`a + b` and its like. Python's integers cannot wrap round, but NumPy's can."""
-    kind = widest([int, a.kind, b.kind])
+    kind = sum_kind(a, b)
     if a.kind is b.kind is bool and not (a.python and b.python):
         a = cast(a, int)
     if overflows(kind, bounds):
@@ -69,7 +74,7 @@ def _sum(a: Value, sign: int, b: Value) -> Value:
         a, b = fitting(a), fitting(b)
     low, high = (b.low, b.high) if sign > 0 else (-b.high, -b.low)
     bounds, symbol = (a.low + low, a.high + high), "+" if sign > 0 else "-"
-    if b.literal == 0 and a.kind is widest([int, a.kind, b.kind]):
+    if b.literal == 0 and a.kind is sum_kind(a, b):
         return a
     if a.kind is not int or b.kind is not int or (overflows(int, bounds) and not a.python):
         return _operation(symbol, bounds, a, b)
@@ -99,12 +104,13 @@ def minus(w: Context, a: Value, b: Value) -> Value:
     later, earlier = unfill("{}[{}]", a.code), unfill("{}[{}]", b.code)
     if later and earlier and a.rank == 1 and a.kind is not bool and not a.big:
         texts = [text_of(part) for part in (*later, *earlier)]
-        if texts == [texts[0], "1:", texts[0], ":-1"] and not overflows(a.kind, _gaps(a)):
-            return each_number(a.kind, _gaps(a), "np.diff({})", replace(a, core=later[0]))
+        if texts == [texts[0], "1:", texts[0], ":-1"] and not overflows(a.kind, gaps(a)):
+            return each_number(a.kind, gaps(a), "np.diff({})", replace(a, core=later[0]))
     return _sum(a, -1, b)
 
 
-def _gaps(x: Value) -> Bounds:
+def gaps(x: Value) -> Bounds:
+    """The range of the difference between two of its items."""
     return x.low - x.high, x.high - x.low
 
 
@@ -130,14 +136,14 @@ def times(w: Context, a: Value, b: Value) -> Value:
         if one.literal == 0 and not other.rank and other.kind is not float:
             return one
     if a.kind is b.kind is bool:
-        return each_number(bool, (0, 1), "{} & {}", a, b)
+        return each_truth("{} & {}", a, b)
     low, high = product_bounds(bounds_of(a), bounds_of(b))
     return _operation("*", (max(low, 0) if a.is_like(b) else low, high), a, b)
 
 
 @scalar(ap.divide)
 def divide(w: Context, a: Value, b: Value) -> Value:
-    bounds = (0, math.inf) if a.low >= 0 and b.low >= 0 else ANY_NUMBER
+    bounds = NOT_NEGATIVE if a.low >= 0 and b.low >= 0 else ANY_NUMBER
     if not (w.knows(a, "!= 0") or is_nonzero(w, b)):
         return each_number(float, bounds, "divide({}, {})", a, b)
     for x, axis in _summed(a):
@@ -185,9 +191,9 @@ def one_over(w: Context, x: Value) -> Value:
 def power(w: Context, a: Value, b: Value) -> Value:
     a, b = counted(a), counted(b)
     is_even = isinstance(b.literal, int) and b.literal % 2 == 0
-    bounds = (0, math.inf) if is_even or a.low >= 0 else ANY_NUMBER
+    bounds = NOT_NEGATIVE if is_even or a.low >= 0 else ANY_NUMBER
     if b.literal == 0.5:
-        return each_number(float, (0, math.inf), from_math("sqrt", a), a)
+        return each_number(float, NOT_NEGATIVE, from_math("sqrt", a), a)
     if float in (a.kind, b.kind):
         return each_number(float, bounds, "{} ** {}", a, b)
     if b.low < 0 and (b.high <= 0 or made(b, ap.negative) or example_of(b) < 0):

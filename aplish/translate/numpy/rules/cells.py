@@ -14,17 +14,13 @@ from ..python import lambda_
 from ..values import Refused, Value, constant, fitting, new, py
 from . import search
 from .logic import is_boolean
-from .nesting import all_axes, merged_levels
-from .structure import Axis, depth_of, one_axis, transposed
+from .nesting import all_axes, merged_levels, moved_to
+from .structure import Axis, as_vector, depth_of, one_axis, resized
 
 
 def cells(w: Context, x: Value, rank: int) -> Value:
     """`x` with its last `rank` axes enclosed."""
     return apply(w, Verb(ap.enclose, axis=tuple(range(x.rank - rank, x.rank))), x)
-
-
-def as_vector(w: Context, x: Value) -> Value:
-    return x if x.rank else apply(w, ap.ravel, x)
 
 
 def _on_leading_axes(function: Any, on_all: Any) -> None:
@@ -47,9 +43,7 @@ def mix(w: Context, x: Value, axis: Axis = None) -> Value:
     if axis is None:
         return result
     count, start = result.rank - x.rank, math.ceil(axis[0])
-    inner = list(range(start, start + count)) if len(axis) == 1 else list(map(int, axis))
-    goes = [i for i in range(result.rank) if i not in inner] + inner
-    return transposed(result, [goes.index(place) for place in range(result.rank)])
+    return moved_to(result, range(start, start + count) if len(axis) == 1 else axis)
 
 
 def mixed(w: Context, x: Value) -> Value:
@@ -74,7 +68,7 @@ def partitioned_enclose(w: Context, marks: Value, x: Value, axis: Axis = None) -
     if not marks.rank:
         marks = apply(w, ap.reshape, w.length(x, at), marks)
     starts = where(w, marks).plus(-w.origin)
-    piece = x.form.shaped(*x.shape[:at], None, *x.shape[at + 1 :])
+    piece = resized(x, at, None)
     template = f"np.split({{}}, {{}}{f', axis={at}' if at else ''})[1:]"
     return new(holding(piece, (None,), listed=True), template, x, starts)
 
@@ -86,8 +80,7 @@ def signed_depth(w: Context, x: Value) -> Value:
 
 
 def _is_uniform(form: Form) -> bool:
-    inner = [form.item] if form.item else form.parts
-    return len(set(map(depth_of, inner))) <= 1 and all(map(_is_uniform, inner))
+    return len(set(map(depth_of, form.inner))) <= 1 and all(map(_is_uniform, form.inner))
 
 
 @rule(ap.type_of, batched=True)
@@ -120,11 +113,6 @@ def unique_cells(w: Context, x: Value) -> Value:
         return apply(w, ap.unique, x)
     x = w.shared(x)
     return apply(w, ap.replicate_first, unique_mask(w, x), x)
-
-
-@rule(ap.excluding, ragged=True)
-def excluding(w: Context, a: Value, b: Value) -> Value:
-    return apply(w, ap.without, a, b)
 
 
 @rule(ap.where)

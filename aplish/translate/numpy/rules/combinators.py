@@ -10,11 +10,11 @@ from ..converting import converted
 from ..forms import LONGEST, Form, Length, holding, join
 from ..state import MOST_PASSES, widened
 from ..values import UNKNOWN, Refused, Value, cast, dims, fitting, new, view
-from .cells import as_vector, cells, index_of_cells, mixed
+from .cells import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean
 from .operators import as_function, converting, mapped
-from .structure import numbered
+from .structure import as_vector, numbered
 
 ANY = {"batched": True, "ragged": True, "undecided": True}
 
@@ -107,7 +107,7 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     margins = [(n // 2,) * 2 for n in widths]
     margin = str(margins[0][0] if len(set(widths)) == 1 else margins)
     blank = ', constant_values=" "' if x.kind is str else ""
-    leaf = x.form.with_leaf(x.kind, min(x.low, 0), max(x.high, 0))
+    leaf = x.form.with_fill()
     template = f"sliding_window_view(np.pad({{}}, {margin}{blank}), {{}})"
     windows = new(holding(leaf.shaped(*widths), x.shape), template, x, dims(widths))
     padding = view(Form((len(widths),)), "{}", "⍺")

@@ -10,7 +10,7 @@ from ..context import Context, example_of
 from ..forms import widest
 from ..values import Refused, Value, cast, fitting, unified
 from .arithmetic import counted, from_math
-from .pervading import ANY_NUMBER, Bounds, each_number, scalar
+from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
 
 EXACT = 2**53 - 1  # up to here, a float holds every whole number
 
@@ -41,7 +41,7 @@ def magnitude(w: Context, x: Value) -> Value:
 
 @scalar(ap.exponential)
 def exponential(w: Context, x: Value) -> Value:
-    return each_number(float, (0, math.inf), from_math("exp", x), counted(x))
+    return each_number(float, NOT_NEGATIVE, from_math("exp", x), counted(x))
 
 
 @scalar(ap.natural_log)
@@ -167,8 +167,8 @@ def binomial(w: Context, k: Value, n: Value) -> Value:
     if float in (k.kind, n.kind):
         return replace(each_number(float, ANY_NUMBER, "binomial({}, {})", k, n), python=False)
     if k.rank or n.rank or example_of(k) < 0 or example_of(n) < 0:
-        bounds = (0, math.inf) if n.low >= 0 else ANY_NUMBER
+        bounds = NOT_NEGATIVE if n.low >= 0 else ANY_NUMBER
         return replace(
             each_number(int, bounds, "choose({}, {})", counted(n), counted(k)), python=False
         )
-    return each_number(int, (0, math.inf), "math.comb({}, {})", counted(n), counted(k))
+    return each_number(int, NOT_NEGATIVE, "math.comb({}, {})", counted(n), counted(k))

@@ -13,11 +13,11 @@ from ..forms import LONGEST, Form, Length, holding, join, least
 from ..python import atom, unfill
 from ..state import MOST_PASSES, widened
 from ..values import Refused, Value, cast, new, py, subscripted, unframed, view
-from .arithmetic import bounds_of, counted, overflows, product_bounds
+from .arithmetic import bounds_of, counted, gaps, overflows, product_bounds, sum_kind
 from .logic import is_boolean
 from .operators import as_function, converting, mapped
 from .pervading import Bounds, is_primitive
-from .structure import Axis, along, one_axis, transposed, with_length
+from .structure import Axis, along, numbered, one_axis, resized, transposed, with_length
 
 IDENTITY = "with no items APL gives a scalar"
 REDUCTIONS = {ap.maximum: "max", ap.minimum: "min", ap.plus: "sum", ap.times: "prod"}
@@ -30,9 +30,9 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     count = x.shape[at] if isinstance(x.shape[at], int) else LONGEST
     kind, bounds = x.kind, bounds_of(x)
     if f.function is ap.plus:
-        kind, bounds = float if kind is float else int, product_bounds(bounds, (0, least(count)))
+        kind, bounds = sum_kind(x), product_bounds(bounds, (0, least(count)))
     elif f.function is ap.times:
-        kind, bounds = float if kind is float else int, _power_bounds(bounds, least(count))
+        kind, bounds = sum_kind(x), _power_bounds(bounds, least(count))
     form = form.with_leaf(kind, *bounds)
     if overflows(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{along(x, at, ', ')})", x)
@@ -72,12 +72,12 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
         return apply(w, ap.enclose, joined)
     if is_primitive(f, ap.left, ap.right):
         end = 0 if f.function is ap.left else -1
-        return subscripted(x.form.shaped(*with_length(x.shape, at)), x, *[":"] * at, end)
+        return subscripted(resized(x, at), x, *[":"] * at, end)
     if not (f.is_scalar and x.form.regular and x.kind is not str):
         return _folded(w, f, x, at)
     if x.form.item:
         x = w.insist_on_items(x, at, IDENTITY)
-    form = x.form.shaped(*with_length(x.shape, at))
+    form = resized(x, at)
     if f.function in REDUCTIONS:
         return _totalled(f, x, at, form, REDUCTIONS[f.function])
     if f.function in LOGICAL and is_boolean(x):
@@ -93,7 +93,7 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
 
 
 def _every_other(x: Value, at: int, start: str) -> Value:
-    form = x.form.shaped(*with_length(x.shape, at, None))
+    form = resized(x, at, None)
     return subscripted(form, x, *[":"] * at, f"{start}::2")
 
 
@@ -110,7 +110,7 @@ def _joined(w: Context, x: Value) -> Value | None:
     )
 
 
-def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Code, Value, Form]:
+def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, Form]:
     """The function to fold with, the items to fold, and the form that results have."""
     if x.rank == 1 and not x.frame:
         items, step = x, f
@@ -194,13 +194,11 @@ def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
         prefix = subscripted(x.form.shaped(Length(1)), x, atom(":", length.code))
         return w.items(apply(w, derived(ap.reduce, f), prefix))[0]
 
-    return mapped(w, reduced, apply(w, ap.interval, w.length(x)).plus(1 - w.origin))
+    return mapped(w, reduced, numbered(w, x))
 
 
 def _alternating(x: Value, signs: Value) -> Value:
-    most = x.most
-    form = x.form.with_leaf(float if x.kind is float else int, -most, most)
-    return new(form, "{} * {}", x, signs)
+    return new(x.form.with_leaf(sum_kind(x), -x.most, x.most), "{} * {}", x, signs)
 
 
 @rule(ap.reduce_nwise, batched=True)
@@ -230,10 +228,10 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
 
 
 def _of_neighbours(w: Context, f: Verb, x: Value, at: int, backwards: bool) -> Value:
-    form = x.form.shaped(*with_length(x.shape, at, None)).named()
-    is_difference = is_primitive(f, ap.minus) and not overflows(x.kind, (2 * x.low, 2 * x.high))
+    form = resized(x, at, None).named()
+    is_difference = is_primitive(f, ap.minus) and not overflows(x.kind, gaps(x))
     if is_difference:
-        form = form.with_leaf(counted(x).kind, x.low - x.high, x.high - x.low)
+        form = form.with_leaf(sum_kind(x), *gaps(x))
         sign = "" if backwards else "-"
         return new(form, f"{sign}np.diff({{}}{along(x, at, ', ')})", counted(x))
     x = w.shared(x)

@@ -9,7 +9,7 @@ import aplish as ap
 from ...code import Code
 from ..applying import apply, made, rule
 from ..context import Context
-from ..forms import Form, join
+from ..forms import join
 from ..python import atom
 from ..values import (
     Argument,
@@ -61,7 +61,9 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
     chosen = [index for index in indices if index]
     arrays = [index for index in chosen if index.rank]
     if len(chosen) == 1 or not arrays or (len(arrays) == 1 and len(chosen) == x.rank):
-        return subscripted(form, x, *(subscript(w, index) for index in indices))
+        result = subscripted(form, x, *(subscript(w, index) for index in indices))
+        is_copy = any(not index.count for index in arrays)  # as NumPy indexes by an array
+        return replace(result, shares=frozenset()) if is_copy else result
     if all(index and index.rank == 1 for index in indices):
         grid = py("np.ix_({})", listing([position(w, index).loose for index in chosen]))
         return subscripted(form, x, grid)
@@ -135,5 +137,5 @@ def first(w: Context, x: Value) -> Value:
         return w.items(x)[0]
     has_items = all(w.knows(w.length(x, i), "> 0") for i in range(x.rank))
     if x.form.simple and not x.frame and not has_items:
-        return new(Form().with_leaf(x.kind, min(x.low, 0), max(x.high, 0)), "first({})", x)
+        return new(x.form.element.with_fill(), "first({})", x)
     return subscripted(x.form.parts[0] if x.form.parts else x.form.element, x, *[0] * x.rank)

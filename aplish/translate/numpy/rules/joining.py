@@ -109,6 +109,15 @@ def _lists(w: Context, a: Value, b: Value, form: Form) -> Value:
     return new(form, "{} + {}", as_list(w, a, form.element), as_list(w, b, form.element))
 
 
+def _both_arrays(w: Context, a: Value, b: Value, axis: int | None = None) -> list[Value]:
+    """The arguments, with a scalar repeated to the other's shape, less any `axis`."""
+    if a.rank and b.rank:
+        return [a, b]
+    model = w.measurable(a if a.rank else b)
+    lengths = [n for i, n in enumerate(w.lengths(model)) if i != axis]
+    return [model if x.rank else _extended(w, x, lengths, model) for x in (a, b)]
+
+
 def _extended(w: Context, x: Value, lengths: list[Value], model: Value) -> Value:
     """A scalar, repeated to make an array of these lengths."""
     form = x.form.shaped(*map(w.dim, lengths))
@@ -122,11 +131,7 @@ def _side_by_side(w: Context, a: Value, b: Value, axis: int) -> Value:
     rank = max(a.rank, b.rank)
     if any(x.rank not in (0, rank - 1, rank) for x in (a, b)):
         raise apl_error("RANK")
-    if not (a.rank and b.rank):
-        a, b = (w.measurable(x) if x.rank else x for x in (a, b))
-        model = a if a.rank else b
-        lengths = [n for i, n in enumerate(w.lengths(model)) if i != axis]
-        a, b = (x if x.rank else _extended(w, x, lengths, model) for x in (a, b))
+    a, b = _both_arrays(w, a, b, axis)
     whole = [x if x.rank == rank else with_new_axis(x, axis) for x in (a, b)]
     shape = with_length(whole[0].shape, axis, _total([x.shape[axis] for x in whole]))
     form = holding(join([a.form.element, b.form.element]), shape)
@@ -139,10 +144,7 @@ def _side_by_side(w: Context, a: Value, b: Value, axis: int) -> Value:
 def _laminated(w: Context, a: Value, b: Value, axis: int) -> Value:
     if not (a.rank or b.rank):
         return spread([*w.items(a), *w.items(b)])
-    if not (a.rank and b.rank):
-        a, b = (w.measurable(x) if x.rank else x for x in (a, b))
-        model = a if a.rank else b
-        a, b = (x if x.rank else _extended(w, x, w.lengths(model), model) for x in (a, b))
+    a, b = _both_arrays(w, a, b)
     if a.rank != b.rank or not 0 <= axis <= a.rank:
         raise apl_error("RANK")
     form = holding(join([a.form.element, b.form.element]), (*a.shape[:axis], 2, *a.shape[axis:]))

@@ -1,6 +1,5 @@
 """The scalar functions that compare, and those that combine Booleans."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -12,9 +11,9 @@ from ..context import Context
 from ..forms import INT64
 from ..python import callees
 from ..state import Fact
-from ..values import Refused, Value, cast, fitting, new
+from ..values import Value, cast, fitting, new
 from .arithmetic import counted
-from .pervading import each_number, scalar
+from .pervading import ANY_NUMBER, each_number, each_truth, scalar
 
 OPPOSITES = {ap.equal: ap.not_equal, ap.less: ap.greater_equal, ap.greater: ap.less_equal}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
@@ -47,19 +46,19 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
     @scalar(function, takes_text=symbol in ("==", "!="))
     def compare(w: Context, a: Value, b: Value) -> Value:
         if needs_tolerance(w, a, b):
-            return each_number(bool, (0, 1), helper + "({}, {})", a, b)
+            return each_truth(helper + "({}, {})", a, b)
         if a.big and b.big:
             a, b = fitting(a), fitting(b)
         if a.offset and a.offset == b.offset:
             a, b = a.plus(-a.offset), b.plus(-b.offset)
         if b.literal == 0 and a.low >= 0 and symbol == "<=":
-            return each_number(bool, (0, 1), "{} == 0", a)
+            return each_truth("{} == 0", a)
         if a.literal == 0 and b.low >= 0 and symbol == ">=":
-            return each_number(bool, (0, 1), "{} == 0", b)
+            return each_truth("{} == 0", b)
         if a.literal is not None:  # Python's habit is to put the constant last
             mirrored = symbol.translate(str.maketrans("<>", "><"))
-            return each_number(bool, (0, 1), f"{{}} {mirrored} {{}}", b, a)
-        return each_number(bool, (0, 1), f"{{}} {symbol} {{}}", a, b)
+            return each_truth(f"{{}} {mirrored} {{}}", b, a)
+        return each_truth(f"{{}} {symbol} {{}}", a, b)
 
     return compare
 
@@ -80,8 +79,8 @@ def is_boolean(x: Value) -> bool:
 def not_(w: Context, x: Value) -> Value:
     x = cast(x, int) if x.kind is float else x
     if not x.rank:
-        return replace(each_number(bool, (0, 1), "not {}", x), python=True)
-    return each_number(bool, (0, 1), "~{}" if x.kind is bool else "{} == 0", x)
+        return replace(each_truth("not {}", x), python=True)
+    return each_truth("~{}" if x.kind is bool else "{} == 0", x)
 
 
 def _connected(symbol: str, word: str, a: Value, b: Value) -> Value:
@@ -89,15 +88,13 @@ def _connected(symbol: str, word: str, a: Value, b: Value) -> Value:
     for neutral, other in ((a, b), (b, a)):
         if neutral.literal == (word == "and"):
             return other
-    return each_number(bool, (0, 1), f"{{}} {symbol if a.rank or b.rank else word} {{}}", a, b)
+    return each_truth(f"{{}} {symbol if a.rank or b.rank else word} {{}}", a, b)
 
 
 def whole(x: Value) -> Value:
     """Integers, where APL takes fractions too, but no NumPy is written for them."""
     if x.kind is not float:
         return counted(fitting(x))
-    if x.literal is not None:
-        raise Refused("a fraction here")
     return new(x.form.with_leaf(int, -INT64, INT64), f"integers({{}}, ndim={x.rank})[()]", x)
 
 
@@ -105,7 +102,7 @@ def whole(x: Value) -> Value:
 def and_(w: Context, a: Value, b: Value) -> Value:
     if is_boolean(a) and is_boolean(b):
         return _connected("&", "and", a, b)
-    result = each_number(int, (-math.inf, math.inf), "lcm({}, {})", whole(a), whole(b))
+    result = each_number(int, ANY_NUMBER, "lcm({}, {})", whole(a), whole(b))
     return replace(result, python=False)
 
 

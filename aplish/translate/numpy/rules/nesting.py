@@ -1,5 +1,6 @@
 """The primitives that add or remove a level of nesting. On a regular array that costs nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import aplish as ap
@@ -39,11 +40,13 @@ def disclose(w: Context, x: Value, axis: Axis = None) -> Value:
         result = merged_levels(with_prototype(w, x))
     else:
         result = _mixed(w, x)
-    if axis is None:
-        return result
-    inner = [int(i) for i in axis]
-    goes = [i for i in range(result.rank) if i not in inner] + inner
-    return transposed(result, [goes.index(place) for place in range(result.rank)])
+    return moved_to(result, axis or ())
+
+
+def moved_to(x: Value, places: Sequence[int]) -> Value:
+    """`x` with its last axes moved to these places."""
+    goes = [*(i for i in range(x.rank) if i not in places), *places]
+    return transposed(x, [goes.index(place) for place in range(x.rank)])
 
 
 def merged_levels(x: Value) -> Value:
@@ -65,8 +68,7 @@ def _mixed(w: Context, x: Value) -> Value:
         raise Refused("Disclose (⊃) of a ragged array that is not a list of rows")
     if len(choices) > 1 and not x.items:
         w.check(new(Form(), "any(map(np.ndim, {}))", x := w.shared(x)).code, "scalars add no axis")
-    form = Form((*x.shape, None)).with_leaf(leaf.kind, min(leaf.low, 0), max(leaf.high, 0))
-    return new(form, "mix({})", x)
+    return new(leaf.shaped(*x.shape, None).with_fill(), "mix({})", x)
 
 
 @rule(ap.enlist, ragged=True)

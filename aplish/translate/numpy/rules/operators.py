@@ -31,7 +31,7 @@ from ..values import (
     subscripted,
     view,
 )
-from .arithmetic import WRAPS, bounds_of, counted, overflows, product_bounds
+from .arithmetic import WRAPS, bounds_of, counted, overflows, product_bounds, sum_kind
 from .pervading import conformed, extended, is_primitive
 from .structure import with_new_axis
 
@@ -91,7 +91,7 @@ def inner(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
 
 def _matrix_product(w: Context, a: Value, b: Value) -> Value:
     a = counted(a) if b.kind is bool else a
-    kind = float if float in (a.kind, b.kind) else int
+    kind = sum_kind(a, b)
     bounds = product_bounds(product_bounds(bounds_of(a), bounds_of(b)), (0, LONGEST))
     form = Form(a.shape[:-1] + b.shape[1:], kind, *bounds)
     if not overflows(kind, bounds):
@@ -225,18 +225,21 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     )
 
 
-def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Code, Value]:
-    """A Python function for `f` on arguments of these forms, and the value that it gives."""
+def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
+    """A Python function for `f` on arguments of these forms, and the value that it gives.
+
+    The function shares the memory of whatever it may return.
+    """
     names = [w.fresh(*wishes) for wishes in [("a", "x"), ("b", "y")][: len(forms)]]
     parameters = [view(form, "{}", name) for form, name in zip(forms, names, strict=True)]
     result = w.inside(lambda: apply(w, f, *parameters))
     w.temporaries -= set(names)
-    w.state.disown(result.shares)
+    written = lambda_(names, result.code)
     callee = result.text.removesuffix(f"({', '.join(names)})")
     if callee != result.text and re.fullmatch(r"[\w.]+", callee):
         start = next(filter(None, words(result.code)))  # as it is, for it may be respelled
-        return atom(start, callee.removeprefix(start)), result
-    return lambda_(names, result.code), result
+        written = atom(start, callee.removeprefix(start))
+    return Value(NOTHING, written, shares=result.shares), result
 
 
 def converting(f: Verb, form: Form) -> Verb:

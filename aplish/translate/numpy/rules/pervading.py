@@ -18,6 +18,7 @@ from ..values import Refused, Value, apl_error, new, py, spread, subscripted
 
 Bounds = tuple[float, float]
 ANY_NUMBER = (-math.inf, math.inf)
+NOT_NEGATIVE = (0, math.inf)
 
 
 def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Write]:
@@ -43,6 +44,10 @@ def each_number(kind: type, bounds: Bounds, template: str, *arguments: Value) ->
     python = all(x.python for x in arguments) and "np." not in template
     python = python or template.startswith("math.")
     return new(Form(shape).with_leaf(kind, *bounds), template, *arguments, python=python)
+
+
+def each_truth(template: str, *arguments: Value) -> Value:
+    return each_number(bool, (0, 1), template, *arguments)
 
 
 def conformed(a: Shape, b: Shape) -> Shape:
@@ -123,9 +128,13 @@ def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
         raise Refused("arguments of different ranks")
     if a.form.size is None and all(least(n) < 2 for n in a.shape):
         a = w.measurable(a)
-        size = apply(w, derived(ap.reduce, ap.times), spread(w.lengths(a)))
+        size = product(w, w.lengths(a))
         w.check(py("{} != 1", size), "of two single items, APL keeps the right one's shape")
     return a, lone(w, b)
+
+
+def product(w: Context, lengths: list[Value]) -> Value:
+    return apply(w, derived(ap.reduce, ap.times), spread(lengths))
 
 
 def _is_single(x: Value) -> bool:

@@ -7,14 +7,13 @@ import aplish as ap
 from ..applying import Unbatched, Verb, apply, derived, made, rule
 from ..context import Context
 from ..converting import as_list
-from ..forms import LONGEST, Dim, Form, join, same_lengths
+from ..forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
 from ..values import Refused, Value, apl_error, constant, fitting, framed, new, unframed
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
 from .operators import as_function, mapped
 from .pervading import conformed, padded
-
-TRUTH = Form((), bool, 0, 1)
+from .structure import as_vector
 
 
 @rule(ap.match, batched=True, ragged=True)
@@ -75,7 +74,7 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
         raise apl_error("RANK")
     if items.frame and not items.rank:
         raise Unbatched
-    items = items if items.rank else apply(w, ap.ravel, items)
+    items = as_vector(w, items)
     form = places_in(w, wanted.shape, items.shape[0], extra=1)
     if not (items.form.simple and wanted.form.simple):
         return _searched(w, items, wanted, form)
@@ -165,7 +164,7 @@ def _vector(w: Context, x: Value) -> Value:
     return w.shared(apply(w, ap.ravel, x))
 
 
-@rule(ap.without, ragged=True)
+@rule(ap.without, ap.excluding, ragged=True)
 def without(w: Context, a: Value, b: Value) -> Value:
     a = _vector(w, a)
     return apply(w, ap.replicate, apply(w, ap.not_, apply(w, ap.member, a, b)), a)

@@ -11,7 +11,7 @@ from ..forms import LONGEST, Dim, Form
 from ..values import Refused, Value, apl_error, cast, new, py, subscripted, view
 from .indexing import indexed
 from .logic import is_boolean
-from .structure import Axis, along, one_axis, with_length, with_prototype
+from .structure import Axis, along, as_vector, one_axis, resized, with_prototype
 
 
 @rule(ap.replicate, ap.repeat, selects=True, ragged=True)
@@ -20,9 +20,9 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         raise apl_error("DOMAIN")
     at, is_mask = one_axis(axis, x), is_boolean(counts) and counts.form.size != 1
     if counts.high < 0 or example_of(counts) < 0:
-        return _with_fills(w, cast(counts, int), x if x.rank else apply(w, ap.ravel, x), at)
+        return _with_fills(w, cast(counts, int), as_vector(w, x), at)
     if counts.known is not None and counts.form.size == 1 and counts.low == 1:
-        return x if x.rank else apply(w, ap.ravel, x)
+        return as_vector(w, x)
     if not x.form.regular:
         return _replicated_list(w, counts, as_list(w, x), is_mask)
     if x.rank <= 1 and x.form.size == 1:
@@ -33,13 +33,13 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         return apply(w, ap.reshape, total, x)
     if not is_mask:
         times = w.count(counts) if counts.form.size == 1 else cast(counts, int)
-        form = x.form.shaped(*with_length(x.shape, at, None))
+        form = resized(x, at, None)
         return new(form, f"np.repeat({{}}, {{}}{along(x, at, ', ')})", x.loose, times.loose)
     mask = cast(counts, bool)
     count = new(Form((), int, 0, LONGEST), "{}.sum()", mask)
     length = w.dim(count) if mask.shape == x.shape[at : at + 1] else None
     length = length if mask.known is None else int(mask.known.data.sum())
-    form = x.form.shaped(*with_length(x.shape, at, length))
+    form = resized(x, at, length)
     if x.count and x.form.simple and x.shape == mask.shape:
         return replace(new(form, "np.flatnonzero({})", mask), offset=x.offset)
     return subscripted(form, x, *[":"] * at, mask.loose)
@@ -54,8 +54,7 @@ def _with_fills(w: Context, counts: Value, x: Value, axis: int) -> Value:
 
 def with_fill(x: Value, axis: int, length: Dim) -> Form:
     """The form of `x` with another length, and with fills among its items."""
-    form = x.form.shaped(*with_length(x.shape, axis, length))
-    return form.with_leaf(x.kind, min(x.low, 0), max(x.high, 0))
+    return resized(x, axis, length).with_fill()
 
 
 def _replicated_list(w: Context, counts: Value, x: Value, is_mask: bool) -> Value:
@@ -74,6 +73,6 @@ def expand(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         raise apl_error("DOMAIN")
     mask, at = apply(w, ap.ravel, counts), one_axis(axis, x)
     mask = cast(mask, bool) if is_boolean(mask) else new(mask.form, "booleans({}, ndim=1)", mask)
-    x = with_prototype(w, x) if x.rank else apply(w, ap.ravel, x)
+    x = with_prototype(w, as_vector(w, x))
     form = with_fill(x, at, mask.shape[0])
     return new(form, f"expand({{}}, {{}}{f', axis={at}' if at else ''})", mask.loose, x)

@@ -7,7 +7,7 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import Unbatched, Verb, apply, derived, rule
+from ..applying import Unbatched, Verb, apply, rule
 from ..context import Context
 from ..converting import as_list
 from ..forms import LONGEST, Form, Length, Shape, holding, least
@@ -28,6 +28,7 @@ from ..values import (
     subscripted,
     view,
 )
+from .pervading import product
 
 NO_PROTOTYPE = "an empty array's prototype would matter"
 
@@ -49,6 +50,16 @@ def along(x: Value, axis: int, first: str = "") -> str:
 def with_length(shape: Shape, axis: int, *n: Any) -> Shape:
     """`shape` with other lengths, or with none, in place of one."""
     return (*shape[:axis], *n, *shape[axis + 1 :])
+
+
+def resized(x: Value, axis: int, *n: Any) -> Form:
+    """The form of `x` with another length on one axis, or without that axis."""
+    return x.form.shaped(*with_length(x.shape, axis, *n))
+
+
+def as_vector(w: Context, x: Value) -> Value:
+    """A scalar as a vector of one item, and any other array as it is."""
+    return x if x.rank else apply(w, ap.ravel, x)
 
 
 def on_first_axis(function: Any, last: Any) -> None:
@@ -109,8 +120,7 @@ def depth(w: Context, x: Value) -> Value:
 def depth_of(form: Form) -> int:
     if form.either:
         raise Refused("Depth (≡) of a list of unlike items")
-    inner = [form.item] if form.item else form.parts
-    return 1 + max(map(depth_of, inner)) if inner else int(form.rank > 0)
+    return 1 + max(map(depth_of, form.inner)) if form.inner else int(form.rank > 0)
 
 
 def with_prototype(w: Context, x: Value) -> Value:
@@ -134,7 +144,7 @@ def size(w: Context, x: Value) -> Value:
     """The number of items."""
     if x.rank > 1 and x.form.simple and x.form.size is None:
         return new(Form((), int, 0, LONGEST), "{}.size", x.core, python=True)
-    return apply(w, derived(ap.reduce, ap.times), spread(w.lengths(x))).within(0, LONGEST)
+    return product(w, w.lengths(x)).within(0, LONGEST)
 
 
 def numbered(w: Context, x: Value) -> Value:
@@ -185,7 +195,7 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
         x = w.shared(with_prototype(w, x))
     written = w.shape_of([*counts, *(w.length(x, i) for i in range(x.rank, x.ndim))])
     if not all(map(least, x.shape)):  # with no items, the fill is repeated
-        form = form.with_leaf(x.kind, min(x.low, 0), max(x.high, 0))
+        form = form.with_fill()
         if x.kind is str:
             return new(form, "reshape({}, {})", x, written)
     return new(form, "np.resize({}, {})", x.loose, written)
@@ -222,7 +232,7 @@ def _merged(w: Context, x: Value, axis: tuple[Any, ...]) -> Value:
     start, stop = int(axis[0]), int(axis[-1]) + 1
     x = w.measurable(x)
     lengths = w.lengths(x)
-    total = apply(w, derived(ap.reduce, ap.times), spread(lengths[start:stop]))
+    total = product(w, lengths[start:stop])
     lengths[start:stop] = [total]
     return reshaped(w, x, lengths, (*x.shape[:start], w.dim(total), *x.shape[stop:]))
 
