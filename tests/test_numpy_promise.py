@@ -38,6 +38,7 @@ def assert_agrees(lines, example, a, x, dialect="apl2"):
         ("x⌊2*70", "1.5 2", np.array([1e30, 1.0])),
         ("(x×4÷2)=1+x×2", "2000000000 3", np.array([10**15, 3])),
         ("x[6÷3],⍳4÷2", "3 4 5", np.array([7, 8])),
+        ("(4÷2)∨x", "3 4", np.array([7, 8])),
         ("(1=1)+x", "1 0", np.array([True, False])),
     ],
 )
@@ -142,6 +143,7 @@ def test_dyalogs_floor_is_tolerant_in_proportion():
         ("z←x=x+1", "5.5", 10**15),
         ("z←10|x×x", "5.5", 999_999_999),
         ("z←⍴∪x", "5000000000 2", MICROSECONDS * 1.0),
+        ("z←x=x+1", "5000000000000", 1e15),
         ("z←(1+2*x)+-2*x", "5", 64),
         ("z←(x*3)+(1-x)*3", "5", 10**11),
         ("z←2|(2*x)-1", "5", 63),
@@ -224,7 +226,8 @@ def test_the_caller_cannot_change_a_global(start, lines):
 
 
 def test_nothing_is_copied_that_no_global_shares():
-    assert ".copy()" not in written("P←1 2\n" + function("P←P+x ⋄ z←P×2", "z←f x"), "f 2 3")
+    for lines in ["P←P+x ⋄ z←P×2", "z←P[x]", "z←x+1"]:
+        assert ".copy()" not in written("P←1 2\n" + function(lines, "z←f x"), "f 2 1")
 
 
 def chain(count, line):
@@ -239,3 +242,33 @@ def test_a_long_chain_of_calls_is_written():
 def test_a_chain_that_is_too_long_is_refused():
     with pytest.raises(APLError, match="LIMIT ERROR"):
         to_numpy(*chain(400, "z←1+g{} x"))
+
+
+@pytest.mark.parametrize("lines", ["z←⍳x ⋄ ⎕IO←0", "z←1.5=x÷2 ⋄ ⎕CT←1E¯10"])
+def test_a_setting_that_would_change_the_next_call_is_refused(lines):
+    with pytest.raises(APLError, match="NONCE"):
+        written(function(lines, "z←f x"), "f 3")
+
+
+def test_a_setting_may_be_left_if_it_is_set_before_its_use():
+    f = loaded(written(function("⎕IO←0 ⋄ z←⍳x", "z←f x"), "f 3"))["f"]
+    assert f(2).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("value", ["{x}⍣a⊢x+x", "{x}⍣≡x+x", "⊃{x}/4⍴⊂x+x", "x[⍳2]", "(x+1)-1"])
+def test_an_argument_is_not_changed_through_another_name(value):
+    x = np.array([1, 2, 3])
+    f = loaded(written(function(f"z←{value}\nz[1]←9"), "2 f 3 1 2", "dyalog"))["f"]
+    assert (f(2, x)[0], x.tolist()) == (9, [1, 2, 3])
+
+
+def test_a_word_of_one_letter_raises_where_the_code_is_only_for_words():
+    listing = function("t←x~'a' 'the' ⋄ z←t[⍋t]")
+    f = loaded(written(listing, "0 f 'the' 'cat'", "dyalog"))["f"]
+    assert as_lists(f(0, ["the", "dog", ["a"]])) == ["a", "dog"]
+    with pytest.raises(AssertionError):
+        f(0, ["a", "dog"])
+
+
+def test_the_words_of_a_sentence_are_vectors():
+    assert_agrees("z←((x≠' ')⊂x)∊'a' 'the'", "0 f 'the cat'", 0, "a cat in the hat")

@@ -14,7 +14,7 @@ import aplish as ap
 from ...core.arrays import Array
 from .context import Context
 from .converting import as_list, split
-from .forms import Form
+from .forms import LONGEST, Form
 from .state import SETTINGS
 from .values import Refused, Value, constant, spread, view, written_out
 
@@ -159,7 +159,7 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
 def _gathered(w: Context, f: Verb, arguments: Sequence[Value]) -> Value:
     """A selection from a list, made by selecting from its indices. There is no fill."""
     x = w.shared(as_list(w, arguments[-1]))
-    indices = view(Form(x.shape, int, 1, 2**28), "np.arange(1, {})", w.length(x).plus(1))
+    indices = view(Form(x.shape, int, 1, LONGEST), "np.arange(1, {})", w.length(x).plus(1))
     places = apply(w, f, *arguments[:-1], indices)
     if places.rank != 1:
         raise Refused("a ragged table")

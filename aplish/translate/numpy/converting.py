@@ -32,10 +32,8 @@ def split(w: Context, write: Callable[..., Value], *arguments: Value) -> Value:
     others = [x if other is arguments[at] else w.shared(other) for other in arguments]
     branches = []
     for choice in choices:
-        test, decided = (
-            py(_test_for(choice), x),
-            [*others[:at], x.as_form(choice), *others[at + 1 :]],
-        )
+        test = py(_test_for(choice), x)
+        decided = [*others[:at], x.as_form(choice), *others[at + 1 :]]
         try:
             branches.append((test, w.inside(functools.partial(write, *decided))))
         except Fails as failure:

@@ -48,8 +48,7 @@ def _is_large(a: Array) -> bool:
     """Whether its integers come anywhere near the limit."""
     if a.ragged:
         return any(map(_is_large, a.items()))
-    limit = 10 ** (ARRAY_LIMIT if a.depth else SCALAR_LIMIT) // 10
-    return a.data.dtype.kind == "i" and bool((abs(a.data) > limit).any())
+    return a.data.dtype.kind == "i" and 10 * a.largest > _limit(form_of(a))
 
 
 def entry(names: Sequence[str], given: Sequence[str], forms: Sequence[Form]) -> list[Statement]:

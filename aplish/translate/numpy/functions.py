@@ -183,6 +183,13 @@ class Functions:
             "NONCE", "a value whose kind keeps changing cannot be written in NumPy"
         )
 
+    def insist_on_repeating(self, version: Version) -> None:
+        """The code for a first call must do for the next, under any settings that it leaves."""
+        left = {name: form for name, form in version.changes.items() if name in SETTINGS}
+        again = replace(version, outside=version.outside | left)
+        if left and self._written(None, again).words != version.words:
+            raise Refused("a function that uses a setting, and leaves another for its next call,")
+
     def accepted(self, version: Version) -> list[Form]:
         """The forms that a version will do for. The same code may suit any kind of number."""
         forms = version.arguments

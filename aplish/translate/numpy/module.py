@@ -1,6 +1,7 @@
 """A listing as the text of a module that needs only NumPy."""
 
 import builtins
+import contextlib
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from .bodies import Body
 from .entry import entry, form_for, with_letters
 from .example import Call, Example
 from .expressions import located
-from .forms import form_of
+from .forms import Form, form_of
 from .functions import Functions
 from .python import Callee, Free, respelled
 from .state import MOST_PASSES, Conversions, State, current_settings, joined
@@ -63,8 +64,6 @@ class NumPyModule:
 
     def _write(self) -> None:
         main = self._settled_main()
-        if self.functions.compares_letters:  # which was not known when the first calls were written
-            main = self._settled_main()
         self.has_lines = any(statement.code for statement in main)
         if not self.entries and not self.has_lines:
             raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
@@ -127,21 +126,30 @@ class NumPyModule:
             start = later
 
     def _entered(self, body: Body, start: State, call: Call) -> State:
+        """If it matters that Python's "a" is a lone character, try to write for that too."""
+        forms = list(map(form_for, call.arguments))
+        version, after = self._called(body, start, call, forms)
+        if self.functions.compares_letters:
+            with contextlib.suppress(APLError):
+                version, after = self._called(body, start, call, list(map(with_letters, forms)))
+        self.entries.setdefault(version, call)
+        return after
+
+    def _called(
+        self, body: Body, start: State, call: Call, forms: list[Form]
+    ) -> tuple[Version, State]:
         body.state = start.copy()
         body.state.set_settings(call.settings)
         w, f = Statements(body), self.directory.routines[call.name]
-        forms = list(map(form_for, call.arguments))
-        if self.functions.compares_letters:
-            forms = list(map(with_letters, forms))
         try:
             with located(f.header.whole):
                 version = self.functions.called(w, self.directory.routine(call.name), forms, (), {})
+                self.functions.insist_on_repeating(version)
         except Fails:
             raise f.header.error(
                 "NONCE", f"the NumPy for {call.name} could only raise an error"
             ) from None
-        self.entries.setdefault(version, call)
-        return w.state
+        return version, w.state
 
     def _definitions(self, main: list[Statement]) -> list[list[Statement]]:
         """A `def` for each version that is used. A second one of a function gets a number."""
@@ -182,6 +190,7 @@ class NumPyModule:
 
         self.link = spelling.get("RL")
         constants = {"CT": self._tolerance(), "RL": self.example.settings.get("⎕RL", 0)}
+        constants["LONE"] = self.functions.compares_letters
         if "CT" in free and constants["CT"] > 2**-53:
             constants["EXACT"] = round(1 / constants["CT"])
         top = library.preamble(set(spelling), spelling.__getitem__, constants)

@@ -12,20 +12,18 @@ from ..code import Code
 if TYPE_CHECKING:
     from .versions import Version
 
-ANY, CHOICE, OR, AND, NOT, COMPARE, BIT_OR, BIT_XOR, BIT_AND = range(9)
-SUM, PRODUCT, UNARY, POWER, ATOM = range(9, 14)
+ANY, CHOICE, OR, AND, NOT, COMPARE, BIT_OR, BIT_AND = range(8)
+SUM, PRODUCT, UNARY, POWER, ATOM = range(8, 13)
 
 PRECEDENCE: dict[type, int] = {
     **dict.fromkeys([ast.Add, ast.Sub], SUM),
     **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], PRODUCT),
-    ast.Lambda: ANY,
     ast.IfExp: CHOICE,
     ast.Or: OR,
     ast.And: AND,
     ast.Not: NOT,
     ast.Compare: COMPARE,
     ast.BitOr: BIT_OR,
-    ast.BitXor: BIT_XOR,
     ast.BitAnd: BIT_AND,
     ast.USub: UNARY,
     ast.Invert: UNARY,

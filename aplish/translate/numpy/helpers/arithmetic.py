@@ -108,7 +108,7 @@ def modulo(b, a):
 
 def residue(a, b):
     """APL's a|b is b % a, except that 0|b is b, and that what is nearly a multiple leaves 0."""
-    assert np.all((abs(b) < 2**53) | (abs(b) >= 2**63)), "APL may have kept this number exact"
+    assert not np.count_nonzero((abs(b) >= 2**53) & (abs(b) < 2**63)), "it may have been rounded"
     rest = b % (a + (a == 0))
     nearly = equal(b - rest, b) | equal(b - rest + a, b) | equal(rest, a)
     return np.where(a == 0, b, np.where(nearly & ((a % 1 != 0) | (b % 1 != 0)), 0.0, rest))[()]

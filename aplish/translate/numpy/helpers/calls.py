@@ -6,6 +6,7 @@ import functools
 import numpy as np
 
 EXACT = 2**53  # from here on, the code would not tell integers apart once they were floats
+LONE = False  # whether the code tells the lone character "a" from the word ["a"]
 
 
 def as_array(value, ndim):
@@ -51,7 +52,8 @@ def booleans(value, ndim):
 
 def characters(value, ndim):
     """An argument, as the array of single characters that the code was written for."""
-    a = as_array(list(value) if ndim and isinstance(value, str) else value, ndim)
+    is_word = ndim and isinstance(value, str) and not (LONE and len(value) == 1)
+    a = as_array(list(value) if is_word else value, ndim)
     assert a.dtype == "U1" or not a.size, "single characters are needed"
     return a.astype("U1") if ndim else a.item()
 
@@ -66,9 +68,10 @@ def real(value):
 def whole(value, below=2**63):
     """An argument, as the Python integer that the code was written for."""
     n = int(value)
-    if isinstance(value, float):
-        below = min(below, 10**13)  # from there on, APL takes neighbouring floats for equal
-    assert n == value and -below < n < below, f"a whole number below {below:,} is needed"
+    if n is not value:
+        assert n == value, "a whole number is needed"
+        assert abs(n) < 10**13 or not isinstance(value, float), "too large to take for an integer"
+    assert -below < n < below, f"a number below {below:,} is needed"
     return n
 
 

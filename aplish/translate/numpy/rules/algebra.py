@@ -1,6 +1,5 @@
 """Number systems, linear equations, chance and characters."""
 
-import math
 from dataclasses import replace
 
 import aplish as ap
@@ -9,7 +8,7 @@ from ..applying import apply, derived, rule
 from ..context import Context
 from ..forms import INT64, LONGEST, Form
 from ..values import Refused, Value, apl_error, cast, fitting, new
-from .arithmetic import counted, overflows, sum_kind
+from .arithmetic import counted, largest_power, overflows, signed, sum_kind
 from .logic import whole
 from .structure import as_vector, with_new_axis
 
@@ -38,10 +37,8 @@ def decode(w: Context, radices: Value, digits: Value) -> Value:
 def _decoded_bounds(radices: Value, digits: Value) -> tuple[float, float]:
     counts = [n for n in (*radices.shape[-1:], *digits.shape[:1]) if n != 1] or [1]
     count = next((n for n in counts if isinstance(n, int)), LONGEST)
-    radix = max(radices.most, 1)
-    weight = 1 if radix == 1 else radix ** max(count - 1, 0) if count < 64 else math.inf
-    most = max(digits.most, 1) * weight * max(count, 1)
-    return (0 if radices.low >= 0 and digits.low >= 0 else -most), most
+    most = max(digits.most, 1) * largest_power(radices, count - 1) * max(count, 1)
+    return signed(most, radices, digits)
 
 
 @rule(ap.encode)

@@ -39,6 +39,11 @@ def _capped(bound: float) -> float:
     return bound if abs(bound) < 2**100 else math.inf if bound > 0 else -math.inf
 
 
+def signed(most: float, *arguments: Value) -> Bounds:
+    """The range of a result of this magnitude, which is negative only if an argument may be."""
+    return (-most if any(x.low < 0 for x in arguments) else 0), most
+
+
 def bounds_of(x: Value) -> Bounds:
     return x.low, x.high
 
@@ -143,7 +148,7 @@ def times(w: Context, a: Value, b: Value) -> Value:
 
 @scalar(ap.divide)
 def divide(w: Context, a: Value, b: Value) -> Value:
-    bounds = NOT_NEGATIVE if a.low >= 0 and b.low >= 0 else ANY_NUMBER
+    bounds = signed(math.inf, a, b)
     if not (w.knows(a, "!= 0") or is_nonzero(w, b)):
         return each_number(float, bounds, "divide({}, {})", a, b)
     for x, axis in _summed(a):
@@ -201,10 +206,14 @@ def power(w: Context, a: Value, b: Value) -> Value:
     if b.low < 0 and not (a.rank or b.rank):  # NumPy's integers make this check themselves
         b = w.shared(b)
         w.insist(b, ">= 0", "a negative power is not a whole number")
-    base = max(a.most, 1)
-    most = 1 if base == 1 else base ** int(max(b.high, 0)) if b.high < 100 else math.inf
-    low = 1 if a.low >= 1 else max(bounds[0], -_capped(most))
-    return _operation("**", (low, _capped(most)), a, b)
+    most = largest_power(a, b.high)
+    return _operation("**", (1 if a.low >= 1 else max(bounds[0], -most), most), a, b)
+
+
+def largest_power(x: Value, count: float) -> float:
+    """The greatest magnitude that a product of up to so many items of `x` may have."""
+    base = math.ceil(min(max(x.most, 1), 2**100))
+    return _capped(base ** int(min(max(count, 0), 100)))
 
 
 def from_math(name: str, x: Value) -> str:

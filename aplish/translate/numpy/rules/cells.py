@@ -9,7 +9,7 @@ import aplish as ap
 from ..applying import Verb, apply, rule
 from ..context import Context
 from ..converting import as_list
-from ..forms import Form, holding, join
+from ..forms import LONGEST, Form, holding, join
 from ..python import lambda_
 from ..values import Refused, Value, constant, fitting, new, py
 from . import search
@@ -118,7 +118,7 @@ def unique_cells(w: Context, x: Value) -> Value:
 @rule(ap.where)
 def where(w: Context, x: Value) -> Value:
     if x.rank > 1 and is_boolean(x):
-        index = Form((x.rank,), int, w.origin, 2**28)
+        index = Form((x.rank,), int, w.origin, LONGEST)
         return replace(new(holding(index, (None,)), "np.argwhere({})", x), offset=w.origin)
     x = w.measurable(x)
     indices = apply(w, ap.interval, apply(w, ap.shape, x))
@@ -130,7 +130,7 @@ def where(w: Context, x: Value) -> Value:
 def interval_index(w: Context, bounds: Value, x: Value) -> Value:
     if bounds.rank != 1 or not join([bounds.form.element, x.form.element]).scalar:
         raise Refused("Interval index (⍸) in anything but a simple vector")
-    form = Form(x.shape, int, w.origin - 1, 2**28)
+    form = Form(x.shape, int, w.origin - 1, LONGEST)
     found = new(form, 'np.searchsorted({}, {}, side="right")', bounds.loose, fitting(x).loose)
     return replace(found, offset=w.origin - 1)
 

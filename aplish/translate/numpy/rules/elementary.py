@@ -9,7 +9,7 @@ from ..applying import made
 from ..context import Context, example_of
 from ..forms import widest
 from ..values import Refused, Value, cast, fitting, unified
-from .arithmetic import counted, from_math
+from .arithmetic import counted, from_math, signed
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
 
 EXACT = 2**53 - 1  # up to here, a float holds every whole number
@@ -88,8 +88,7 @@ def _rounded_down(w: Context, x: Value, name: str) -> Value:
             scale = b.most if name == "floor" else max(b.most, limit)  # of Dyalog's ⎕CT, too
             if b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
                 a = fitting(a, limit)
-                bounds = (0 if a.low >= 0 <= b.low else -a.most, a.most)
-                return each_number(int, bounds, "{} // {}", a, b)
+                return each_number(int, signed(a.most, a, b), "{} // {}", a, b)
     return _rounded(x, name)
 
 

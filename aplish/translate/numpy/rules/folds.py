@@ -1,6 +1,5 @@
 """Reduce, Scan and N-wise reduce."""
 
-import math
 from dataclasses import replace
 
 import aplish as ap
@@ -13,10 +12,19 @@ from ..forms import LONGEST, Form, Length, holding, join, least
 from ..python import atom, unfill
 from ..state import MOST_PASSES, widened
 from ..values import Refused, Value, cast, new, py, subscripted, unframed, view
-from .arithmetic import bounds_of, counted, gaps, overflows, product_bounds, sum_kind
+from .arithmetic import (
+    bounds_of,
+    counted,
+    gaps,
+    largest_power,
+    overflows,
+    product_bounds,
+    signed,
+    sum_kind,
+)
 from .logic import is_boolean
 from .operators import as_function, converting, mapped
-from .pervading import Bounds, is_primitive
+from .pervading import is_primitive
 from .structure import Axis, along, numbered, one_axis, resized, transposed, with_length
 
 IDENTITY = "with no items APL gives a scalar"
@@ -32,7 +40,7 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     if f.function is ap.plus:
         kind, bounds = sum_kind(x), product_bounds(bounds, (0, least(count)))
     elif f.function is ap.times:
-        kind, bounds = sum_kind(x), _power_bounds(bounds, least(count))
+        kind, bounds = sum_kind(x), signed(largest_power(x, least(count)), x)
     form = form.with_leaf(kind, *bounds)
     if overflows(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{along(x, at, ', ')})", x)
@@ -48,12 +56,6 @@ def _reduced(x: Value, at: int, method: str) -> Code:
             if whole := unfill(f"{{}}.{part}", x.code):
                 return py(f"{{}}.{method}()", whole[0])
     return py(f"{{}}.{method}({along(x, at)})", x)
-
-
-def _power_bounds(bounds: Bounds, count: int) -> Bounds:
-    base = max(-bounds[0], bounds[1], 1)
-    most = 1 if base == 1 else base**count if count < 64 else math.inf
-    return (0 if bounds[0] >= 0 else -most), most
 
 
 @rule(ap.reduce, ap.fold, batched=True, ragged=True)

@@ -51,14 +51,12 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
             a, b = fitting(a), fitting(b)
         if a.offset and a.offset == b.offset:
             a, b = a.plus(-a.offset), b.plus(-b.offset)
-        if b.literal == 0 and a.low >= 0 and symbol == "<=":
-            return each_truth("{} == 0", a)
-        if a.literal == 0 and b.low >= 0 and symbol == ">=":
-            return each_truth("{} == 0", b)
+        written = symbol
         if a.literal is not None:  # Python's habit is to put the constant last
-            mirrored = symbol.translate(str.maketrans("<>", "><"))
-            return each_truth(f"{{}} {mirrored} {{}}", b, a)
-        return each_truth(f"{{}} {symbol} {{}}", a, b)
+            a, b, written = b, a, symbol.translate(str.maketrans("<>", "><"))
+        if b.literal == 0 and a.low >= 0 and written == "<=":
+            written = "=="
+        return each_truth(f"{{}} {written} {{}}", a, b)
 
     return compare
 

@@ -7,7 +7,7 @@ import aplish as ap
 from ..applying import apply, derived, rule
 from ..context import Context, example_of
 from ..converting import as_list
-from ..forms import LONGEST, Dim, Form
+from ..forms import LONGEST, Form
 from ..values import Refused, Value, apl_error, cast, new, py, subscripted, view
 from .indexing import indexed
 from .logic import is_boolean
@@ -49,12 +49,7 @@ def _with_fills(w: Context, counts: Value, x: Value, axis: int) -> Value:
     if not x.form.simple:
         raise Refused("Replicate (/) of a nested array by a negative count")
     place = f", axis={axis}" if axis else ""
-    return new(with_fill(x, axis, None), f"replicate({{}}, {{}}{place})", counts.loose, x)
-
-
-def with_fill(x: Value, axis: int, length: Dim) -> Form:
-    """The form of `x` with another length, and with fills among its items."""
-    return resized(x, axis, length).with_fill()
+    return new(resized(x, axis, None).with_fill(), f"replicate({{}}, {{}}{place})", counts.loose, x)
 
 
 def _replicated_list(w: Context, counts: Value, x: Value, is_mask: bool) -> Value:
@@ -74,5 +69,5 @@ def expand(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     mask, at = apply(w, ap.ravel, counts), one_axis(axis, x)
     mask = cast(mask, bool) if is_boolean(mask) else new(mask.form, "booleans({}, ndim=1)", mask)
     x = with_prototype(w, as_vector(w, x))
-    form = with_fill(x, at, mask.shape[0])
+    form = resized(x, at, mask.shape[0]).with_fill()
     return new(form, f"expand({{}}, {{}}{f', axis={at}' if at else ''})", mask.loose, x)

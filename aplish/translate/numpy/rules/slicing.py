@@ -12,8 +12,7 @@ from ..forms import Dim, Length, least
 from ..python import text_of
 from ..values import Argument, Refused, Value, apl_error, new, py, spread, subscripted
 from .indexing import between
-from .selection import with_fill
-from .structure import Axis, with_prototype
+from .structure import Axis, resized, with_prototype
 
 PADS = "APL's ↑ pads where a slice stops short"
 
@@ -66,7 +65,7 @@ def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
         raise Refused("Take (↑) of a ragged array by a count that may be negative")
     x = with_prototype(w, x)
     length = w.dim(apply(w, ap.magnitude, n)) if n.low >= 0 or n.high <= 0 else None
-    form = with_fill(x, axis, length)
+    form = resized(x, axis, length).with_fill()
     place = f", axis={len(x.frame) + axis}" if len(x.frame) + axis else ""
     return new(form, f"take({{}}, {{}}{place})", n, x)
 
