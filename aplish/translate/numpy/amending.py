@@ -128,10 +128,7 @@ class Amendment:
             raise Indirect
         if count > 1 and not value.form.simple:  # they may be views of the places to be changed
             raise Indirect
-        value = value if value.items else w.shared(value)
-        if value.form.size is None:
-            w.check(py("len({}) == {}", value, count), "one item for each place")
-        return w.items(value.of_length(count))
+        return w.items(w.with_length(value, count, "one item for each place"))
 
     def _ready_for(self, value: Value) -> Value:
         """The variable, with an array of its own that can hold the items of `value`."""

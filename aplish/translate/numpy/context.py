@@ -244,8 +244,13 @@ class Context:
             return x
         if x.seen is None or x.rank > 1:
             raise Refused("a rank that depends on a length, where the example does not show it")
-        count, x = x.seen.size, self.shared(x)
-        self.check(py("{} == {}", self.length(x), count), "the code is for this many")
+        return self.with_length(x, x.seen.size, "the code is for this many")
+
+    def with_length(self, x: Value, count: int, reason: str) -> Value:
+        """A vector, checked to have so many items unless its length is known."""
+        if x.form.size is None:
+            x = self.shared(x)
+            self.check(py("{} == {}", self.length(x), count), reason)
         return x.of_length(count)
 
     def items(self, x: Value) -> list[Value]:

@@ -135,7 +135,9 @@ class Value:
         return replace(self, form=form.named(), items=None, made=(), flat=None, seen=None)
 
     def of_length(self, count: int) -> Value:
-        """This vector, now known to have so many items."""
+        """This value, now known to have so many items, if it is a vector of unknown length."""
+        if self.rank != 1 or self.form.size is not None:
+            return self
         return replace(self, form=replace(self.form, shape=(count,)))
 
     def within(self, low: float, high: float = math.inf) -> Value:

@@ -112,8 +112,7 @@ def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
 @rule(ap.index, ragged=True)
 def index(w: Context, indices: Value, x: Value, axis: Axis = None) -> Value:
     axes = range(x.rank) if axis is None else axis
-    if indices.rank == 1 and indices.form.size is None:  # APL insists on this length
-        indices = indices.of_length(len(axes))
+    indices = indices.of_length(len(axes))  # as APL insists
     if len(items := w.items(indices)) != len(axes):
         raise apl_error("RANK")
     chosen = dict(zip(axes, items, strict=True))
@@ -123,9 +122,7 @@ def index(w: Context, indices: Value, x: Value, axis: Axis = None) -> Value:
 @rule(ap.pick, ragged=True)
 def pick(w: Context, path: Value, x: Value) -> Value:
     for step in w.items(path):
-        if step.rank == 1 and step.form.size is None:  # APL insists on this length
-            step = step.of_length(x.rank)
-        chosen = indexed(w, x, w.items(step))
+        chosen = indexed(w, x, w.items(step.of_length(x.rank)))  # as APL insists
         x = replace(w.items(chosen)[0], made=chosen.made)
     return x
 

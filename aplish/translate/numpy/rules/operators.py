@@ -156,11 +156,7 @@ def _in_step(w: Context, arguments: Sequence[Value], count: int) -> list[tuple[V
     """The items that meet each of a tuple's."""
     columns = []
     for x in arguments:
-        if x.rank and x.form.size is None:
-            x = w.shared(x)
-            w.check(py("len({}) == {}", x, count), "it meets a strand of this length")
-            x = x.of_length(count)
-        items = w.items(x)
+        items = w.items(w.with_length(x, count, "it meets a strand of this length"))
         columns.append(items * count if len(items) == 1 else items)
     if any(len(column) != count for column in columns):
         raise apl_error("LENGTH")

@@ -26,7 +26,7 @@ def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[in
         raise Unbatched
     x = as_list(w, x) if x.form.parts else x
     wanted = x.rank if axis is None else len(axis)
-    if wanted and counts.rank == 1 and counts.form.size is None:  # APL insists on this length
+    if wanted:  # APL insists on this length
         counts = counts.of_length(wanted)
     numbers = w.counts(counts)
     if not x.rank and numbers:
