@@ -119,6 +119,7 @@ def test_masked_items_and_digits_are_not_taken_for_numbers(example, x):
         ("z←(1+2*x)-2*x", "5 2", np.array([64, 3])),
         ("z←(1+2*x)+-2*x", "5", 62),
         ("z←(2*x)+3*x", "5", 70),
+        ("z←(2*x)-3*x", "5", 70),
         ("⎕CT←1E¯10 ⋄ z←⌊x÷100000000000", "7", 99_999_999_999),
         ("⎕CT←1E¯10 ⋄ z←⌊x÷x+1", "7", 99_999_999_999),
         ("⎕CT←1E¯10 ⋄ z←(⌊x),(⌈x),(1|x),(x∊3),(x<3),0 1⊤x", "2.5", 3 - 1e-11),
@@ -161,7 +162,7 @@ def test_a_tolerance_that_depends_on_the_path_is_refused():
 
 
 def test_a_recursions_total_needs_no_guard():
-    assert "fits" not in written("fib←{⍵≤1:⍵ ⋄ (∇⍵-1)+∇⍵-2}", "fib 5", "dyalog")
+    assert "add(" not in written("fib←{⍵≤1:⍵ ⋄ (∇⍵-1)+∇⍵-2}", "fib 5", "dyalog")
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,11 @@ def converted(w: Context, value: Value, wanted: Form) -> Value:
     return as_list(w, value, target.element)
 
 
+def not_a_tuple(w: Context, x: Value) -> Value:
+    """`x` as an ndarray or a list, which Python can go through whatever its length."""
+    return as_list(w, x) if x.form.parts else x
+
+
 def as_list(w: Context, x: Value, wanted: Form | None = None) -> Value:
     """A scalar or a vector as a list, whose items are held as `wanted` is."""
     item = wanted or x.form.element

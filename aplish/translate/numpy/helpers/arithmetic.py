@@ -21,6 +21,12 @@ def fits(n, below=9 * 10**18):
     return n
 
 
+def add(a, b):
+    """APL rounds integers that grow too large, which would show if most of one cancelled."""
+    a, b = int(a), int(b)
+    return a + b if abs(a + b) >= 2**63 + abs(a) // 10**4 else fits(a) + fits(b)
+
+
 def equal(a, b):
     """APL's = forgives rounding, so 0.3=0.1+0.2."""
     gap = abs(a - b)

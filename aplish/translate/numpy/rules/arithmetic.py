@@ -9,7 +9,7 @@ from ..applying import Verb, made
 from ..context import Context, example_of
 from ..forms import INT64, widest
 from ..python import text_of, unfill
-from ..values import Value, as_python, cast, constant, fitting, py
+from ..values import Value, as_python, cast, constant, py
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, each_truth, scalar
 
 WRAPS = "NumPy's integers would wrap round"
@@ -62,23 +62,24 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
     return each_number(kind, bounds, f"{{}} {symbol} {{}}", a, b)
 
 
-def _may_cancel(a: Value, sign: int, b: Value) -> bool:
-    """Whether two Python integers that APL has rounded may leave a sum small enough to show it.
-
-    Arrays are rounded as in APL. A recursion's total is a long sum, which may round as `+/` may.
-    """
-    if a.rank or b.rank or (sign > 0 and b.made == ("recursion",)):
-        return False
-    least_product, _ = product_bounds(bounds_of(a), (sign * b.low, sign * b.high))
-    return a.kind is b.kind and min(a.most, b.most) > 2**62 and least_product < 0
+def _are_huge(a: Value, b: Value) -> bool:
+    """Whether APL may have rounded one of two Python integers, and the other may be as large."""
+    return (
+        not (a.rank or b.rank)
+        and a.kind is b.kind
+        and (a.big or b.big)
+        and min(a.most, b.most) > 2**62
+    )
 
 
 def _sum(a: Value, sign: int, b: Value) -> Value:
     """Constants are kept apart from the rest of a sum of integers, so that they may cancel."""
-    if _may_cancel(a, sign, b):
-        a, b = fitting(a), fitting(b)
     low, high = (b.low, b.high) if sign > 0 else (-b.high, -b.low)
     bounds, symbol = (a.low + low, a.high + high), "+" if sign > 0 else "-"
+    may_cancel = a.low < 0 < high or low < 0 < a.high
+    is_total = sign > 0 and b.made == ("recursion",)  # a long sum, which may round as `+/` may
+    if may_cancel and _are_huge(a, b) and not is_total:
+        return each_number(int, bounds, "add({}, {})", a, b if sign > 0 else negative(None, b))
     if b.literal == 0 and a.kind is sum_kind(a, b):
         return a
     if a.kind is not int or b.kind is not int or (overflows(int, bounds) and not a.python):

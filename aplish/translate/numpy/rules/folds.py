@@ -7,7 +7,7 @@ import aplish as ap
 from ...code import Code
 from ..applying import SHORT, Unbatched, Verb, apply, derived, made, rule
 from ..context import Context
-from ..converting import as_list
+from ..converting import as_list, not_a_tuple
 from ..forms import LONGEST, Form, Length, holding, join, least
 from ..python import atom, unfill
 from ..state import MOST_PASSES, widened
@@ -177,7 +177,7 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if x.frame:
         raise Unbatched
     if x.rank == 1 and not (f.is_scalar and x.form.regular):
-        return _of_prefixes(w, f, w.shared(as_list(w, x) if x.form.parts else x))
+        return _of_prefixes(w, f, w.shared(not_a_tuple(w, x)))
     function, items, total = _stepwise(w, f, x, at)
     if not total.regular or total.axes != items.form.element.axes:
         raise Refused("a Scan whose results may differ in shape")

@@ -14,7 +14,7 @@ import aplish as ap
 from ...code import Code
 from ..applying import Rule, Unbatched, Verb, apply, derived, rule
 from ..context import Context
-from ..converting import as_list, converted
+from ..converting import converted, not_a_tuple
 from ..forms import LONGEST, NOTHING, Dim, Form, Length, Shape, holding
 from ..python import atom, lambda_, words
 from ..values import (
@@ -167,7 +167,7 @@ def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
     """A loop variable for the items of `x`, and what it goes through."""
     if not x.rank:
         return w.items(x)[0], x.code
-    x = as_list(w, x) if x.form.parts else x
+    x = not_a_tuple(w, x)
     is_range = x.count and x.form.simple and x.rank == 1
     is_count = is_range or (x.form.simple and x.kind is int and x.known is not None)
     name = w.fresh("i", "j", "k") if is_count else w.fresh("item", wish, "x")

@@ -6,7 +6,7 @@ import aplish as ap
 
 from ..applying import Unbatched, Verb, apply, derived, made, rule
 from ..context import Context
-from ..converting import as_list
+from ..converting import not_a_tuple
 from ..forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
 from ..values import Refused, Value, apl_error, constant, fitting, framed, new, unframed
 from .logic import equal, needs_tolerance
@@ -119,7 +119,7 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
         inner = tuple(range(wanted.rank + 1, pairs.rank))
         template = f"first_true({{}}.all(axis={inner if inner[1:] else inner[0]}))"
         return replace(new(form, template, pairs), offset=w.origin)
-    items = w.shared(as_list(w, items) if items.form.parts else items)
+    items = w.shared(not_a_tuple(w, items))
 
     def search(one: Value) -> Value:
         same, _ = as_function(w, Verb(ap.match), items.form.element, one.form)

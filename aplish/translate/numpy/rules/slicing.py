@@ -7,7 +7,7 @@ import aplish as ap
 from ...code import Code
 from ..applying import Unbatched, apply, made, rule
 from ..context import Context, example_of
-from ..converting import as_list
+from ..converting import not_a_tuple
 from ..forms import Dim, Length, least
 from ..python import text_of
 from ..values import Argument, Refused, Value, apl_error, new, py, spread, subscripted
@@ -24,7 +24,7 @@ def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[in
     """The count for each axis, and the array. A scalar is given an axis for each count."""
     if counts.frame or (x.frame and not x.rank):
         raise Unbatched
-    x = as_list(w, x) if x.form.parts else x
+    x = not_a_tuple(w, x)
     wanted = x.rank if axis is None else len(axis)
     if wanted:  # APL insists on this length
         counts = counts.of_length(wanted)

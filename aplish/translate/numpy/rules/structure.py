@@ -9,7 +9,7 @@ import aplish as ap
 
 from ..applying import Unbatched, Verb, apply, rule
 from ..context import Context
-from ..converting import as_list
+from ..converting import not_a_tuple
 from ..forms import LONGEST, Form, Length, Shape, holding, least
 from ..python import unfill
 from ..values import (
@@ -251,7 +251,7 @@ def table(w: Context, x: Value) -> Value:
 
 @rule(ap.reverse, batched=True, selects=True, ragged=True)
 def reverse(w: Context, x: Value, axis: Axis = None) -> Value:
-    x = as_list(w, x) if x.form.parts else x
+    x = not_a_tuple(w, x)
     return subscripted(x.form, x, *[":"] * one_axis(axis, x), "::-1") if x.rank else x
 
 
