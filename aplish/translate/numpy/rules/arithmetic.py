@@ -64,12 +64,8 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
 
 def _are_huge(a: Value, b: Value) -> bool:
     """Whether APL may have rounded one of two Python integers, and the other may be as large."""
-    return (
-        not (a.rank or b.rank)
-        and a.kind is b.kind
-        and (a.big or b.big)
-        and min(a.most, b.most) > 2**62
-    )
+    are_alike = a.kind is b.kind and not (a.rank or b.rank)
+    return are_alike and (a.big or b.big) and min(a.most, b.most) > 2**62
 
 
 def _sum(a: Value, sign: int, b: Value) -> Value:
