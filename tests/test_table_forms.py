@@ -122,6 +122,10 @@ DOUBTFUL = {
     "only 2 whole numbers": table("", "{i}.0e+00 {a} {b} {c}", [0, 0, 0, 0, 1, 1, 1, 1]),
     "only 3 whole numbers": table("a,b,c,kind", "{a},{b},{c},{i}", [1, 2, 3, 1, 2, 3, 1, 2]),
     "--rows 12-19 for the last block": f"dark\n{SPACED}\nlight\n{SPACED}",
+    "row 11, column 3: the value is missing": NAMED + "\ns9,2.5\n",
+    "pass --columns 2-7 to": table(
+        "", "4{i:02},40{a},41{b},40{c},42{b},41{c},40{a}", sorted(SHUFFLED)
+    ),
     "too few titles": table("a,b,c").replace(".", ","),
     "--decimal point for one column": table("price", "{i},{i}00.5"),
     "a word or a value too many": table("", "Oslo {a} {b} {c}") + "New York 1.5 2.5 3.5\n",

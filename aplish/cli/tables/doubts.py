@@ -64,7 +64,7 @@ def is_as_titled(values: Floats, title: str) -> bool:
 def axes(table: Floats) -> Flags:
     """The columns that only rise or only fall, as an axis does.
 
-    The bands of spectra that drift with time do so too, but they are many, or close to the next.
+    The bands of spectra that drift with time do so too, but they are many, or move with the next.
     An axis that stands out by its size or its even steps needs only five rows, and not eight.
     """
     steps, sizes = np.diff(table, axis=0), abs(table).max(axis=0)
@@ -72,8 +72,10 @@ def axes(table: Floats) -> Flags:
     one_way, even = _runs_one_way(steps) & (moves >= 4), _is_even(steps, slack=0.2)
     is_large = sizes > 5 * np.sort(sizes)[-3:][0]  # the third largest, as there may be two axes
     is_alone = (moves >= 7) & (one_way.sum() < 3)
-    gaps = abs(np.diff(table, prepend=np.inf, append=np.inf)).max(axis=0)
-    is_band = (np.minimum(gaps[1:], gaps[:-1]) < sizes / 3) & (len(sizes) > 2 * EDGE)
+    apart = np.ptp(np.diff(table, prepend=np.nan, append=np.nan), axis=0)
+    is_band = (np.fmin(apart[1:], apart[:-1]) < np.ptp(table, axis=0) * 0.7) & (
+        len(sizes) > 2 * EDGE
+    )
     stands_out = (_at_edge(table) & is_large) | (~is_band & (even | (_at_edge(table) & is_alone)))
     return np.asarray(one_way & stands_out & ~even.all())
 

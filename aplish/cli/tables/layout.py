@@ -92,10 +92,9 @@ class Layout:
     def is_footnote(self, cells: list[str], follows_note: bool, follows_gap: bool) -> bool:
         """Whether a row below the data is a note. Right below, even words may be a spoilt row."""
         kinds = kinds_of(cells)
-        is_other_width = len(kinds) != self.width
-        if follows_gap or MARKER.match(cells[0]):
-            return self.is_note(kinds, is_apart=follows_note or is_other_width)
-        return is_other_width and self.is_note(kinds) and not self._is_cut_short(cells)
+        may_be_spoilt = len(kinds) == self.width or self._is_cut_short(cells)
+        stands_off = follows_gap or MARKER.match(cells[0]) or not may_be_spoilt
+        return bool(stands_off) and self.is_note(kinds, is_apart=follows_note)
 
     def _is_cut_short(self, cells: list[str]) -> bool:
         return self.pattern.startswith(kinds_of(cells)) and not MARKER.match(cells[0])
