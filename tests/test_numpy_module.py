@@ -88,8 +88,8 @@ def test_output(capsys):
     assert (f(5), capsys.readouterr().out) == (6, "start\n6\n5\nx is 5\n")
 
 
-def test_a_computed_branch_to_a_comment_goes_on_from_there():
-    listing = function("z←0 ⋄ →x", "z←z+1", "⍝ nothing", "z←z+10", "z←z+100")
+def test_a_computed_branch_to_a_missing_line_goes_on_from_the_next():
+    listing = function("[1] z←0 ⋄ →x", "[2] z←z+1", "[4] z←z+10", "[5] z←z+100")
     f = loaded(to_numpy(listing, "f 2"))["f"]
     assert [f(line) for line in (2, 3, 4, 5, 6)] == [111, 110, 110, 100, 0]
 
@@ -142,6 +142,24 @@ def test_a_difference_outside_functions_is_an_error(monkeypatch):
         to_numpy("w←⌽v", "", v=[0.5, 2])
 
 
+def test_a_sum_outside_functions_may_round_otherwise():
+    v = [0.1, 0.2, -0.3]
+    module = {"v": v}
+    exec(to_numpy("w←+/v", "", v=v), module)
+    assert module["w"] == pytest.approx(0, abs=1e-15)
+
+
+def test_an_example_whose_answer_turns_on_rounding_is_refused():
+    with pytest.raises(APLError, match="turns on rounding; try another"):
+        to_numpy(function("z←1○1E18×+/x"), "f 0.1 0.2 0.3")
+
+
+def test_a_ragged_global_is_checked_as_a_list():
+    module = loaded(to_numpy(function("z←x⊃words"), "words←'ab' 'cde' ⋄ f 2"))
+    module["words"] = ["one", "three"]
+    assert "".join(module["f"](2)) == "three"
+
+
 def test_a_module_that_never_ends_is_a_difference(monkeypatch):
     """With | left out, the loop ends on the example, and not on a negative argument."""
     monkeypatch.setitem(RULES, ap.magnitude, RULES[ap.same])
@@ -171,3 +189,4 @@ def test_one_step_by_itself(line, numpy):
     Workspace(observer=run).run(program)
     last = [step for step in program.main.contents if isinstance(step, Apply)][-1]
     assert run.numpy(last) == numpy
+    assert run.numpy(program.main.body[-1].steps[-1]) == ""  # the assignment
