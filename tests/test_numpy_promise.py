@@ -273,3 +273,38 @@ def test_a_word_of_one_letter_raises_where_the_code_is_only_for_words():
 
 def test_the_words_of_a_sentence_are_vectors():
     assert_agrees("z←((x≠' ')⊂x)∊'a' 'the'", "0 f 'the cat'", 0, "a cat in the hat")
+
+
+NONE = np.zeros(0, int)
+
+
+@pytest.mark.parametrize(
+    ("lines", "example", "a", "x"),
+    [
+        ("⍴(1 1⍴a)+,x", "2 f 1", 2, 5),
+        ("⍴(1 1⍴a)+x", "2 f 1 2 3", 2, [5, 6]),
+        ("(+/x)÷¯1↑⍴x", "0 f 1 1 3⍴⍳6", 0, np.ones((1, 1, 2), int)),
+        ("10 20 30×@a⊢x", "1 f 2 3⍴⍳6", 2, np.ones((4, 3), int)),
+        ("3↑⍬,x", "0 f 'ab'", 0, "abcd"),
+        ("(a×a)-x×x", "5 f 7", 9 * 10**7, 9 * 10**7 - 1),
+    ],
+)
+def test_dyalogs_corners_give_its_answer(lines, example, a, x):
+    assert_agrees(f"z←{lines}", example, a, x, "dyalog")
+
+
+@pytest.mark.parametrize(
+    ("lines", "example", "a", "x"),
+    [
+        ("z←⍴(1 1⍴a)+x", "2 f 1 2 3", 2, [5]),
+        ("z←3↑⍬,x", "0 f 'ab'", 0, ""),
+        ("t←{?5+⍵}¨x ⋄ z←?1000", "0 f 2 3", 0, NONE),
+        ("z←(a×a)=(x-1)×x+1", "5 f 7", 10**8, 10**8),
+        ("z←(a×a)-(x-1)×x+1", "5 f 7", 10**9 + 1, 10**9 + 1),
+        ("z←1000000007|a×x", "5 f 7", 123_456_789, 987_654_321),
+    ],
+)
+def test_or_raise_where_numpy_would_give_apl2s(lines, example, a, x):
+    f = loaded(written(function(lines), example, "dyalog"))["f"]
+    with pytest.raises(AssertionError):
+        f(a, x)

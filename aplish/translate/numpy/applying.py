@@ -120,7 +120,8 @@ def _in_aplish(w: Context, f: Verb, arguments: Sequence[Array]) -> Array | None:
 
     settings = {name[1:]: w.setting(name) for name in SETTINGS}
     with contextlib.suppress(Unbatched, ap.APLError), ap.system(**settings):
-        return ap.array(callable_(f)(*arguments))
+        function = ap.as_dyalog(callable_(f)) if w.is_dyalog else callable_(f)
+        return ap.array(function(*arguments))
     return None
 
 

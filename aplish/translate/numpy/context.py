@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.arrays import Array
 from ..code import Code, Statement, quoted
+from .directory import Directory
 from .forms import LONGEST, Dim, Form, Length, least
 from .python import atom
 from .state import Fact, State
@@ -59,8 +60,9 @@ class Context:
     folds_constants = True
     compares_letters = False  # whether a lone character has been matched against a word
 
-    def __init__(self, state: State, names: Mapping[str, str], taken: set[str]) -> None:
-        self.state, self.names, self.taken = state, names, taken
+    def __init__(self, state: State, directory: Directory, taken: set[str]) -> None:
+        self.state, self.names, self.taken = state, directory.names, taken
+        self.is_dyalog = directory.is_dyalog
         self.before: list[Statement | Check] = []  # to run before the statement itself
         self.open_checks: dict[str, Check] = {}
         self.recipes: dict[Dim, Value] = {}  # how to work out lengths that no variable has

@@ -50,6 +50,7 @@ class Tacit(Routine):
 
 class Directory:
     def __init__(self, program: Program) -> None:
+        self.is_dyalog = program.dialect.is_dyalog
         parts = [part for f in (program.main, *program.functions) for part in f.contents]
         self.defined: dict[Step, Routine] = {
             part: part.routine if isinstance(part, steps.Define) else Tacit.of(part)

@@ -17,7 +17,7 @@ from ..steps import Function, Step
 from .applying import Rule, Unbatched, Verb, apply, derived, made
 from .context import Context
 from .converting import Blurred, split
-from .directory import Bindings, Operand
+from .directory import Bindings, Directory, Operand
 from .forms import NOTHING, TRUTH, Form, Length
 from .python import atom
 from .rules.indexing import indexed
@@ -41,9 +41,9 @@ class Expressions(Context, ABC):
     """Says what each step gives. A subclass says what variables and the user's functions do."""
 
     def __init__(
-        self, state: State, names: Mapping[str, str], taken: set[str], seen: Mapping[Step, Array]
+        self, state: State, directory: Directory, taken: set[str], seen: Mapping[Step, Array]
     ) -> None:
-        super().__init__(state, names, taken)
+        super().__init__(state, directory, taken)
         self.seen = seen
         self.waiting: dict[Step, Value] = {}  # results that no step has taken yet
         self.bindings: Bindings = ()  # the operands, in a defined operator

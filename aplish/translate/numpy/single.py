@@ -59,7 +59,7 @@ class _Alone(Expressions):
     def __init__(self, run: StepByStep, root: Step) -> None:
         state = State()
         state.set_settings(run.settings)
-        super().__init__(state, run.directory.names, run.directory.names.taken, run.results)
+        super().__init__(state, run.directory, run.directory.names.taken, run.results)
         self.run, self.root = run, root
         self.results: dict[Function, Array | None] = {}
 

@@ -45,7 +45,7 @@ class Statements(Expressions):
     def __init__(self, body: Body, root: Step | None = None) -> None:
         assert body.state
         self.body, self.root, self.directory = body, root, body.functions.directory
-        super().__init__(body.state, self.directory.names, body.taken, body.functions.seen)
+        super().__init__(body.state, self.directory, body.taken, body.functions.seen)
         self.bindings = body.bindings
         self.places: Value | None = None  # what the variable in a selection stands for
         self.repeated: dict[Step, Value] = {}  # calls with effects that are in a comprehension
@@ -106,6 +106,8 @@ class Statements(Expressions):
         self.make_way(writes)
         if not is_plain:  # it may change its own arguments before it has done with them
             taken = {operand: self._apart_from(writes, value) for operand, value in taken.items()}
+        if self.is_dyalog and isinstance(step.function, steps.Derived):
+            taken = {**taken, **{x: self._not_empty(taken[x]) for x in step.arguments}}
         self._insist_on_order(step.function)
         result = super().application(step, taken)
         self.forget(writes)
@@ -121,6 +123,11 @@ class Statements(Expressions):
         return self.kept(
             result, "drawn" if isinstance(step.function, steps.Primitive) else "result"
         )
+
+    def _not_empty(self, x: Value) -> Value:
+        for axis in range(x.rank):
+            x = self.insist_on_items(x, axis, "on no items, Dyalog still calls the function once")
+        return x
 
     def _insist_on_order(self, f: Function) -> None:
         """Rules are free to reorder and repeat what has no effects, so most operators may not."""

@@ -126,7 +126,7 @@ def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Val
 
     def select(a: Value) -> Value:
         if isinstance(where, Value):
-            return _major(w, a, as_vector(w, chooser))
+            return _major(w, a, chooser)
         if chooser.rank != x.rank:
             raise Refused("At (@) with a mask of lower rank")
         return view(a.form.shaped(None), "{}[{}]", a, cast(chooser, bool))

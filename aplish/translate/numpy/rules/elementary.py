@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ....core.scalars import SMALL_WHOLE
 from ..applying import made
 from ..context import Context, example_of
-from ..forms import widest
+from ..forms import INT64, widest
 from ..values import Refused, Value, cast, fitting, unified
 from .arithmetic import counted, from_math, signed
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
@@ -59,7 +60,7 @@ def logarithm(w: Context, base: Value, x: Value) -> Value:
 
 @scalar(ap.residue)
 def residue(w: Context, a: Value, b: Value) -> Value:
-    a, b = counted(fitting(a)), counted(fitting(b))
+    a, b = counted(fitting(a)), counted(fitting(b, SMALL_WHOLE - 1 if w.is_dyalog else INT64))
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
         return replace(each_number(float, bounds, "residue({}, {})", a, b), python=False)

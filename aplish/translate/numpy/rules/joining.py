@@ -70,6 +70,8 @@ def _total(lengths: list[Dim]) -> Dim:
 def _end_to_end(w: Context, a: Value, b: Value) -> Value:
     for empty, other in ((a, b), (b, a)):
         if empty.shape == (0,):
+            if w.is_dyalog and empty is a and b.rank and (a.kind is str) != (b.kind is str):
+                other = w.insist_on_items(b, 0, "of two empty vectors, Dyalog keeps the left")
             return apply(w, ap.ravel, other)
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):
         items = [*w.items(a), *w.items(b)]

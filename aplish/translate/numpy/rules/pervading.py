@@ -11,14 +11,20 @@ from typing import Any
 
 import aplish as ap
 
+from ....core.scalars import SMALL_WHOLE
 from ..applying import SHORT, Verb, Write, apply, derived, rule
 from ..context import Context
 from ..forms import Dim, Form, Length, Shape, least, nested
-from ..values import Refused, Value, apl_error, new, py, spread, subscripted
+from ..values import Refused, Value, apl_error, fitting, new, py, spread, subscripted
 
 Bounds = tuple[float, float]
 ANY_NUMBER = (-math.inf, math.inf)
 NOT_NEGATIVE = (0, math.inf)
+COMPARISONS = (ap.equal, ap.not_equal, ap.less, ap.less_equal, ap.greater, ap.greater_equal)
+AS_FLOATS = {  # from what size each function would show that Dyalog holds whole numbers as floats
+    ap.minus: 2**53,
+    **dict.fromkeys(COMPARISONS, SMALL_WHOLE),
+}
 
 
 def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Write]:
@@ -28,6 +34,8 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Writ
                 return apply(w, derived(ap.each, function), *arguments)
             if not takes_text and any(x.kind is str for x in arguments):
                 raise apl_error("DOMAIN")
+            if w.is_dyalog and (limit := AS_FLOATS.get(function)):
+                arguments = _not_both_large(*arguments, limit=limit - 1)
             if axis is not None:
                 arguments = _stretched(arguments, axis)
             return _one_by_one(w, function, arguments) or _broadcast(w, kernel, arguments)
@@ -36,6 +44,11 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Writ
         return kernel
 
     return declare
+
+
+def _not_both_large(a: Value, b: Value, *, limit: int) -> tuple[Value, Value]:
+    both = a.kind is b.kind is int and min(a.most, b.most) > limit
+    return a, fitting(b, limit) if both else b
 
 
 def each_number(kind: type, bounds: Bounds, template: str, *arguments: Value) -> Value:
@@ -86,6 +99,8 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
         return None
     if any(x.items is None or len(x.items) > SHORT for x in arrays):
         return None
+    if w.is_dyalog:  # of two single items, it keeps the higher rank
+        arrays.sort(key=lambda x: x.rank)
     shape = next((x.shape for x in arrays if x.form.size != 1), arrays[-1].shape)
     count = Form(shape).size or 0
     if any(x.form.size != 1 and x.shape != shape for x in arrays):
@@ -122,6 +137,8 @@ def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
         if a.items and a.form.size == 1:
             return lone(w, a), b
         return a, lone(w, b) if b.items and b.form.size == 1 else b
+    if w.is_dyalog and a.rank > b.rank:  # of two single items, it keeps the higher rank
+        return extended(w, b, a)[::-1]
     if _is_single(a):
         return lone(w, a), b
     if not _is_single(b):
@@ -129,7 +146,7 @@ def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
     if a.form.size is None and all(least(n) < 2 for n in a.shape):
         a = w.measurable(a)
         size = product(w, w.lengths(a))
-        w.check(py("{} != 1", size), "of two single items, APL keeps the right one's shape")
+        w.check(py("{} != 1", size), "of two single items, APL keeps the other one's shape")
     return a, lone(w, b)
 
 
