@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from aplish.cli.tables.files import read_text
+from aplish.cli.tables.files import decoded, read_text
 from aplish.cli.tables.reader import read_table
 
 CYRILLIC = ["Проба", "шум", "А", "t,°С", "образец№1", "pHсреды"]
@@ -21,10 +21,9 @@ def test_short_apl_is_decoded_as_written(text, encoding, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
 @pytest.mark.parametrize("rows_above", [0, 30_000])
 @pytest.mark.parametrize("word", CYRILLIC)
-def test_a_name_survives_wherever_it_stands(word, rows_above, encoding, tmp_path):
+def test_a_name_survives_wherever_it_stands(word, rows_above, encoding):
     text = "s;1,5;2,5\n" * rows_above + f"{word};1;2\n" + "s;1,5;2,5\n" * 100
-    (tmp_path / "t").write_bytes(text.encode(encoding))
-    assert read_text(tmp_path / "t", None) == text
+    assert decoded(text.encode(encoding), None) == text
 
 
 @pytest.mark.parametrize("head", ["", "a;b\n", "Höhe;Länge\n"])
@@ -67,6 +66,7 @@ def test_each_command_takes_the_option(words, apl):
     assert "f.apl: this is not ascii" in unfit.err
 
 
-def test_a_listing_is_read_in_an_encoding_that_is_never_detected(apl):
-    Path("f.apl").write_text(LISTING, "utf-32")
-    assert apl("run", "f.apl", "double 4", "--encoding", "utf-32").out == "8\n"
+def test_a_listing_that_is_not_unicode_is_refused_until_its_encoding_is_named(apl):
+    Path("f.apl").write_text("2×¯4", "cp1252")
+    assert "name another --encoding" in apl("run", "f.apl").err
+    assert apl("run", "f.apl", "--encoding", "cp1252").out == "¯8\n"

@@ -1,6 +1,7 @@
 """Files as bytes and as text, and the rows of cells that a file of any format gives."""
 
 import contextlib
+import json
 import os
 import sys
 from collections.abc import Container, Iterator
@@ -53,8 +54,10 @@ def decoded(content: bytes, encoding: str | None) -> str:
 
 
 def read_text(path: str, encoding: str | None) -> str:
+    """A listing or a transcript. APL's glyphs need Unicode, whose forms JSON's rule tells apart."""
     with naming(path):
-        return decoded(read_bytes(path), encoding)
+        content = read_bytes(path)
+        return decoded(content, encoding or json.detect_encoding(content))
 
 
 @contextlib.contextmanager
