@@ -4,7 +4,6 @@ A module gives the recorded answer, or else it is refused or raises. Each test s
 be answered, so that a writer cannot pass by refusing everything.
 """
 
-import functools
 import re
 from collections import defaultdict
 
@@ -15,7 +14,7 @@ from algorithms.study import recorded as listings
 from algorithms.study.listings import listing
 from aplish import APLError, system
 from aplish.teach.compare import same
-from aplish.translate import Workspace
+from aplish.translate import evaluate
 from aplish.translate.numpy import NumPyModule
 from aplish.translate.numpy.checking import as_python
 from aplish.translate.program import Program
@@ -29,32 +28,32 @@ for _ in range(4):  # deeper and deeper strands, such as 2 2⍴(1 2) (1⍴3)
     ARRAY = rf"(?:(?:{ITEM})⍴⊂?|,)?(?:\((?:{ARRAY})\)(?: \((?:{ARRAY})\))*|{ITEM})"
 FIXED = r"(?<![)'\d])\[[^]]*\]|^\d \d⍕"  # an axis, or a format, which a module builds in
 FIXED_OR_LITERAL = re.compile(rf"{FIXED}|(\((?:{ARRAY})\)|{ITEM})")
-LITERALS = Workspace("apl2")
 
 # GNU APL adds from the right, and NumPy does not. docs/numpy.md says so.
 ROUNDS_OTHERWISE = "(+/1E20 ¯1E20 1),(+/1 ¯1E20 1E20),+/(9⍴1),1E20 ¯1E20,9⍴1"
 
 
 def lifted(apl):
-    """An expression with a name for each array that is written out, and the names' values.
+    """An expression with a name for each array that is written out, and the APL for each name.
 
     The writer works out some constants by itself, so that no rule would be put to the test.
     """
-    arrays = {}
+    literals = {}
 
     def named(found):
         if not found[1]:
             return found[0]
-        name = f"x{len(arrays)}"
-        arrays[name] = value_of(found[1])
+        name = f"x{len(literals)}"
+        literals[name] = found[1]
         return f" {name} "
 
-    return FIXED_OR_LITERAL.sub(named, apl), arrays
+    return FIXED_OR_LITERAL.sub(named, apl), literals
 
 
-@functools.cache
-def value_of(literal):
-    return LITERALS.evaluate(literal)
+def values_of(literals):
+    """The array for each piece of APL. One strand of them all is quicker than one at a time."""
+    strand = " ".join(f"({literal})" for literal in literals)
+    return dict(zip(literals, evaluate(strand, dialect="apl2").items(), strict=True))
 
 
 def as_lists(result):
@@ -81,9 +80,9 @@ def is_answered(source, arrays, result):
 
 
 def test_the_arrays_are_lifted_and_the_axes_are_not():
-    line, arrays = lifted("¯3↑[2](1 2⍴(1⍴0.5) (3 4))")
+    line, literals = lifted("¯3↑[2](1 2⍴(1⍴0.5) (3 4))")
     assert line.split() == ["x0", "↑[2]", "x1"]
-    assert arrays["x1"].shape == (1, 2)
+    assert literals == {"x0": "¯3", "x1": "(1 2⍴(1⍴0.5) (3 4))"}
 
 
 def is_ragged_table(array):
@@ -92,9 +91,11 @@ def is_ragged_table(array):
 
 def answers_to(cases):
     """How many of these recorded expressions are answered."""
+    lines = [lifted(case["apl"]) for case in cases]
+    values = values_of(sorted({apl for _, literals in lines for apl in literals.values()}))
     count = 0
-    for case in cases:
-        line, arrays = lifted(case["apl"])
+    for case, (line, literals) in zip(cases, lines, strict=True):
+        arrays = {name: values[apl] for name, apl in literals.items()}
         if not any(map(is_ragged_table, arrays.values())):  # a module has no way to be given one
             count += is_answered(f"answer←{line}", arrays, case["result"])
     return count
