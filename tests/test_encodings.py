@@ -67,6 +67,6 @@ def test_each_command_takes_the_option(words, apl):
 
 
 def test_a_listing_that_is_not_unicode_is_refused_until_its_encoding_is_named(apl):
-    Path("f.apl").write_text("2×¯4", "cp1252")
+    Path("f.apl").write_text("¯2×4", "cp1252")
     assert "name another --encoding" in apl("run", "f.apl").err
     assert apl("run", "f.apl", "--encoding", "cp1252").out == "¯8\n"
