@@ -135,7 +135,7 @@ def test_a_length_that_is_a_number_on_one_path_and_a_vector_on_another():
         *["U:lo←m+1 ⋄ →L", "E:z←,lo"],
         header="z←v f x;lo;hi;m",
     )
-    assert "m = (lo + hi) // 2" in body(listing, "1 3 5 f 3")
+    assert "m = fits(lo + hi, 2**53) // 2" in body(listing, "1 3 5 f 3")
 
 
 def test_an_array_that_is_shared_is_copied_before_it_is_changed():

@@ -85,10 +85,6 @@ def test_the_arrays_are_lifted_and_the_axes_are_not():
     assert literals == {"x0": "¯3", "x1": "(1 2⍴(1⍴0.5) (3 4))"}
 
 
-def is_ragged_table(array):
-    return array.ragged and array.rank > 1
-
-
 def answers_to(cases):
     """How many of these recorded expressions are answered."""
     lines = [lifted(case["apl"]) for case in cases]
@@ -96,8 +92,7 @@ def answers_to(cases):
     count = 0
     for case, (line, literals) in zip(cases, lines, strict=True):
         arrays = {name: values[apl] for name, apl in literals.items()}
-        if not any(map(is_ragged_table, arrays.values())):  # a module has no way to be given one
-            count += is_answered(f"answer←{line}", arrays, case["result"])
+        count += is_answered(f"answer←{line}", arrays, case["result"])
     return count
 
 

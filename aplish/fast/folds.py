@@ -67,7 +67,7 @@ def reduce_each(f: Spec, a: Array) -> Array | None:
 
 def reduced(f: Spec, a: Array, axis: int) -> Any:
     """The data of a regular array, with one axis folded exactly as from the right; or None."""
-    if f.name in ENDS and a.size and not a.ragged:
+    if f.name in ENDS and a.size and not a.ragged and 0 not in a.cell:
         return a.data.take([ENDS[f.name]], axis).squeeze(axis)
     if not _suits(f, a):
         return None

@@ -12,7 +12,7 @@ import aplish as ap
 from .. import steps
 from .applying import Verb, apply, derived
 from .converting import as_list, converted
-from .forms import LONGEST, Form, join, same_lengths
+from .forms import LONGEST, Form, holding, join, same_lengths
 from .python import atom, text_of, unfill
 from .rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
 from .rules.structure import numbered
@@ -137,7 +137,7 @@ class Amendment:
         if not x.rank or variable.form.bare or x.form.parts:
             raise Indirect
         if x.form.regular and item.regular and same_lengths(item.axes, item.axes):
-            changed = cast(x, item.leaf.kind).as_form(item.shaped(*x.shape))
+            changed = cast(x, item.leaf.kind).as_form(holding(item, x.shape))
         elif x.rank == 1:
             changed = as_list(w, x, item)
         else:

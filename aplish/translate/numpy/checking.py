@@ -96,7 +96,7 @@ def as_python(a: Array, form: Form | None = None) -> Any:
     """An array as a module takes it."""
     if a.ragged or (form and form.rank and not form.regular):
         items = [as_python(item) for item in a.items()]
-        return items if a.rank else items[0]
+        return np.fromiter(items, object).reshape(a.shape).tolist()
     return np.array(a.data) if a.data.ndim else a.data.item()
 
 

@@ -79,7 +79,9 @@ def _for_both_ranks(w: Context, write: Callable[[Value], Value], x: Value) -> Va
 
 def as_scalar(x: Value) -> Value:
     """A blurred number, for a use in which its rank does not matter."""
-    return replace(x, form=replace(x.form.either[0], equals=None)) if x.form.blurred else x
+    if not x.form.blurred:
+        return x
+    return replace(x, form=join(choice.element for choice in x.form.either))
 
 
 def converted(w: Context, value: Value, wanted: Form) -> Value:

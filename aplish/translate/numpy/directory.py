@@ -70,6 +70,7 @@ class Directory:
         self.names.setdefault("⍺", self.names.fresh("alpha"))
         self.names.setdefault("⍵", self.names.fresh("omega"))
         shared = {name for f in functions for name in self.shadowed(f) if is_lexical(name)}
+        shared |= {name for f in functions for name in f.operands}  # lest one hide its operator
         for name, spelled in self.names.items():
             is_taken = name in shared and (spelled in self.outermost or hasattr(builtins, spelled))
             if is_taken or (spelled in EVERYDAY and name not in self.routines):

@@ -254,6 +254,8 @@ def form_of(a: Array) -> Form:
 
 
 def _listed(a: Array) -> Form:
+    if a.rank > 1:
+        return table_of_rows((None,) * a.rank)
     parts = tuple(form_of(item) for item in a.items() or [a.prototype])
     item = join(parts)
     counted = [part.with_leaf(int) if part.leaf.kind is bool else part for part in parts]

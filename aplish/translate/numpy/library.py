@@ -73,6 +73,8 @@ def _import(name: str, spell: Callable[[str], str]) -> str:
 
 
 def _respelled(text: str, names: set[str], spell: Callable[[str], str]) -> str:
+    if all(spell(name) == name for name in names):
+        return text
     lines, before = text.splitlines(), ""
     found = []
     for token in tokenize.generate_tokens(io.StringIO(text).readline):

@@ -48,7 +48,7 @@ class Statements(Expressions):
         super().__init__(body.state, self.directory, body.taken, body.functions.seen)
         self.bindings = body.bindings
         self.places: Value | None = None  # what the variable in a selection stands for
-        self.repeated: dict[Step, Value] = {}  # calls with effects that are in a comprehension
+        self.repeated: dict[steps.Apply, Value] = {}  # calls with effects, in a comprehension
         self.is_shy = False  # whether the result of the last call is not printed
 
     def write(self, *parts: str | Code, comment: str = "") -> None:
@@ -57,6 +57,8 @@ class Statements(Expressions):
         self.before.append(Statement(atom(*parts), comment=comment))
 
     def read(self, name: str) -> Value:
+        if any(name in self.writes(call.function) for call in self.repeated):
+            raise Refused("an operand that reads a name and changes it")
         variable, conversions = self.state.variables.get(name), self.body.conversions
         if variable and variable.form.blurred and not conversions.may_blur:
             variable = self.state.variables[name] = variable._replace(
@@ -190,8 +192,6 @@ class Statements(Expressions):
                 self.unpack(step, value)
             case steps.AssignIndexed() | steps.Amend():
                 self.amend(step, value)
-            case _:
-                raise Refused(step.span.text)
         return value
 
     def discard(self, value: Value) -> None:

@@ -107,6 +107,12 @@ def quotient(a, b):
     return a * (b != 0) / (b + (b == 0))
 
 
+def logarithm(base, x):
+    """APL's x⍟x is 1 for every x, even one that has no logarithm."""
+    same = base == x
+    return np.log(np.where(same, 2, x)) / np.log(np.where(same, 2, base))
+
+
 def modulo(b, a):
     """APL's 0|b is b, where NumPy's b % 0 is 0."""
     return b % (a + (a == 0)) + b * (a == 0)

@@ -54,8 +54,9 @@ def natural_log(w: Context, x: Value) -> Value:
 def logarithm(w: Context, base: Value, x: Value) -> Value:
     if base.literal in (2, 10) and w.tolerance:  # without it, the last bit would show
         return each_number(float, ANY_NUMBER, from_math(f"log{base.literal:g}", x), counted(x))
-    template = "{} / {}" if base.low > 1 or x.low > 1 else "divide({}, {})"
-    return each_number(float, ANY_NUMBER, template, natural_log(w, x), natural_log(w, base))
+    if base.low > 1 or x.low > 1:
+        return each_number(float, ANY_NUMBER, "{} / {}", natural_log(w, x), natural_log(w, base))
+    return replace(each_number(float, ANY_NUMBER, "logarithm({}, {})", base, x), python=False)
 
 
 @scalar(ap.residue)

@@ -10,7 +10,7 @@ from ..context import Context, example_of
 from ..converting import not_a_tuple
 from ..forms import Dim, Length, least
 from ..python import text_of
-from ..values import Argument, Refused, Value, apl_error, new, py, spread, subscripted
+from ..values import Argument, Value, apl_error, new, py, spread, subscripted
 from .indexing import between
 from .structure import Axis, resized, with_prototype
 
@@ -61,8 +61,6 @@ def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
 
 
 def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
-    if not x.form.regular:
-        raise Refused("Take (↑) of a ragged array by a count that may be negative")
     x = with_prototype(w, x)
     length = w.dim(apply(w, ap.magnitude, n)) if n.low >= 0 or n.high <= 0 else None
     form = resized(x, axis, length).with_fill()
