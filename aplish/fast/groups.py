@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.arrays import Array, Data, Shape, array, pack
 from ..core.declare import Operand, Spec, spec_of
-from ..core.errors import MAX_LOOP, MAX_NUMBERS, APLError, within_limit
+from ..core.errors import MAX_AXES, MAX_LOOP, MAX_NUMBERS, APLError, within_limit
 from ..core.functions import join
 from ..core.scalars import conform, paired
 from .batches import Unbatchable, at_once, takes_batches
@@ -256,7 +256,7 @@ def neighbours(spec: Spec, n: Array, a: Array, axis: None) -> Array | None:
 
 def outer(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
     f, cells = spec.operands[0], math.prod(a.cell) + math.prod(b.cell)
-    if not takes_batches(f) or a.size * b.size * cells > MOST_PAIRS:
+    if not takes_batches(f) or a.size * b.size * cells > MOST_PAIRS or a.rank + b.rank > MAX_AXES:
         return None
     return over_items(f, [a, b], [a.shape + (1,) * b.rank, (1,) * a.rank + b.shape])
 
