@@ -378,3 +378,35 @@ def test_a_formula_that_stores_0_counts_only_if_it_was_worked_out(is_worked_out,
     else:
         with pytest.raises(TableError, match="no stored value"):
             read_table(path)
+
+
+NAMES = ["oak", "elm", "ash", "fir", "yew", "bay", "box", "fig"]
+
+
+def test_two_rows_of_titles_may_have_the_name_of_the_index_below_them(read):
+    text = table(",x,x,y\n,mean,std,mean\nid,,,", "{i},{a},{b},{c}", NAMES)
+    assert read(text).values.tolist() == VALUES
+
+
+def test_a_header_of_rounder_numbers_than_the_data_is_a_question(read):
+    rows = np.random.default_rng(0).normal(5, 3, (8, 3)).round(3)
+    text = "\n".join(f"{name},{a},{b},{c}" for name, (a, b, c) in zip(NAMES, rows, strict=True))
+    with pytest.raises(TableError, match="a header of numbers or data; pass --rows 2-9"):
+        read(f"sample,0.1,1,10\n{text}")
+
+
+def test_a_foot_of_summaries_is_left_out_whole(read):
+    foot = "Mean,1.5,2.5,3.5\nSD,0.5,0.2,0.3\nRSD,33.3,8.1,8.6\n"
+    with pytest.raises(TableError, match="pass --rows 2-9 to leave"):
+        read(table("name,a,b,c", "{i},{a},{b},{c}", NAMES) + foot)
+
+
+def test_a_note_beside_a_workbooks_table_is_left_out_by_its_columns(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["a", "b", "c"], *VALUES]:
+        book.active.append(row)
+    book.active["E3"], book.active["F3"] = "mean", 4.9
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(TableError, match=r"row 3, column 5: .* --columns 1-3"):
+        read_table(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx", Options(columns="1-3")).values.tolist() == VALUES

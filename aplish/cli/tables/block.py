@@ -142,7 +142,8 @@ class Block:
                 self._fault((line, cells), "the row has a word or a value too many")
             elif kind and j + 1 in self.columns and not (kind == "t" and self.layout.title(j)):
                 reason = f"{shown(cells[j])} stands where other rows have nothing"
-                self._fault((line, cells), reason, j if kind == "t" else WHOLE_ROW)
+                may_be_shifted = kind != "t" and self.sheet.separator  # a workbook has none
+                self._fault((line, cells), reason, WHOLE_ROW if may_be_shifted else j)
 
     def _number(self, line: int, cells: list[str], column: int) -> float:
         try:

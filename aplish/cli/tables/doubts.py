@@ -126,7 +126,7 @@ def _signs_of_header(table: Floats, names: list[str], counts: bool) -> int:
         alone_in_order and len(row) > 2,
         alone_in_order and len(row) > 5,  # which is seldom by chance
         counts and table.size >= 8 and not _runs_one_way(np.diff(table[:, 0])),
-        _is_whole(row).all() and _is_whole(rest).mean() < 0.25,
+        any((row.round(d) == row).all() and (rest.round(d) == rest).mean() < 0.25 for d in (0, 1)),
         (gap > 3 * np.ptp(rest, axis=0)).all(),
         len(row) > 3 and len(set(stems[1:])) == 1 and stems[0] != stems[1],  # "nm" over s1, s2
     ]

@@ -39,8 +39,11 @@ class Layout:
         if self.has_corner:
             self.titles = self._aligned(rows[start])
             start += 1
-        # Under the titles, a name alone is a row that has lost its numbers.
+        # Under the titles, a name alone is a row that has lost its numbers. But under two rows of
+        # titles with an empty corner, it is what pandas calls the index.
         while self.titles in rows[:start][:-1] and self._is_cut_short(rows[start - 1]):
+            if start > 2 and not (rows[start - 2][0] or rows[start - 3][0]):
+                break
             start -= 1
         self.starts_with_a_count = rows[start][0] == "0" and _counts(rows[start][: self.width])
         self.start, self.body = start, kinds[start : regular[-1] + 1]

@@ -30,7 +30,7 @@ def ask(block: Block, transpose: bool, keep_counters: bool) -> None:
         ways = ["correct it"]
         if leave_rows and len(block.faults) <= MOST_FAULTS:
             ways.append(f"{leave_rows} to leave out the rows in doubt")
-        if leave_columns and column != WHOLE_ROW:
+        if leave_columns and all(j != WHOLE_ROW for j, _ in block.faults.values()):
             ways.append(f"{leave_columns} to leave out the columns in doubt")
         last_words = max(block.faults.keys() - block.lines, default=0)
         last_block = _rows_option(block, bad_rows.union(range(last_words)))
@@ -53,7 +53,11 @@ def _doubtful_rows(block: Block, are_features: bool) -> Reasons:
     )
     found = dict.fromkeys(headers, "has two readings, a header of numbers or data")
     are_remarks = any(j + 1 not in block.columns for j in block.text[:1])
-    found |= dict.fromkeys(doubts.summaries(table, names, are_remarks), SUMMARY)
+    summaries = set(doubts.summaries(table, names, are_remarks))
+    for i in range(len(table))[-doubts.EDGE :]:  # a foot of summaries runs on to the end
+        if {i - 2, i - 1} <= summaries:
+            summaries.add(i)
+    found |= dict.fromkeys(summaries, SUMMARY)
     if are_features:
         found |= doubts.labels(table.T)
     return {
