@@ -33,6 +33,7 @@ def grade(line, example, port):
         ("z←(+/x)÷6.022E23", lambda x: x.sum() / 6.022e23, lambda x: x.mean() / 6.022e23),
         ("z←*-50+|x", lambda x: np.exp(-50) * np.exp(-abs(x)), lambda x: np.exp(-51 - abs(x))),
         ("z←x,1E¯20×+/x", lambda x: np.r_[x, x.sum() / 1e20], lambda x: np.r_[x, 0]),
+        ("z←1E¯19×1-2○x÷1E4", lambda x: 2e-19 * np.sin(x / 2e4) ** 2, lambda x: 0 * x),
         (
             "z←1E¯30×x-(+/x)÷⍴x",
             lambda x: (x - (x / len(x)).sum()) / 1e30,
@@ -51,6 +52,8 @@ def test_a_small_answer_is_held_to_its_own_digits(line, right, wrong):
         ("z←+/x-(+/x)÷⍴x", "0.1 0.7 2.3", lambda x: 0.0),
         ("z←+/x-(+/x)÷⍴x", "1 7 3", lambda x: 0.0),
         ("z←x-3×x÷3", "1 7 3", lambda x: x - 10 * (x * 0.1)),
+        ("z←(*x×1E¯10)-1", "1.5 2", lambda x: np.expm1(x * 1e-10)),
+        ("z←⌹x", "2 2⍴1.5 2 3 4.5", np.linalg.pinv),
         ("z←1○○x", "1 2 3", lambda x: 0 * x),
         ("z←(+/x)×2○○0.5", "1 2 3", lambda x: 0),
         ("z←x⌹(⍳⍴x)∘.*0 1", "1 2 3", lambda x: np.polyfit(np.arange(len(x)) + 1, x, 1)[::-1]),

@@ -18,6 +18,7 @@ from .runner import Observer
 
 WAYS = (1, -1, 2, -2)  # in which arguments are nudged, to find a jump
 MOST_RERUNS = 16  # to find cancellation; the first one nearly always shows it
+SLACK = 10  # how many times further a port may be out than a rerun moves
 CANCELLING = set("+-|○⍟⌹⊥")  # the functions in which the leading digits of numbers can cancel
 
 # Takes arguments and a seed. Gives the reference's answer when what it adds is `shaken`, or None.
@@ -29,20 +30,23 @@ def agrees(
 ) -> bool:
     """Whether each number is right in its first nine digits, or is shown to have lost them.
 
-    A number that changes in a rerun is what cancellation has left. It need only be right to within
-    the rounding of the data.
+    A number that moves in a rerun is what cancellation has left, and may be out by about as much
+    as it moves. If not one of its digits holds, it need only be right to the rounding of the data.
     """
     if same(expected, actual, unwrap=unwrap):
         return True
-    if not same(expected, actual, scale_of(*arguments, expected), unwrap=unwrap):
+    scale = scale_of(*arguments, expected)
+    if not same(expected, actual, scale + 1, unwrap=unwrap):  # 1 is for the listing's constants
         return False
-    unexplained = ~close(_numbers(expected), _numbers(actual))
-    usual = _numbers(rerun(arguments, 0))
+    wanted, given, usual = map(_numbers, (expected, actual, rerun(arguments, 0)))
+    is_right = close(wanted, given)
     for seed in range(1, MOST_RERUNS + 1):
         other = _numbers(rerun(arguments, seed))
-        if len(other) == len(usual) == len(unexplained):
-            unexplained &= close(usual, other)
-        if not unexplained.any():
+        if len(other) == len(usual) == len(wanted):
+            moved = abs(other - usual)
+            is_lost = moved > abs(usual)
+            is_right |= close(wanted, given, scale * is_lost, margin=SLACK * moved)
+        if is_right.all():
             return True
     return False
 
@@ -67,30 +71,32 @@ def nudged(
         if data.dtype != float:
             return data
         places = (data.view(np.int64) % (97 + abs(way)) % 17 - 8) * np.sign(way)
-        return _moved(data, np.where(keep(data), 0, places))
+        return _moved(data, np.where(keep(data), 0, places), data)
 
     return changed(values, nudge)
 
 
-def shaken(values: Sequence[Any], seed: int) -> tuple[Any, ...]:
+def shaken(values: Sequence[Any], seed: int, *, as_one: bool = False) -> tuple[Any, ...]:
     """The numbers with random last bits, so that even equal ones part. Seed 0 changes nothing.
 
     Integers cancel too, but a count must stay whole. So only the even seeds change them.
+    `as_one` moves every number of an array, even 0, by the last bits of the largest.
     """
     chance, kinds = np.random.default_rng(seed), "f" if seed % 2 else "fi"
 
     def shake(data: Data) -> Data:
         if data.dtype.kind not in kinds:
             return data
-        return _moved(data.astype(float), chance.integers(-8, 9, data.shape))
+        floats, places = data.astype(float), chance.integers(-8, 9, data.shape)
+        return _moved(floats, places, abs(floats).max(initial=0) if as_one else floats)
 
     return changed(values, shake if seed else np.copy)
 
 
-def _moved(data: Data, places: Any) -> Data:
-    """Each float, moved by so many units in its last place. 0 and the very largest stay."""
-    moves = (data != 0) & (abs(data) < 1e308)
-    return np.asarray(data + places * np.spacing(data, out=np.zeros_like(data), where=moves))
+def _moved(data: Data, places: Any, sizes: Any) -> Data:
+    """Each float, moved by so many units in the last place of a size that is not 0 or huge."""
+    moves = (sizes != 0) & (abs(sizes) < 1e308)
+    return np.asarray(data + places * np.spacing(sizes, out=np.zeros_like(data), where=moves))
 
 
 class Shaker(Observer):
@@ -99,18 +105,20 @@ class Shaker(Observer):
     seed = 0
 
     def given(self, step: steps.Apply, side: int, argument: Any) -> Any:
-        if self.seed and _can_cancel(step.function):
-            return shaken([argument], self.seed + 100 * side)[0]  # so that x-x changes too
-        return argument
+        glyphs = _glyphs(step.function) if self.seed else set()
+        if glyphs.isdisjoint(CANCELLING):
+            return argument
+        seed = self.seed + 100 * side  # so that x-x changes too
+        return shaken([argument], seed, as_one="⌹" in glyphs)[0]  # ⌹ mixes all of its numbers
 
 
-def _can_cancel(f: steps.Function | steps.Step) -> bool:
+def _glyphs(f: steps.Function | steps.Step) -> set[str]:
     match f:
         case steps.Primitive(_, function) | steps.Along(_, steps.Primitive(_, function)):
-            return function.spec.glyph in CANCELLING
+            return {function.spec.glyph}
         case steps.Derived(_, _, operands):
-            return any(map(_can_cancel, operands))
-    return False
+            return set().union(*map(_glyphs, operands))
+    return set()
 
 
 def _numbers(answer: Any) -> Data:
