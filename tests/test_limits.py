@@ -77,6 +77,10 @@ def test_a_table_too_large_to_hold_can_be_reduced(source, answer, monkeypatch):
     assert value_of(f"a←⍳600 ⋄ {source}") == answer
 
 
+def test_a_scan_by_catenate_is_not_cubic():
+    assert value_of("+/∊⍴¨,\\⍳5000") == 5000 * 5001 // 2 - 1
+
+
 def test_a_comparison_past_the_real_limit_can_be_reduced():
     assert value_of("+/+/(⍳2E4)∘.=⍳2E4") == 20_000
 

@@ -53,11 +53,10 @@ def _power(a: float, b: float) -> float:
 def _residue(a: float, b: float) -> float:
     a, b = float(a), float(b)
     rest = b % a
+    if abs(a) + abs(b) >= SMALL_WHOLE and in_dyalog():  # which applies ⎕CT to whole numbers too
+        is_near = close(b - rest, b) or close(b - rest + a, b) or close(a + b, a) or close(rest, a)
+        return _decline() if (is_near and rest) or not fits(abs(a) + abs(b)) else rest
     if a.is_integer() and b.is_integer():
-        is_large = abs(a) + abs(b) >= SMALL_WHOLE  # then Dyalog applies ⎕CT to these too
-        is_near = is_large and (close(b - rest, b) or close(b - rest + a, b) or close(a + b, a))
-        if is_near and rest and in_dyalog():
-            _decline()
         return rest
     if not fits(abs(a) + abs(b)):
         _decline()

@@ -5,7 +5,7 @@ import numpy as np
 from ..core.arrays import Array, Value, array, pack, whole
 from ..core.declare import Definition, Function, Operand, operator, spec_of
 from ..core.errors import MAX_LOOP, MAX_VISITS, APLError, require, within_limit
-from ..core.functions import disclose, enclosed
+from ..core.functions import catenate, disclose, enclosed
 from ..core.operators import fold, reduce
 from ..core.scalars import minus, plus
 from ..core.settings import IO
@@ -79,11 +79,14 @@ def scan(f: Operand, *, axis: Array | None = None) -> Definition:
         along = axis_of(axis, a.rank)
         if a.rank == 0 or a.size == 0:
             return a
-        is_running = f is minus or spec_of(f).name in ASSOCIATIVE
-        if not is_running and a.size * a.shape[along] // 2 > MAX_LOOP:
+        is_joining = f is catenate and all(item.rank <= 1 for item in a.items())
+        is_running = is_joining or f is minus or spec_of(f).name in ASSOCIATIVE
+        if is_joining:
+            within_limit((a.data.size, a.shape[along] // 2))
+        elif not is_running and a.size * a.shape[along] // 2 > MAX_LOOP:
             raise APLError("WS FULL", f"reducing each prefix needs more than {MAX_LOOP:,} calls")
         rows = enclosed(a, [along])
-        scanned = [pack(_prefixes(f, row.items()), row.shape) for row in rows.items()]
+        scanned = [pack(_prefixes(f, row.items(), is_running), row.shape) for row in rows.items()]
         return moved(disclose(pack(scanned, rows.shape)), -1, along)
 
     return derived
@@ -95,13 +98,13 @@ def scan_first(f: Operand, *, axis: Array | None = None) -> Definition:
     return lambda a: scan(f, axis=first_axis(axis, a))(a)
 
 
-def _prefixes(f: Operand, items: list[Array]) -> list[Array]:
+def _prefixes(f: Operand, items: list[Array], is_running: bool) -> list[Array]:
     """Where algebra allows, each result comes from the one before, which may round differently."""
     results = items[:1]
     for i, item in enumerate(items[1:], 1):
         if f is minus:  # a-(b-(c-d)) is ((a-b)+c)-d
             results.append((minus if i % 2 else plus)(results[-1], item))
-        elif spec_of(f).name in ASSOCIATIVE:
+        elif is_running:
             results.append(array(f(results[-1], item)))
         else:
             results.append(fold(f, items[: i + 1]))

@@ -69,9 +69,9 @@ def residue(a: Data, b: Data) -> Data:
         rest = np.where(multiple & inexact, 0, rest)
         is_large = np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE
         if is_large and CT.get() and in_dyalog():  # it applies ⎕CT to whole numbers too
-            is_doubtful = (rest != 0) & multiple & (abs(b) > abs(modulus))
-            require(not is_doubtful.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
-            rest = np.where(abs(b) <= CT.get() * abs(modulus), 0, rest)
+            rest = np.where(modulus + b == modulus, 0, rest)  # as it is recorded to
+            is_hidden = (rest != 0) & (multiple | close(modulus + b, modulus))
+            require(not is_hidden.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
     return np.where(a == 0, b, rest)
 
 

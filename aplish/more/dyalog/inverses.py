@@ -13,7 +13,7 @@ from ...core.operators import each, outer
 from ...core.scalars import divide, equal, minus, negative, not_, not_equal, plus, power, times
 from ...core.settings import IO
 from .. import scalars, structure
-from ..algebra import decode, encode, matrix_divide, matrix_inverse
+from ..algebra import decode, matrix_divide, matrix_inverse
 from ..axis import axis_of, first_axis
 from ..formatting import ucs
 from ..operators import along, commute
@@ -64,13 +64,13 @@ def _known(condition: bool, f: Operand) -> None:
 def _digits(radices: Array, a: Array) -> Array:
     """With one radix, there are as many digits as the largest number needs."""
     if radices.rank:
-        return encode(radices, a)
+        return encode_exactly(radices, a)
     base, largest = float(radices), abs(numbers(a)).max(initial=0).item()
     require(base > 1 and (numbers(a) >= 0).all(), "DOMAIN", "no digits give this number")
     count = 0
     while largest >= 1:
         largest, count = largest // (int(base) if base % 1 == 0 else base), count + 1
-    return encode(radices.stretched((count,)), a)
+    return encode_exactly(radices.stretched((count,)), a)
 
 
 def _counts(indices: Array) -> Array:

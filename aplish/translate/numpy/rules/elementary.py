@@ -9,7 +9,7 @@ from ....core.scalars import SMALL_WHOLE
 from ..applying import made
 from ..context import Context, example_of
 from ..forms import INT64, widest
-from ..values import Refused, Value, cast, fitting, unified
+from ..values import Refused, Value, cast, fitting, py, unified
 from .arithmetic import counted, from_math, signed
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
 
@@ -61,7 +61,11 @@ def logarithm(w: Context, base: Value, x: Value) -> Value:
 
 @scalar(ap.residue)
 def residue(w: Context, a: Value, b: Value) -> Value:
-    a, b = counted(fitting(a)), counted(fitting(b, SMALL_WHOLE - 1 if w.is_dyalog else INT64))
+    limit = SMALL_WHOLE - 1 if w.is_dyalog else INT64
+    a, b = counted(fitting(a, limit)), counted(fitting(b, limit))
+    if w.is_dyalog and a.most > limit:
+        a = w.shared(a)
+        w.check(py("np.all(abs({}) < 2**46)", a), "Dyalog's ⎕CT may hide the residue")
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
         return replace(each_number(float, bounds, "residue({}, {})", a, b), python=False)
