@@ -70,3 +70,10 @@ def test_a_listing_that_is_not_unicode_is_refused_until_its_encoding_is_named(ap
     Path("f.apl").write_text("¯2×4", "cp1252")
     assert "name another --encoding" in apl("run", "f.apl").err
     assert apl("run", "f.apl", "--encoding", "cp1252").out == "¯8\n"
+
+
+def test_beside_a_table_the_option_leaves_the_listing_alone(apl):
+    Path("f.apl").write_text(LISTING, "utf-8")
+    Path("t.csv").write_text("Höhe\n1.5\n4\n", "cp1252")
+    words = ["run", "f.apl", "double ,s", "--data", "s=t.csv", "--columns", "Höhe"]
+    assert apl(*words, "--encoding", "cp1252").out == "3 8\n"

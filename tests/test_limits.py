@@ -67,6 +67,7 @@ def test_past_a_limit(source, message):
         ("+/+/(600⍴'ab')∘.=600⍴'abb'", 180_000),
         ("⌈/⌈/a∘.*7×a=600", 600.0**7),
         ("e←a∘.=a+1E¯12 ⋄ ⎕CT←0 ⋄ +/+/e", 590),
+        ("⎕ML←1 ⋄ +/+/(600⍴2*60)∘.|600⍴5", 0),  # Dyalog's rule, on every thread
         ("⍴a∘.÷a-600", {"error": "DOMAIN ERROR"}),
     ],
 )

@@ -304,7 +304,7 @@ def test_dyalogs_corners_give_its_answer(lines, example, a, x):
         ("z←1000000007|a×x", "5 f 7", 123_456_789, 987_654_321),
     ],
 )
-def test_or_raise_where_numpy_would_give_apl2s(lines, example, a, x):
+def test_dyalogs_corners_raise_where_numpy_would_give_apl2s_answer(lines, example, a, x):
     f = loaded(written(function(lines), example, "dyalog"))["f"]
     with pytest.raises(AssertionError):
         f(a, x)

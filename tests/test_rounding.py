@@ -93,7 +93,7 @@ def test_a_module_that_loses_a_small_number_fails_its_check(source, example):
 )
 def test_a_module_may_add_in_another_order(source, example):
     said = checked_with_a_slip(source, example, r"\.sum\(\)", "[np.newaxis].cumsum()[-1]")
-    assert "differs" not in said[0]
+    assert re.search(r"and on 60 other arguments$|give what they do in APL", said[0])
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..core.arrays import Value
 from . import marks
-from .shared import add_dialect, dialect_for, read_listing_file
+from .shared import add_dialect, dialect_for, listing_encoding, read_listing_file
 from .tables.options import Options
 
 
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
     from ..teach.worker import FromFile
 
     exercise = Porting(
-        read_listing_file(arguments.file, arguments.encoding),
+        read_listing_file(arguments.file, listing_encoding(arguments)),
         arguments.example,
         origin=arguments.origin,
         dialect=dialect_for(arguments.file, arguments.dialect),

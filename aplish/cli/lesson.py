@@ -12,6 +12,7 @@ from .shared import (
     add_seconds,
     check_output,
     dialect_for,
+    listing_encoding,
     read_listing_file,
     write_whole,
 )
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
 
     tables = [binding.partition("=")[2] for binding in arguments.data]
     check_output(arguments.output, [arguments.file, *tables])
-    listing = read_listing_file(arguments.file, arguments.encoding)
+    listing = read_listing_file(arguments.file, listing_encoding(arguments))
     dialect = dialect_for(arguments.file, arguments.dialect)
     try:
         chapters = [

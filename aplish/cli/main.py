@@ -22,6 +22,7 @@ from .shared import (
     add_command,
     add_dialect,
     check_output,
+    listing_encoding,
     read_program,
     run_command,
     write_whole,
@@ -103,7 +104,7 @@ def _command(arguments: argparse.Namespace) -> int:
     program, status = None, 2  # until the text has been translated
     try:
         program = read_program(
-            arguments.file, arguments.expression, arguments.dialect, arguments.encoding
+            arguments.file, arguments.expression, arguments.dialect, listing_encoding(arguments)
         )
         tables = _tables(arguments)
         if arguments.command in ("translate", "run"):

@@ -96,6 +96,11 @@ def read_program(
     return program
 
 
+def listing_encoding(arguments: argparse.Namespace) -> str | None:
+    """--encoding names that of the tables. Only if there are none is it the listing's."""
+    return None if arguments.data else arguments.encoding
+
+
 def read_listing_file(path: str, encoding: str | None) -> str:
     """The text of a file of APL, as a listing."""
     from ..translate.listing import with_dels

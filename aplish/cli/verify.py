@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ..core.arrays import Value
-from .shared import add_dialect, add_seconds, dialect_for
+from .shared import add_dialect, add_seconds, dialect_for, listing_encoding
 
 if TYPE_CHECKING:
     from ..teach.transcripts import Claim
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
     from .tables.files import read_text
 
     dialect = dialect_for(arguments.file, arguments.dialect)
-    text = read_text(arguments.file, arguments.encoding)
+    text = read_text(arguments.file, listing_encoding(arguments))
     claims = verify(text, data, dialect=dialect, seconds=arguments.seconds)
     if not claims:
         raise ValueError(

@@ -110,8 +110,8 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
             if axis is not None:
                 require(made.with_axis, "AXIS", "it takes no axis")
                 axis = array(axis)
-            is_disputed = on_empty and not (x.size and (y is None or y.size))
-            if is_disputed and in_dyalog() and (result := on_empty(spec, x, y)) is not None:
+            needs_rule = on_empty and (x.size == 0 or (y is not None and y.size == 0))
+            if needs_rule and in_dyalog() and (result := on_empty(spec, x, y)) is not None:
                 return result  # type: ignore[no-any-return]
             for accelerator in () if PLAIN.get() else accelerators:
                 if (result := accelerator(spec, x, y, axis)) is not None:

@@ -47,7 +47,7 @@ def pervade(kernel: Callable[..., Data], *arguments: Array) -> Array:
 
 def conform(a: Shape, b: Shape) -> Shape:
     """The shape in which two arguments meet. One of a single item extends to the other's."""
-    if a == b or (math.prod(a) == 1 != math.prod(b)):
+    if a == b or (math.prod(a) == 1 and math.prod(b) != 1):
         return b
     if math.prod(a) == 1 and b:  # so each has one item, and Dyalog keeps the higher rank
         return a if len(a) > len(b) and in_dyalog() else b
@@ -66,12 +66,13 @@ def paired(shape: Shape, *arguments: Array) -> list[tuple[Array, ...]]:
 def exact(ufunc: Any, *arguments: Data) -> Data:
     """Apply `ufunc` in integers if they are given and the results fit, and else in floats."""
     rough: Data = ufunc(*arguments, dtype=float)
-    if any(a.dtype.kind == "f" for a in arguments) or not stays_whole(abs(rough).max(initial=0)):
+    has_floats = any(a.dtype.kind == "f" for a in arguments)
+    if has_floats or not is_held_as_integer(abs(rough).max(initial=0)):
         return rough
     return np.asarray(ufunc(*arguments, dtype=np.int64))
 
 
-def stays_whole(magnitude: float, limit: int = 2**63) -> bool:
+def is_held_as_integer(magnitude: float, limit: int = 2**63) -> bool:
     """Whether a whole number is held as an integer. Dyalog holds a large one as a float."""
     return magnitude < SMALL_WHOLE or (magnitude < limit and not in_dyalog())
 

@@ -11,8 +11,9 @@ import numpy as np
 from ..core.arrays import Array, Data, Shape
 from ..core.declare import Spec
 from ..core.errors import MAX_NUMBERS, within_limit
-from ..core.scalars import conform, stays_whole
-from ..core.settings import CT
+from ..core.scalars import conform, is_held_as_integer
+from ..core.settings import CT, in_dyalog
+from ..more.dyalog import as_dyalog
 from . import blocks
 from .batches import Batch
 from .making import EXACT, STRICT, alike, bound, known_bound, regular, scalar, strict, vector
@@ -101,8 +102,9 @@ def _aligned(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Shap
     left, right, dims, levels = (list[int]() for _ in range(4))
     for a_rank, b_rank in itertools.zip_longest(a_levels, b_levels, fillvalue=0):
         x, a, y, b = a[:a_rank], a[a_rank:], b[:b_rank], b[b_rank:]
-        is_disputed = len(x) > len(y) > 0 and math.prod(x + y) == 1  # the dialects differ
-        shape = (0,) if is_disputed else conform(x, y)
+        # The dialects differ on two single items, so a cached answer would not do: say "empty".
+        are_single = len(x) > len(y) > 0 and math.prod(x + y) == 1
+        shape = (0,) if are_single else conform(x, y)
         left += x if x == shape else [1] * len(shape)
         right += y if y == shape else [1] * len(shape)
         dims += shape
@@ -152,7 +154,7 @@ def _dyadic(spec: Spec, a: Array, b: Array, x: Data, y: Data) -> tuple[Data, flo
     if name in RING:
         if "f" in kinds:
             return STRICT.copy().run(RING[name], x, y), None
-        if stays_whole(limit := _limit(name, a, b), EXACT):
+        if is_held_as_integer(limit := _limit(name, a, b), EXACT):
             return RING[name](x, y) if "i" in kinds else RING[name](x, y, dtype=np.int64), limit
     elif name in COMPARISONS:
         if "f" not in kinds and kinds.count("U") != 1:
@@ -206,7 +208,7 @@ def _deferred(
     """Arithmetic that cannot fail is put off, in case only its reduction is wanted."""
     limit, x, y = _limit(name, a, b), blocks.store_of(a), blocks.store_of(b)
     whole = name != "divide" and "f" not in x.dtype.kind + y.dtype.kind
-    if not (stays_whole(limit, EXACT) if whole else limit < 1e300):
+    if not (is_held_as_integer(limit, EXACT) if whole else limit < 1e300):
         return None
     dtype = np.dtype(np.int64 if whole else float)
     ufunc = np.square if name == "power" else RING.get(name, np.divide)
@@ -216,15 +218,16 @@ def _deferred(
 
 
 def _never_held(spec: Spec, operands: list[blocks.Store], levels: Shape) -> Array:
-    """A result that is too large to hold, but can be reduced. It keeps the ⎕CT that is set now.
+    """A result that is too large to hold, but can be reduced. It keeps the present ⎕CT and dialect.
 
     Unless it is a comparison it is computed once here, to raise any error and to learn its dtype.
     """
     settings = contextvars.copy_context()
+    apply = as_dyalog(_by_kernel) if in_dyalog() else _by_kernel
 
     def chain(dtype: Any) -> blocks.Chain:
         def kernel(*parts: Data) -> Data:
-            return np.asarray(settings.copy().run(_by_kernel, spec, *parts), dtype)
+            return np.asarray(settings.copy().run(apply, spec, *parts), dtype)
 
         return blocks.Chain(kernel, operands, dtype)
 

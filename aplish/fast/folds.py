@@ -11,7 +11,7 @@ from ..core.arrays import Array, Data, numbers, whole
 from ..core.declare import Spec, spec_of
 from ..core.errors import MAX_VISITS, require, within_limit
 from ..core.functions import catenate, enclosed, join
-from ..core.scalars import plus, stays_whole, times
+from ..core.scalars import is_held_as_integer, plus, times
 from ..core.settings import in_dyalog
 from ..more.axis import axis_of
 from . import blocks
@@ -125,7 +125,7 @@ def matrix_product(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
     shape, length = within_limit(a.shape[:-1] + b.shape[1:]), b.shape[0]
     x, y = a.data.reshape(-1, length), b.data.reshape(length, -1)
     exact = x.dtype.kind != "f" and y.dtype.kind != "f"
-    if exact and not stays_whole(bound(a) * bound(b) * length, 2**53):
+    if exact and not is_held_as_integer(bound(a) * bound(b) * length, 2**53):
         return None
     if x.size * y.shape[1] >= MATRIX_PRODUCT:
         product = STRICT.copy().run(
@@ -150,7 +150,7 @@ def decode(spec: Spec, radices: Array, digits: Array, axis: None) -> Array | Non
     bases = np.broadcast_to(a, len(b))[:0:-1]
     with np.errstate(over="ignore"):
         heaviest = float(np.maximum(abs(bases + 0.0), 1).prod())
-    if not stays_whole(heaviest * max(bound(digits), 1) * len(b), EXACT):
+    if not is_held_as_integer(heaviest * max(bound(digits), 1) * len(b), EXACT):
         return None
     weights = np.append(1, bases.cumprod())[::-1]
     return Array(np.tensordot(weights, b, 1))
@@ -168,8 +168,8 @@ def _stays_exact(glyph: str, a: Array, axis: int) -> bool:
         return True
     if glyph == "×":
         bits = np.log2(np.maximum(abs(a.data + 0.0), 1)).sum(axis).max()
-        return stays_whole(2 ** min(bits + 1, 63))
-    return stays_whole(bound(a) * (a.shape + a.cell)[axis], EXACT)
+        return is_held_as_integer(2 ** min(bits + 1, 63))  # with a bit to spare for rounding
+    return is_held_as_integer(bound(a) * (a.shape + a.cell)[axis], EXACT)
 
 
 def _fold(glyph: str, data: Data, axis: int) -> Any:

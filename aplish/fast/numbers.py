@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from ..core.scalars import SMALL_WHOLE, stays_whole
+from ..core.scalars import SMALL_WHOLE, is_held_as_integer
 from ..core.settings import CT, in_dyalog
 from .making import EXACT
 
@@ -27,7 +27,7 @@ class OnNumbers(NamedTuple):
 
 
 def fits(x: float) -> bool:
-    return -FINITE < x < FINITE if type(x) is float else stays_whole(abs(x), EXACT)
+    return -FINITE < x < FINITE if type(x) is float else is_held_as_integer(abs(x), EXACT)
 
 
 def _decline(*arguments: float) -> NoReturn:

@@ -23,7 +23,7 @@ def places(value: Value, depth: Value = 1) -> Array:
         return _rebuilt(a, levels, map(array, itertools.count(1)))
     shape = _merged(a, levels).shape
     numbered = Array(np.arange(1, math.prod(shape) + 1).reshape(shape), a.levels[:levels])
-    vars(numbered)["is_places"] = True  # an index cannot reach into these, as it can into `value`
+    vars(numbered)["is_places"] = True  # so that `scattered` refuses to reach into it
     return numbered
 
 

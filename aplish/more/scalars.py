@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Data, integers
 from ..core.errors import APLError, require
-from ..core.scalars import SMALL_WHOLE, booleans, close, exact, scalar, stays_whole
+from ..core.scalars import SMALL_WHOLE, booleans, close, exact, is_held_as_integer, scalar
 from ..core.settings import CT, in_dyalog
 
 
@@ -69,7 +69,7 @@ def residue(a: Data, b: Data) -> Data:
         rest = np.where(multiple & inexact, 0, rest)
         is_large = np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE
         if is_large and CT.get() and in_dyalog():  # it applies ⎕CT to whole numbers too
-            rest = np.where(modulus + b == modulus, 0, rest)  # as it is recorded to
+            rest = np.where(modulus + b == modulus, 0, rest)  # as in Dyalog's recorded answers
             is_hidden = (rest != 0) & (multiple | close(modulus + b, modulus))
             require(not is_hidden.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
     return np.where(a == 0, b, rest)
@@ -93,7 +93,7 @@ def floored(a: Data, slack: Data | float) -> Data:
         return a
     nearest = np.rint(a)
     result = np.asarray(nearest - (nearest - a > slack))
-    return result.astype(np.int64) if stays_whole(abs(result).max(initial=0)) else result
+    return result.astype(np.int64) if is_held_as_integer(abs(result).max(initial=0)) else result
 
 
 @scalar("⌈", "3⌈v", identity=-sys.float_info.max)
@@ -173,7 +173,7 @@ def _for_each(f: Callable[..., float], *arguments: Data) -> Data:
     """Apply a function of Python's numbers, whose integers are exact at any size."""
     columns = np.broadcast_arrays(*arguments)
     values = list(map(f, *[column.ravel().tolist() for column in columns]))
-    whole = all(isinstance(x, int) and stays_whole(abs(x)) for x in values)
+    whole = all(isinstance(x, int) and is_held_as_integer(abs(x)) for x in values)
     return np.array(values, np.int64 if whole else float).reshape(columns[0].shape)
 
 

@@ -12,7 +12,7 @@ import aplish as ap
 
 from . import flow, steps
 from .flow import Flow, Routine
-from .runner import FAILURES, Machine, identifier, located, passes_on, raiser, unheard
+from .runner import FAILURES, Machine, identifier, keeping_shyness, located, passes_on, raiser
 from .scopes import Scopes, direct_effects
 from .steps import Function, Step
 
@@ -244,7 +244,8 @@ class Compiler:
             for line in self.step(step, taken, target):
                 self.write(line, step)
             if step in self.last_calls and isinstance(f := steps.giver_of(step), steps.Defined):
-                is_still_shy = self.call(passes_on, identifier(f.name))  # not if it names `g/`
+                # The name may stand for `g/`, whose result is never shy.
+                is_still_shy = self.call(passes_on, identifier(f.name))
                 self.write(f"if {self.shy}: {self.shy} = {is_still_shy}")
             if self.machine.observer:
                 amends = isinstance(step, steps.AssignIndexed | steps.Amend)
@@ -384,7 +385,7 @@ class Compiler:
     def operands(self, f: steps.Derived, taken: dict[Step, str]) -> list[str]:
         given = [self.function(operand, taken) for operand in f.operands]
         if f.operator is ap.until and not isinstance(f.operands[1], steps.Primitive):
-            given[1] = self.call(unheard, given[1], self.constant(self.machine.shy))
+            given[1] = self.call(keeping_shyness, given[1], self.constant(self.machine.shy))
         return given
 
 

@@ -158,7 +158,8 @@ class ExpressionWriter(OrderedWriter):
             return self.definition(step.routine)
         assert isinstance(step, steps.NameFunction)
         f = self.function(step.function, self.operands(step))
-        if not self.f.name and f.render([]).endswith(")"):  # Python may call it from outside
+        is_derived = f.render([]).endswith(")")  # as `reduce(plus)` is, and a plain name is not
+        if is_derived and not self.f.name:  # Python may call it from outside
             f = call(self.use("as_dyalog"), f)
         return code(self.names[step.name], " = ", f)
 

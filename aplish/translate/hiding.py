@@ -38,7 +38,7 @@ def borrow_outer_values(f: Routine, scopes: Scopes) -> bool:
     ]
     for block, piece, borrowing in early:
         block.insert(block.index(piece), borrowing)
-    del f.contents
+    del f.contents  # which was cached, and is now out of date
     return bool(early)
 
 

@@ -26,7 +26,7 @@ class Survey:
     """What is known of a whole text before it is lowered."""
 
     dels: dict[str, Definition]  # the ∇ functions and operators
-    followed: set[str]  # those of them that are part of a named function
+    aliased: set[str]  # those of them that are part of a named function
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     work: int  # that may still be done: some text is lowered once for each way to use it
 

@@ -35,7 +35,7 @@ class Known:
     roles: dict[str, Role] = field(default_factory=dict)  # of all its functions and operators
     effects: dict[str, Effects] = field(default_factory=dict)  # of those that are ready to run
     texts: dict[str, Part] = field(default_factory=dict)  # that define them, the oldest first
-    followed: set[str] = field(default_factory=set)  # as in a Survey
+    aliased: set[str] = field(default_factory=set)  # as in a Survey
     sets_origin: bool = False
     sets_division: bool = False
     has_run: bool = False
@@ -71,7 +71,7 @@ class Program:
         kept = [text for name, text in known.texts.items() if name not in self.roles.maps[0]]
         dels = {f.name: f for f in (*kept, *self.parts) if isinstance(f, Definition)}
         inverted = {name for part in (*parts, *earlier) for name in names.inverted(part)}
-        self._survey = Survey(dels, known.followed, inverted, work=100_000 + 64 * size)
+        self._survey = Survey(dels, known.aliased, inverted, work=100_000 + 64 * size)
         self.main, self.final_dialect = self._outside(self.parts, dialect, self.roles)
         self.main.errors += _late_clears(self.parts, known.has_run)
         if self.main.errors:

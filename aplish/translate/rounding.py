@@ -21,8 +21,13 @@ MOST_RERUNS = 16  # to find cancellation; the first one nearly always shows it
 SLACK = 10  # how many times further a port may be out than a rerun moves
 CANCELLING = set("+-|○⍟⌹⊥")  # the functions in which the leading digits of numbers can cancel
 
-# Takes arguments and a seed. Gives the reference's answer when what it adds is `shaken`, or None.
+# Takes arguments and a seed, and runs the reference with other last bits in the numbers that it
+# adds and subtracts. Gives its answer, or None. Seed 0 changes nothing.
 Rerun = Callable[[Any, int], Any]
+
+
+def _none(data: Data) -> bool:
+    return False
 
 
 def agrees(
@@ -52,16 +57,14 @@ def agrees(
 
 
 def turns_on_rounding(
-    expected: Any, arguments: Sequence[Array], rerun: Rerun, keep: Callable[[Data], Any] = np.isnan
+    expected: Any, arguments: Sequence[Array], rerun: Rerun, keep: Callable[[Data], Any] = _none
 ) -> bool:
     """Whether the answer jumps with the last bits of the arguments, as it may at a tie."""
     others = (rerun(nudged(arguments, way, keep), 0) for way in WAYS)
     return not all(agrees(expected, other, arguments, rerun) for other in others)
 
 
-def nudged(
-    values: Sequence[Any], way: int, keep: Callable[[Data], Any] = np.isnan
-) -> tuple[Any, ...]:
+def nudged(values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _none) -> tuple[Any, ...]:
     """The floats, but for those to `keep`, with other last bits. Equal ones stay equal.
 
     Each `way` moves them differently, and its negative moves each in the other direction.

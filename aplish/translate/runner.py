@@ -92,7 +92,7 @@ def passes_on(f: Any) -> bool:
     return passes_on([g for g in spec.operands if callable(g)][steps.PASS_ON[spec.name]])
 
 
-def unheard(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:
+def keeping_shyness(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:
     """The test of `f⍣test`, made to leave the result of `f` as shy as it was."""
 
     def call(new: Any, old: Any) -> Any:

@@ -40,7 +40,7 @@ def either(lowering: Lowering, f: tree.Function) -> Function:
 def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
     """The last step of each statement that it takes to name a function."""
     f = node.function
-    if node.name in lowering.survey.followed:
+    if node.name in lowering.survey.aliased:
         raise node.span.refusal("assignment to a ∇ function that has been given another name")
     if isinstance(f, tree.Braces | tree.OperatorBraces):
         inside = f if isinstance(f, tree.Braces) else f.braces
@@ -52,7 +52,7 @@ def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
     try:
         named = (p for p in _parts(f) if isinstance(p, tree.FunctionName | tree.OperatorName))
         dels = {part.name for part in named} & lowering.survey.dels.keys()
-        lowering.survey.followed |= dels  # after g←f, a new definition of f changes g too
+        lowering.survey.aliased |= dels  # after g←f, a new definition of f changes g too
         needs_def = dels or any(isinstance(part, tree.Train) for part in _parts(f))
         if not needs_def or isinstance(f, tree.Operator):
             return [steps.NameFunction(node.span, node.name, lowering.function(f, EITHER))]

@@ -98,7 +98,7 @@ class Workspace(MutableMapping[str, Any]):
             if name not in self._known.effects:
                 self._execute(self._program([], {name}, self.dialect), [])
             f = self._namespace[identifier(name)]
-            if arguments and self.dialect.is_dyalog:
+            if self.dialect.is_dyalog:
                 f = ap.as_dyalog(f)
             result = f(*map(array, arguments))
             return NO_VALUE if result is NO_VALUE else heavy(result)
@@ -244,7 +244,8 @@ class Workspace(MutableMapping[str, Any]):
             kept = [f.name for f in step.function.parts() if isinstance(f, steps.Defined)]
         else:
             return False
-        return set(kept) <= set(itertools.takewhile(step.name.__ne__, self._texts))
+        defined_earlier = itertools.takewhile(lambda name: name != step.name, self._texts)
+        return set(kept) <= set(defined_earlier)
 
     def _remember(self, name: str, text: Part | None, program: Program) -> None:
         """Note a function that now exists, and any global ones that it defines when it runs."""

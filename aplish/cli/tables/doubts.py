@@ -25,7 +25,7 @@ CLOCK_TITLE = re.compile(
     r"|(sec(ond)?|minute|hour|day|year|frame|tick)s?|ms|millis)\b",
     re.I,
 )
-SUMMARY = re.compile(
+SUMMARY_NAME = re.compile(
     r"\b((sub)?totals?|sum(me)?|mean|average|avg|median|std(?! ?\d)|st\.? ?dev\w*|deviation"
     r"|variance|mittelwert|gesamt|moyenne|итого?|всего|сумма|среднее|медиана)\b"
     r"|^((min|max)(imum)?|s\.?[de]\.?m?|var|count|all|Σ|ско|мин|макс)\W*$",
@@ -41,6 +41,7 @@ STATISTICS: list[Callable[..., Any]] = [
     partial(np.std, ddof=1),
     partial(np.var, ddof=1),
 ]
+FAR_LARGER = 5  # times the other columns
 MOST_SUMMARIES = 6  # rows with no name, at either end
 EDGE = 3  # how many rows or columns, at either end, are the likely places of what is not data
 
@@ -68,16 +69,20 @@ def axes(table: Floats) -> Flags:
     An axis that stands out by its size or its even steps needs only five rows, and not eight.
     """
     steps, sizes = np.diff(table, axis=0), abs(table).max(axis=0)
-    moves = np.count_nonzero(steps, axis=0)
-    one_way, even = _runs_one_way(steps) & (moves >= 4), _is_even(steps, slack=0.2)
-    is_large = sizes > 5 * np.sort(sizes)[-3:][0]  # the third largest, as there may be two axes
-    is_alone = (moves >= 7) & (one_way.sum() < 3)
-    apart = np.ptp(np.diff(table, prepend=np.nan, append=np.nan), axis=0)
-    is_band = (np.fmin(apart[1:], apart[:-1]) < np.ptp(table, axis=0) * 0.7) & (
-        len(sizes) > 2 * EDGE
-    )
-    stands_out = (_at_edge(table) & is_large) | (~is_band & (even | (_at_edge(table) & is_alone)))
+    rows_run = 1 + np.count_nonzero(steps, axis=0)  # not counting a value that is repeated
+    one_way, even = _runs_one_way(steps) & (rows_run >= 5), _is_even(steps, slack=0.2)
+    third_largest = np.sort(sizes)[-3:][0]  # as there may be two axes
+    is_large = _at_edge(table) & (sizes > FAR_LARGER * third_largest)
+    is_alone = _at_edge(table) & (rows_run >= 8) & (one_way.sum() < 3)
+    stands_out = is_large | ((even | is_alone) & ~_is_band(table))
     return np.asarray(one_way & stands_out & ~even.all())
+
+
+def _is_band(table: Floats) -> Flags:
+    """For each column of a wide table, whether it varies more than its gap from a neighbour."""
+    gaps = np.ptp(np.diff(table, prepend=np.nan, append=np.nan), axis=0)
+    moves_with_one = np.fmin(gaps[1:], gaps[:-1]) < 0.7 * np.ptp(table, axis=0)
+    return np.asarray(moves_with_one & (table.shape[1] > 2 * EDGE))
 
 
 def labels(table: Floats) -> Iterator[tuple[int, str]]:
@@ -140,7 +145,7 @@ def summaries(table: Floats, names: list[str], are_remarks: bool = False) -> Ite
     """
     uses = collections.Counter(names)
     for i, name in list(enumerate(names))[-EDGE if are_remarks else 0 :]:
-        is_named = len(name) < 25 and SUMMARY.search(name.replace("_", " "))
+        is_named = len(name) < 25 and SUMMARY_NAME.search(name.replace("_", " "))
         is_no_class = uses[name] == 1 or "total" in name.lower()  # "average" may be a class
         is_count = name in ("n", "N") and not np.ptp(table[i])
         if is_no_class and (is_named or is_count):

@@ -91,22 +91,23 @@ def _set_labels_aside(block: Block, keep_counters: bool) -> Reasons:
             if LABEL_TITLE.fullmatch(title) or (is_counter and not keep_counters):
                 labels.append(j)
         elif layout.titles:
-            has_corner = layout.titles in layout.head  # if not, the titles are one short
-            if (np.diff(values) == 1).all() or (has_corner and (values % 1 == 0).all()):
+            is_complete = layout.titles in layout.head  # if not, the titles are one short
+            if (np.diff(values) == 1).all() or (is_complete and (values % 1 == 0).all()):
                 labels.append(j)
             else:
                 untitled[j] = "has no title, so it may label the rows"
         elif counts:
             untitled[j] = "counts the rows"
     if 0 < len(labels) < len(block.data):
-        block.set_aside(labels, "a count or a clock, which --columns can keep")
+        block.set_aside(labels, "a count, an identifier or a clock, which --columns can keep")
         block.values = block.values.compress(~np.isin(block.data, labels), axis=1)
         block.data = [j for j in block.data if j not in labels]
     return untitled
 
 
 def _either(leave: str, keep: str) -> str:
-    return f"pass {leave} to leave out all in doubt, or {keep} to keep all"
+    first = f"{leave} to leave out all in doubt, or " if leave else ""
+    return f"pass {first}{keep} to keep all"
 
 
 def _rows_option(block: Block, without: Container[int], spelt_out: Reasons | None = None) -> str:

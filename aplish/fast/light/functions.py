@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.arrays import Array
 from ...core.functions import MODULUS, MULTIPLIER
-from ...core.scalars import stays_whole
+from ...core.scalars import is_held_as_integer
 from ...core.settings import IO, RL
 from ...more.formatting import number
 from ...more.system import PP
@@ -282,7 +282,7 @@ def decode(radices: Any, digits: Any) -> Any:
     total = 0
     for radix, digit in zip(bases * len(digits) if len(bases) == 1 else bases, digits, strict=True):
         total *= radix
-        if not stays_whole(abs(total) + abs(digit), EXACT):
+        if not is_held_as_integer(abs(total) + abs(digit), EXACT):
             return None
         total += digit
     return total

@@ -10,7 +10,7 @@ from ...core.arrays import Array, Shape, array
 from ...core.declare import spec_of
 from ...core.errors import MAX_LOOP, within_limit
 from ...core.functions import enclose
-from ...core.scalars import plus, stays_whole, times
+from ...core.scalars import is_held_as_integer, plus, times
 from ..batches import takes_batches
 from ..groups import Grouped, over_items
 from . import matrices, plans
@@ -130,7 +130,7 @@ def reduce(f: Any, a: Any) -> Any:
 def _total(name: str, a: tuple[Any, ...]) -> Any:
     """The commonest reductions, with no loop in Python."""
     kind = type(a[0])
-    if kind is str or not stays_whole(8 * math.hypot(*a), 2**59):
+    if kind is str or not is_held_as_integer(8 * math.hypot(*a), 2**59):  # which exceeds the sum
         return None
     if name == "plus":
         return functools.reduce(operator.add, a[::-1]) if kind is float else sum(a)

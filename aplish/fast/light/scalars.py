@@ -6,7 +6,7 @@ from itertools import repeat
 from math import hypot
 from typing import Any
 
-from ...core.scalars import SMALL_WHOLE, stays_whole
+from ...core.scalars import SMALL_WHOLE, is_held_as_integer
 from ...core.settings import in_dyalog
 from ..making import EXACT
 from ..numbers import DECLINED, FINITE, OnNumbers, fits
@@ -84,5 +84,5 @@ def _large(whole: int) -> Any:
 
 def _fitting(results: tuple[Any, ...]) -> Any:
     size = hypot(*results)
-    is_held = size < FINITE if type(results[0]) is float else stays_whole(size, EXACT)
+    is_held = size < FINITE if type(results[0]) is float else is_held_as_integer(size, EXACT)
     return results if is_held else None

@@ -16,4 +16,4 @@ def as_dyalog(f: Any) -> Any:
     >>> reduce(plus)(take(0, [[1, 2]])).depth, as_dyalog(reduce(plus))(take(0, [[1, 2]])).depth
     (0, 2)
     """
-    return functools.wraps(f)(lambda a, b=None: f(a) if b is None else f(a, b))
+    return functools.wraps(f)(lambda *arguments, **options: f(*arguments, **options))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .versions import Version
 
 RESULT = "→"  # stands for the function's result, among its variables
-KEPT = "a global may keep it, and the caller change it"
+KEPT = "so that the caller's later changes reach no global"
 
 
 class Body:

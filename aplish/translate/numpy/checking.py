@@ -152,7 +152,7 @@ class _Trials:
         raise self._error(f"differs on {given}: {_brief(actual)}, not {_brief(expected)}")
 
     def _rerun(self, arguments: Sequence[Array], seed: int) -> list[Any] | None:
-        """As `_in_apl`, with what it adds `shaken`. None if the APL then has no answer."""
+        """As `_in_apl`, with other last bits in its sums. None if it then has no answer."""
         self.example.most_steps, self.example.seed = self.example.steps + STEPS_IN_ALL, seed
         try:
             return self._in_apl(arguments)

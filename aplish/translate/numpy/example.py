@@ -68,7 +68,7 @@ class Example(Shaker):
             self.listed = list(self.shown), self._variables()
 
     def again(self, seed: int) -> "Example":
-        """Another run, with what it adds `shaken` by this seed. It may take twice as many steps."""
+        """Another run, with other last bits in its sums. It may take twice as many steps."""
         return Example(self.program, self.text, self.names, seed, 2 * self.steps)
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:

@@ -70,7 +70,7 @@ class Functions:
             w.state.disown(shares)
         result = view(form, "{}({})", atom(name), listing(given))
         if version in self.open:
-            result = replace(result, made=("recursion",))
+            result = replace(result, made=("recursion",))  # a sum of these may round as `+/` may
         return replace(result, python=True) if form.scalar else replace(result, shares=shares)
 
     def called(

@@ -14,7 +14,7 @@ def exact(function, *arguments, **options):
     return rough if np.any(abs(rough) >= 2**63) else function(*arguments, **options)
 
 
-def fits(n, below=9 * 10**18):
+def fits(n, below=9 * 10**18):  # a little under 2**63
     """APL rounds integers that grow too large, and what follows would show the difference."""
     small = abs(n) < below if type(n) is int else n.dtype == int and (abs(n) < below).all()
     assert small, "APL would have rounded this number"
@@ -24,7 +24,8 @@ def fits(n, below=9 * 10**18):
 def add(a, b):
     """APL rounds integers that grow too large, which would show if most of one cancelled."""
     a, b = int(a), int(b)
-    return a + b if abs(a + b) >= 2**63 + abs(a) // 10**4 else fits(a) + fits(b)
+    stays_huge = abs(a + b) >= 2**63 + abs(a) // 10**4  # and at most four digits cancel
+    return a + b if stays_huge else fits(a) + fits(b)
 
 
 def equal(a, b):

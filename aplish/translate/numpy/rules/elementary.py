@@ -65,7 +65,10 @@ def residue(w: Context, a: Value, b: Value) -> Value:
     a, b = counted(fitting(a, limit)), counted(fitting(b, limit))
     if w.is_dyalog and a.most > limit:
         a = w.shared(a)
-        w.check(py("np.all(abs({}) < 2**46)", a), "Dyalog's ⎕CT may hide the residue")
+        w.check(
+            py("np.all(abs({}) < 2**{})", a, limit.bit_length()),
+            "Dyalog's ⎕CT may hide the residue",
+        )
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
         return replace(each_number(float, bounds, "residue({}, {})", a, b), python=False)
