@@ -87,6 +87,7 @@ def test_no_python_loop_runs_over_the_items(source):
         sys.setprofile(None)
         return len(count)
 
+    calls(300)  # the first call also loads modules and fills caches
     assert calls(3000) < calls(300) + 500
 
 

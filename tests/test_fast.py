@@ -187,6 +187,7 @@ def test_no_python_loop_runs_over_the_points():
         sys.setprofile(None)
         return len(count)
 
+    calls(20)  # the first call also loads modules and fills caches
     assert calls(2000) < calls(20) + 500
 
 
@@ -198,6 +199,7 @@ def test_no_python_loop_runs_over_ragged_items_of_which_some_are_empty():
         sys.setprofile(None)
         return len(count)
 
+    calls(400)  # the first call also loads modules and fills caches
     assert calls(4000) < calls(400) + 500
 
 

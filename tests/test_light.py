@@ -178,6 +178,7 @@ def test_the_command_runs_a_loop_without_making_arrays(apl):
         assert out == f"{n}\n"
         return sum("core" in file for file in entered)
 
+    calls(10)  # the first call also loads modules and fills caches
     assert calls(1000) < calls(10) + 500
 
 
@@ -216,3 +217,21 @@ def test_a_loop_of_changes_does_not_copy_its_array_each_time(line):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200_000
+
+
+@pytest.mark.parametrize("dialect", ["apl2", "dyalog"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "v←4611686018427387000 3 ⋄ (v+v+v),(v×v),(-v)-v+v",
+        "v←1E200 3 ⋄ v×v",
+        "v←134217729 3 ⋄ v+.×v",
+        "(⊂40⍴1<⍳2)∊(40⍴0 1)'a'",
+        "((2 2⍴1<⍳2)'a')⍳⊂2 2⍴0 1",
+        "{(⍳5)[⍵]}¨20⍴2.0 3",
+        "{(⍳5)[⍵]}¨20⍴2.5 3",
+        "{(⍳5)[⍵]}¨20⍴1=1",
+    ],
+)
+def test_where_one_kind_of_number_meets_another(source, dialect):
+    agrees(source, 1, dialect=dialect)

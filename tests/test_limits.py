@@ -94,6 +94,12 @@ def test_each_is_refused_by_the_size_of_its_results_and_not_by_a_guess(monkeypat
     assert value_of("⍳¨¯1,⍳200") == {"error": "DOMAIN ERROR"}
 
 
+def test_each_with_effects_is_refused_when_its_results_pass_the_limit(monkeypatch):
+    monkeypatch.setattr("aplish.core.errors.within_limit.__defaults__", (1000,))
+    assert value_of("≢{⍳⍵+0×?1}¨499 501") == 2
+    assert value_of("≢{⍳⍵+0×?1}¨500 501") == {"error": "WS FULL"}
+
+
 def test_a_recursion_is_stopped_by_the_memory_it_takes(monkeypatch):
     monkeypatch.setattr("aplish.more.defined.MAX_GROWTH", 2**26)
     assert value_of("f←{f 0,⍵} ⋄ f ⍳1E6") == {"error": "WS FULL"}

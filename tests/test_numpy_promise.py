@@ -300,6 +300,7 @@ def test_dyalogs_corners_give_its_answer(lines, example, a, x):
         ("z←3↑⍬,x", "0 f 'ab'", 0, ""),
         ("t←{?5+⍵}¨x ⋄ z←?1000", "0 f 2 3", 0, NONE),
         ("z←(a×a)=(x-1)×x+1", "5 f 7", 10**8, 10**8),
+        ("z←(a×a)=(x-1)×x+1", "5 f 7", 11 * 10**6, 11 * 10**6),
         ("z←(a×a)-(x-1)×x+1", "5 f 7", 10**9 + 1, 10**9 + 1),
         ("z←1000000007|a×x", "5 f 7", 123_456_789, 987_654_321),
     ],
@@ -308,3 +309,8 @@ def test_dyalogs_corners_raise_where_numpy_would_give_apl2s_answer(lines, exampl
     f = loaded(written(function(lines), example, "dyalog"))["f"]
     with pytest.raises(AssertionError):
         f(a, x)
+
+
+@pytest.mark.parametrize("lines", ["z←∊{⍵↓x}¨a", "z←⊃{2↑⍵}¨a", "z←∊a↑¨⊂x"])
+def test_each_item_may_be_a_count_or_be_taken_from(lines):
+    assert_agrees(lines, "2 3 f 4 5 6 7", np.array([1, 3, 2]), np.array([9, 8, 7, 6]))

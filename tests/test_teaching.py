@@ -46,10 +46,8 @@ def test_long_loops_and_large_values_are_shortened(apl):
     )
 
 
-def test_the_notebook_cell(capsys, tmp_path, monkeypatch):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    shell = InteractiveShell.instance()
-    shell.run_cell("%load_ext aplish\nv = [1, 2, 3]\nsum = 10")
+def test_the_notebook_cell(capsys, shell):
+    shell.run_cell("v = [1, 2, 3]\nsum = 10")
     shell.run_cell("%%apl\n∇z←inner x\nz←x+k\n∇\n⎕IO←0")
     capsys.readouterr()
     result = shell.run_cell("%%apl\n∇z←outer k\nz←inner sum\n∇\nw←outer v\nw (⍳2)").result

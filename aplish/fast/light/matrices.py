@@ -8,7 +8,7 @@ from typing import Any
 from ...core.arrays import Array
 
 MOST = 25  # numbers in a matrix
-LARGEST = 2**28  # of an argument's norm, so that integers stay exact
+LARGEST = 2**23  # of an argument's norm, so that both dialects hold each sum as an integer
 
 
 def _lines(x: Any, *, down: bool) -> Any:
