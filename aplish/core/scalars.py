@@ -12,7 +12,7 @@ from .declare import Function, primitive
 from .errors import APLError, require
 from .settings import CT, in_dyalog
 
-SMALL_WHOLE = 2**46  # below this, ⎕CT makes no two whole numbers equal, and floats hold them all
+SMALL_WHOLE = 2**46  # below this, Dyalog's ⎕CT takes no two whole numbers for equal
 
 
 def scalar(glyph: str, example: str, **facts: Any) -> Callable[..., Function]:
@@ -49,7 +49,7 @@ def conform(a: Shape, b: Shape) -> Shape:
     """The shape in which two arguments meet. One of a single item extends to the other's."""
     if a == b or (math.prod(a) == 1 and math.prod(b) != 1):
         return b
-    if math.prod(a) == 1 and b:  # so each has one item, and Dyalog keeps the higher rank
+    if math.prod(a) == 1 and b != ():  # each has one item, and Dyalog keeps the higher rank
         return a if len(a) > len(b) and in_dyalog() else b
     if math.prod(b) == 1:
         return a

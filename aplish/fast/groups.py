@@ -224,15 +224,16 @@ def _refuse_if_too_large(f: Operand, arguments: Sequence[Array], views: Sequence
         items = [item_of(x, where.flat[i], enclosed=False) for x, where in given]
         return int(array(f(*items)).data.size)
 
-    sample = range(count - 1, 0, -max(SAMPLED, count // 8))
+    sample = range(count - 1, 0, -max(SAMPLED, count // 8))  # about eight places, at most
     try:
-        if 2 * count * max(map(numbers_at, sample)) < MAX_NUMBERS:
+        estimate = count * max(map(numbers_at, sample))
+        if 2 * estimate < MAX_NUMBERS:
             return
         totals = itertools.accumulate(map(numbers_at, range(count)))
-        total = next((total for total in totals if total > MAX_NUMBERS), 0)
+        excess = next((total for total in totals if total > MAX_NUMBERS), 0)
     except APLError:  # the loop will find the first item that fails
         return
-    within_limit((total,))
+    within_limit((excess,))
 
 
 def each(spec: Spec, a: Array, b: Array | None, axis: None) -> Array | None:

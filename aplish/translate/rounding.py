@@ -41,7 +41,8 @@ def agrees(
     if same(expected, actual, unwrap=unwrap):
         return True
     scale = scale_of(*arguments, expected)
-    if not same(expected, actual, scale + 1, unwrap=unwrap):  # 1 is for the listing's constants
+    # No rerun excuses more than the rounding of the data, or of a constant such as the 1 in 1-2○x.
+    if not same(expected, actual, scale + 1, unwrap=unwrap):
         return False
     wanted, given, usual = map(_numbers, (expected, actual, rerun(arguments, 0)))
     is_right = close(wanted, given)
@@ -73,7 +74,8 @@ def nudged(values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _none)
     def nudge(data: Data) -> Data:
         if data.dtype != float:
             return data
-        places = (data.view(np.int64) % (97 + abs(way)) % 17 - 8) * np.sign(way)
+        scrambled = data.view(np.int64) % (97 + abs(way))  # which depends on the value alone
+        places = (scrambled % 17 - 8) * np.sign(way)  # from -8 to 8
         return _moved(data, np.where(keep(data), 0, places), data)
 
     return changed(values, nudge)

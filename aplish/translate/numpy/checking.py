@@ -142,6 +142,7 @@ class _Trials:
             return RAISES
         if agrees(expected, actual, arguments, self._rerun):
             return SAME
+        # A rerun that has no answer shows nothing, so it counts as unchanged.
         if turns_on_rounding(expected, arguments, lambda *a: self._rerun(*a) or expected):
             if is_example:
                 raise self._error(
