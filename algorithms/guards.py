@@ -17,7 +17,7 @@ import aplish
 from aplish import APLError, Array, array, enclose
 from aplish.core.arrays import Value, single, whole, wholes
 from aplish.core.errors import require
-from aplish.core.settings import HAND, IO, deeper
+from aplish.core.settings import IO, STACKED_DEAL, deeper
 
 P = ParamSpec("P")
 
@@ -70,13 +70,14 @@ def guard(check: Callable[P, Call]) -> Callable[[Callable[..., Array]], Callable
         @functools.wraps(body)
         def guarded(*arguments: P.args, **options: P.kwargs) -> Array:
             left, right, start = checked(body.__name__, *arguments, **options)
-            is_recursive, hand = _run.get() is not None, HAND.set(start or HAND.get())
+            is_recursive = _run.get() is not None
+            deal = STACKED_DEAL.set(start or STACKED_DEAL.get())
             origin, run = IO.set(1), _run.set(Run(body.__name__, right.size, set()))
             try:
                 with deeper() if is_recursive else nullcontext():
                     return body(array(left), right)
             finally:
-                HAND.reset(hand)
+                STACKED_DEAL.reset(deal)
                 IO.reset(origin)
                 _run.reset(run)
 

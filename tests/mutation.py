@@ -40,10 +40,10 @@ AREAS = [
     "aplish/fast",
     "aplish/translate/numpy/rules",
     "aplish/teach/transcripts/comparing.py",
-    "aplish/teach/hints.py",
+    "aplish/teach/marking/hints.py",
     "algorithms/study",
 ]
-IN_A_BROWSER = "tests/test_lesson_page.py"
+IN_A_BROWSER = "tests/teach/lesson/test_page.py"
 FIRST_ROUND = 12  # so many tests kill most mutants, and few files have to be collected for them
 ON_IMPORT = ""  # the name under which coverage records what runs before any test
 

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from aplish import plain
 from aplish.translate import Workspace
-from aplish.translate.runner import Observer
+from aplish.translate.run.runner import Observer
 
 TIERS = ["definitions", "accelerators", "light values"]
 

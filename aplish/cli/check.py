@@ -27,10 +27,10 @@ def add_to(check: argparse.ArgumentParser, exercise: argparse.ArgumentParser) ->
 
 
 def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
-    from ..teach.checking import check
-    from ..teach.porting import Porting
-    from ..teach.starter import starter
-    from ..teach.worker import FromFile
+    from ..teach.marking.checking import check
+    from ..teach.marking.porting import Porting
+    from ..teach.marking.starter import starter
+    from ..teach.marking.worker import FromFile
 
     exercise = Porting(
         read_listing_file(arguments.file, listing_encoding(arguments)),

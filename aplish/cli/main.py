@@ -11,11 +11,11 @@ from ..core.arrays import Array, Value
 from ..core.errors import APLError
 from ..more.display import RENDER, to_json
 from ..translate.choosing import hint_for
-from ..translate.module import Translation
+from ..translate.port.module import Translation
 from ..translate.program import Program
+from ..translate.read.tokens import NAME, PLAIN
 from ..translate.review import review
-from ..translate.tokens import NAME, PLAIN
-from ..translate.workspace import Workspace
+from ..translate.run.workspace import Workspace
 from . import check, lesson, numpy, verify
 from .shared import (
     Parser,

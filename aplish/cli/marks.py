@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .shared import add_seconds, check_output, progress, write_whole
 
 if TYPE_CHECKING:
-    from ..teach.verdict import Verdict
+    from ..teach.marking.verdict import Verdict
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -103,7 +103,7 @@ def listing_encoding(arguments: argparse.Namespace) -> str | None:
 
 def read_listing_file(path: str, encoding: str | None) -> str:
     """The text of a file of APL, as a listing."""
-    from ..translate.listing import with_dels
+    from ..translate.read.listing import with_dels
     from .tables.files import read_text
 
     name, suffix = os.path.splitext(os.path.basename(path))

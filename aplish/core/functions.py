@@ -10,7 +10,7 @@ from .arrays import (
 from .declare import primitive
 from .errors import MAX_DEPTH, MAX_LOOP, APLError, require, within_limit
 from .scalars import close
-from .settings import HAND, IO, RL, accelerated, in_dyalog
+from .settings import IO, RL, STACKED_DEAL, accelerated, in_dyalog
 
 MULTIPLIER, MODULUS = 16807, 2**31 - 1  # of APL2's random link
 
@@ -232,7 +232,7 @@ def grade_up(a: Array) -> Array:
 @primitive("?", "+/5?5", pure=False)
 def deal(count: Array, size: Array) -> Array:
     """Deal: `k?n` draws k of `⍳n` without repeats. Each APL system draws in its own way."""
-    k, n, hand = whole(count), whole(size), HAND.get()
+    k, n, hand = whole(count), whole(size), STACKED_DEAL.get()
     require(0 <= k <= n, "DOMAIN", f"{k} cannot be dealt from {n}")
     if hand is None:
         hand, moved = [], dict[int, int]()  # The deck is n, n-1, …, 1, but for the cards moved.

@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 IO = ContextVar("⎕IO", default=1)  # index origin
 CT = ContextVar("⎕CT", default=1e-13)  # comparison tolerance
 RL = ContextVar("⎕RL", default=16807)  # random link
-HAND: ContextVar[Sequence[int] | None] = ContextVar("what Deal is to give", default=None)
+STACKED_DEAL: ContextVar[Sequence[int] | None] = ContextVar("what Deal is to give", default=None)
 PLAIN = ContextVar("whether accelerators are off", default=False)
 CALLS = ContextVar("the functions that have not yet returned", default=0)
 

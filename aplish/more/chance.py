@@ -9,7 +9,7 @@ from ..core.arrays import Array, Data, integers, pack
 from ..core.declare import primitive
 from ..core.errors import require
 from ..core.functions import MODULUS, MULTIPLIER
-from ..core.settings import HAND, IO, RL
+from ..core.settings import IO, RL, STACKED_DEAL
 
 
 @primitive("?", "?6 6", pure=False)
@@ -36,8 +36,8 @@ def next_links(count: int) -> Data:
 @contextmanager
 def stacked_deal(hand: Sequence[int] | None) -> Iterator[None]:
     """Make Deal give `hand`, counted from 1, so as to replay a run from another APL system."""
-    token = HAND.set(hand)
+    token = STACKED_DEAL.set(hand)
     try:
         yield
     finally:
-        HAND.reset(token)
+        STACKED_DEAL.reset(token)

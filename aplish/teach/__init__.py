@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .checking import check
-    from .porting import Porting
+    from .marking.checking import check
+    from .marking.porting import Porting
 
 __all__ = ["Porting", "check"]
-_HOMES = {"Porting": ".porting", "check": ".checking"}
+_HOMES = {"Porting": ".marking.porting", "check": ".marking.checking"}
 
 
 def __getattr__(name: str) -> Any:

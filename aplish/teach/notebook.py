@@ -8,8 +8,8 @@ from typing import Any
 from ..core.arrays import Array
 from ..core.errors import APLError
 from ..more.defined import NO_VALUE
-from ..translate.module import Translation
-from ..translate.workspace import Workspace
+from ..translate.port.module import Translation
+from ..translate.run.workspace import Workspace
 from .tracer import Event, Rehearsal
 
 DIALECT = re.compile(r"\s*--dialect[ =]+(\S+)\s*")

@@ -9,12 +9,13 @@ from ..core.declare import Spec
 from ..more import dyalog, events
 from ..more.display import boxed
 from ..more.selection import BRACKETS
-from ..translate import steps
-from ..translate.module import Translation
-from ..translate.numpy import StepByStep, library
+from ..translate.ir import steps
+from ..translate.numpy import StepByStep
+from ..translate.numpy.write import library
+from ..translate.port.module import Translation
 from ..translate.program import Program
-from ..translate.tokens import PLAIN
-from ..translate.workspace import Workspace
+from ..translate.read.tokens import PLAIN
+from ..translate.run.workspace import Workspace
 
 SETUP = "v←3 1 4 1 5 ⋄ b←1 0 1 1 0=1 ⋄ m←2 3⍴⍳6"
 INTRODUCTION = f"""# Phrasebook

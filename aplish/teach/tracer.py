@@ -9,13 +9,13 @@ from ..core.arrays import Array, Value, array
 from ..core.errors import APLError
 from ..more.defined import NO_VALUE
 from ..more.display import boxed
-from ..translate import steps
-from ..translate.flow import Routine
-from ..translate.module import Translation
+from ..translate.ir import steps
+from ..translate.ir.flow import Routine
 from ..translate.numpy import StepByStep
+from ..translate.port.module import Translation
 from ..translate.program import Program
-from ..translate.runner import Observer
-from ..translate.workspace import Workspace
+from ..translate.run.runner import Observer
+from ..translate.run.workspace import Workspace
 
 PASSES = 3  # times that one application is shown; its later steps are only counted
 MOST = 8  # items of an axis that are drawn

@@ -15,9 +15,9 @@ writes it as plain NumPy. A `workspace` compiles and runs it.
 
 from typing import Any
 
-from .loading import evaluate, load
-from .module import to_python
-from .workspace import Workspace
+from .port.module import to_python
+from .run.loading import evaluate, load
+from .run.workspace import Workspace
 
 __all__ = ["Workspace", "evaluate", "load", "to_numpy", "to_python"]
 

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..core.errors import APLError
-from . import steps
-from .dialects import APL2, Dialect
-from .dyalog_table import DYALOG
-from .flow import Routine, statements_in
-from .listing import Part, rows_of
-from .source import DyalogOnly, Span
-from .tokens import Kind
+from .dialects.apl2 import APL2, Dialect
+from .dialects.dyalog import DYALOG
+from .ir import steps
+from .ir.flow import Routine, statements_in
+from .read.listing import Part, rows_of
+from .read.source import DyalogOnly, Span
+from .read.tokens import Kind
 
 if TYPE_CHECKING:
     from .program import Program

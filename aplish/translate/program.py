@@ -7,23 +7,25 @@ from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field
 
 from ..core.errors import APLError
-from . import names, steps, tradfns
 from .choosing import Choice, Chooser
-from .clashes import Clashes
-from .clauses import Item
-from .control import Reader
-from .dialects import APL2, Dialect
-from .dyalog_table import DIVISIONS
-from .flow import Do, Flow, Routine, Start, annotated
-from .hiding import borrow_outer_values
-from .listing import Definition, Part, Row, read_listing, rows_of
-from .lowering import Lowering, Survey
-from .names import Role, Scope
-from .namespaces import unwrapped
-from .parser import Parser
-from .scopes import Effects, Scopes
-from .source import DyalogOnly, Line
-from .tokens import Kind, Token, statements
+from .dialects.apl2 import APL2, Dialect
+from .dialects.dyalog import DIVISIONS
+from .ir import steps
+from .ir.clashes import Clashes
+from .ir.flow import Do, Flow, Routine, Start, annotated
+from .ir.hiding import borrow_outer_values
+from .ir.scopes import Effects, Scopes
+from .lower import tradfns
+from .lower.control_structures import Reader
+from .lower.keywords import Item
+from .lower.lowering import Lowering, Survey
+from .parse import names
+from .parse.names import Role, Scope
+from .parse.namespaces import unwrapped
+from .parse.parser import Parser
+from .read.listing import Definition, Part, Row, read_listing, rows_of
+from .read.source import DyalogOnly, Line
+from .read.tokens import Kind, Token, statements
 
 TAKE_AN_ARRAY_OPERAND = {*"∘⍤⍣@⌺⍠", "⎕R", "⎕S"}  # on their right
 

@@ -4,13 +4,13 @@ import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from . import steps
-from .flow import Routine
-from .listing import Row
-from .names import is_lexical
+from .ir import steps
+from .ir.flow import Routine
+from .ir.scopes import Scopes
+from .parse.names import is_lexical
 from .program import Program
-from .scopes import Scopes
-from .source import Line
+from .read.listing import Row
+from .read.source import Line
 
 CYRILLIC = str.maketrans("АВЕКМНОРСТУХЅІЈаеорсухѕіјк", "ABEKMHOPCTYXSIJaeopcyxsijk")
 

@@ -18,7 +18,7 @@ from .clustering import blobs
 from .timing import heading, ms, race, row
 
 SCRIPTS = Path(sys.executable).parent
-SESSION = Path(__file__).parent.parent / "transcripts" / "expressions.txt"
+SESSION = Path(__file__).parent.parent / "teach" / "transcripts" / "expressions.txt"
 BEST = "∇z←best v\nz←v⍳⌈/v\n∇\n"
 PORT = "def best(v):\n    return v.argmax() + 1  # number {}\n"
 

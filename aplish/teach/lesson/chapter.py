@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ...core.arrays import Value
 from ...core.errors import APLError
 from ...translate.choosing import Choice
-from ...translate.flow import Routine
-from ...translate.listing import Part, read_listing
-from ...translate.module import Translation
+from ...translate.ir.flow import Routine
 from ...translate.numpy import NumPyModule, check
+from ...translate.port.module import Translation
 from ...translate.program import Program
-from ...translate.workspace import Workspace
+from ...translate.read.listing import Part, read_listing
+from ...translate.run.workspace import Workspace
 from ..limit import TooLong, time_limit
 from .figures import Plot
 from .panes import APLPane, PythonPane, lines_of

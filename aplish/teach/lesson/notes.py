@@ -12,9 +12,9 @@ from ...core.errors import APLError
 from ...core.functions import match
 from ...core.settings import CT, IO
 from ...more.system import system
-from ...translate import flow, steps
-from ...translate.code import COMPARE, UNARY
-from ...translate.expressions import PRECEDENCE
+from ...translate.emit.code import COMPARE, UNARY
+from ...translate.ir import flow, steps
+from ...translate.port.expressions import PRECEDENCE
 from .pictures import is_large
 from .words import Application, code, count, described, specs_in
 

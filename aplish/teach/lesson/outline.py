@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
-from ...translate import flow, steps
-from ...translate.names import is_temporary
+from ...translate.ir import flow, steps
+from ...translate.parse.names import is_temporary
 from ...translate.program import Program
-from ...translate.source import Span
-from ...translate.tokens import statements
+from ...translate.read.source import Span
+from ...translate.read.tokens import statements
 
 BOOKKEEPING = (
     steps.Chosen, steps.GoTo, steps.Junction, steps.Absent, steps.IsFunction, steps.Define,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 from typing import Any
 
-from ...translate import steps
+from ...translate.ir import steps
 from .chapter import Chapter
 from .font import font_for
 from .panes import APLPane, PythonPane

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...translate import steps
-from ...translate.layout import STRING, Row
-from ...translate.listing import Definition, Part, rows_of
-from ...translate.source import Line, Span
+from ...translate.emit.layout import STRING, Row
+from ...translate.ir import steps
+from ...translate.read.listing import Definition, Part, rows_of
+from ...translate.read.source import Line, Span
 from .pictures import printable
 from .slides import Callee, Slide
 

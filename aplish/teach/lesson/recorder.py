@@ -8,11 +8,11 @@ from typing import Any
 from ...core.arrays import Array, array
 from ...core.errors import APLError
 from ...more.defined import NO_VALUE
-from ...translate import steps
-from ...translate.names import written
+from ...translate.ir import steps
+from ...translate.parse.names import written
 from ...translate.program import Program
-from ...translate.runner import Observer, watched
-from ...translate.source import Line
+from ...translate.read.source import Line
+from ...translate.run.runner import Observer, watched
 from . import slides
 from .figures import Plot
 from .outline import Outline

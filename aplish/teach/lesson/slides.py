@@ -9,9 +9,9 @@ from ...core.errors import APLError
 from ...core.scalars import not_
 from ...more.defined import NO_VALUE
 from ...more.selection import BRACKETS
-from ...translate import flow, steps
-from ...translate.names import written
-from ...translate.source import Span
+from ...translate.ir import flow, steps
+from ...translate.parse.names import written
+from ...translate.read.source import Span
 from ..tracer import in_words
 from . import notes, words
 from .figures import Figure

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ...core.arrays import Array, axes_of
 from ...core.declare import Spec
-from ...translate import steps
-from ...translate.source import Line
+from ...translate.ir import steps
+from ...translate.read.source import Line
 from .pictures import printable, quoted, rounded
 
 

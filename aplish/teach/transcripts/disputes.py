@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 import aplish as ap
-from aplish import Array
 
+from ... import Array
 from ...core.arrays import Data
-from ...translate import steps
-from ...translate.dialects import Dialect
+from ...translate.dialects.apl2 import Dialect
+from ...translate.ir import steps
 from .halts import Halts
 
 NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT

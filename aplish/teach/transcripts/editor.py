@@ -4,8 +4,8 @@ import itertools
 import re
 from decimal import Decimal
 
-from ...translate.source import Line
-from ...translate.tokens import NAME, PLAIN, tokens
+from ...translate.read.source import Line
+from ...translate.read.tokens import NAME, PLAIN, tokens
 
 LONGEST = 5000  # lines of one function
 

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 import aplish as ap
 
-from ...translate import tree
-from ...translate.dyalog_table import DYALOG
-from ...translate.listing import Part, Row, read_listing
-from ...translate.names import Role, Scope
-from ...translate.parser import Parser
+from ...translate.dialects.dyalog import DYALOG
+from ...translate.parse import tree
+from ...translate.parse.names import Role, Scope
+from ...translate.parse.parser import Parser
+from ...translate.read.listing import Part, Row, read_listing
 from .pictures import CLOSE, OPEN, readings
 
 Structure: TypeAlias = "str | list[Structure]"  # a glyph or an operand, or parts from left to right

@@ -5,9 +5,9 @@ from typing import Any
 
 import aplish as ap
 
-from ...translate import steps
-from ...translate.flow import Routine
-from ...translate.runner import Observer
+from ...translate.ir import steps
+from ...translate.ir.flow import Routine
+from ...translate.run.runner import Observer
 
 Locals = dict[str, ap.Array | None]  # None for one that has no value
 

@@ -7,7 +7,7 @@ one. So each input is run before the lines below it are read, and its result say
 import re
 from collections import Counter
 
-from ...translate.tokens import PLAIN
+from ...translate.read.tokens import PLAIN
 from . import editor
 from .claims import CARET, ERROR, Outcome
 from .comparing import MARK, Fit, compare

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ...translate.listing import Definition, Part, rows_of
-from ...translate.names import defined_by, roles
-from ...translate.tokens import NAME, Kind, Token, split
+from ...translate.parse.names import defined_by, roles
+from ...translate.read.listing import Definition, Part, rows_of
+from ...translate.read.tokens import NAME, Kind, Token, split
 
 CLOSERS = {")": "(", "]": "["}
 TAKE_NAMES = {"⍎", "⎕FX", "⎕FIX", "⎕EX", "⎕CY", "⎕EA", "⎕EC"}  # and may change those in a string

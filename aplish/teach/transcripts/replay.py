@@ -8,12 +8,12 @@ from typing import Any
 import aplish as ap
 
 from ...core.arrays import Value
-from ...translate.dialects import Dialect
-from ...translate.listing import Definition, Part, read_listing
-from ...translate.names import roles
-from ...translate.source import DyalogOnly
-from ...translate.tokens import PLAIN
-from ...translate.workspace import Workspace
+from ...translate.dialects.apl2 import Dialect
+from ...translate.parse.names import roles
+from ...translate.read.listing import Definition, Part, read_listing
+from ...translate.read.source import DyalogOnly
+from ...translate.read.tokens import PLAIN
+from ...translate.run.workspace import Workspace
 from ..limit import TooLong, time_limit
 from .claims import NEEDS_DATA, OF_THE_MACHINE, UNDECIDED, Doubt, Outcome
 from .disputes import Disputes

@@ -8,7 +8,7 @@ from typing import Any
 import aplish as ap
 
 from ...core.errors import require
-from ...translate.dialects import APL2
+from ...translate.dialects.apl2 import APL2
 
 
 def _boolean_only(expand: Callable[..., ap.Array]) -> Callable[..., ap.Array]:

@@ -17,8 +17,8 @@ from ..choosing import Choice
 from ..program import Program
 from . import rules  # noqa: F401  (fills the table of rules)
 from .checking import check
-from .module import NumPyModule, Place
 from .single import StepByStep
+from .write.module import NumPyModule, Place
 
 __all__ = ["NumPyModule", "Place", "StepByStep", "check", "to_numpy"]
 

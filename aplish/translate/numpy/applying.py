@@ -14,9 +14,9 @@ import aplish as ap
 from ...core.arrays import Array
 from .context import Context
 from .converting import as_list, split
-from .forms import LONGEST, Form
-from .state import SETTINGS
-from .values import Refused, Value, constant, spread, view, written_out
+from .known.forms import LONGEST, Form
+from .known.state import SETTINGS
+from .known.values import Refused, Value, constant, spread, view, written_out
 
 SHORT = 3  # items that are written out one by one, where a primitive could make them
 WRITTEN = 12  # items that are written out, where they are picked from others that were

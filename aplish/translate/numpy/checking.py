@@ -17,12 +17,12 @@ import aplish as ap
 from ...core.arrays import Array
 from ...core.errors import APLError
 from ...more.compare import as_lists
-from ..arguments import variations
-from ..rounding import agrees, turns_on_rounding
+from ..trials.arguments import variations
+from ..trials.rounding import agrees, turns_on_rounding
 from .example import Call, Example, OutOfSteps
-from .forms import Form
-from .module import NumPyModule
-from .versions import Version
+from .known.forms import Form
+from .write.module import NumPyModule
+from .write.versions import Version
 
 TRIALS = 60  # for each function
 STEPS_A_TRIAL = 5_000

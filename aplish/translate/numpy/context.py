@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.arrays import Array
-from ..code import Code, Statement, quoted
-from .directory import Directory
-from .forms import LONGEST, Dim, Form, Length, least
-from .python import atom
-from .state import Fact, State
-from .values import (
+from ..emit.code import Code, Statement, quoted
+from .known.forms import LONGEST, Dim, Form, Length, least
+from .known.program_names import Directory
+from .known.state import Fact, State
+from .known.templates import atom
+from .known.values import (
     Fails,
     Refused,
     Value,

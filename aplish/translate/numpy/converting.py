@@ -7,10 +7,10 @@ import functools
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..code import Code
+from ..emit.code import Code
 from .context import Context
-from .forms import Form, join, merge
-from .values import Fails, Refused, Value, as_python, cast, new, py, spread, view
+from .known.forms import Form, join, merge
+from .known.values import Fails, Refused, Value, as_python, cast, new, py, spread, view
 
 
 class Blurred(Exception):

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import aplish as ap
 
 from ...core.arrays import Array, Value
-from .. import steps
-from ..flow import Routine
-from ..listing import Row, read_listing
+from ..ir import steps
+from ..ir.flow import Routine
+from ..ir.steps import Step
 from ..program import Program
-from ..rounding import Shaker
-from ..steps import Step
-from ..workspace import Workspace
-from .entry import form_for
-from .state import current_settings
+from ..read.listing import Row, read_listing
+from ..run.workspace import Workspace
+from ..trials.rounding import Shaker
+from .known.state import current_settings
+from .write.argument_checks import form_for
 
 
 class Call(NamedTuple):

@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.arrays import Array
-from .. import steps
-from ..flow import Routine
+from ..ir import steps
+from ..ir.flow import Routine
+from ..ir.steps import Function, Step
 from ..program import Program
-from ..runner import Observer
-from ..steps import Function, Step
+from ..run.runner import Observer
 from .context import Check
-from .directory import Directory
-from .entry import form_for
-from .expressions import Expressions
-from .forms import NOTHING, Form
-from .python import text_of
-from .state import State, current_settings
-from .values import Refused, Value, listing, view
+from .known.forms import NOTHING, Form
+from .known.program_names import Directory
+from .known.state import State, current_settings
+from .known.templates import text_of
+from .known.values import Refused, Value, listing, view
+from .write.argument_checks import form_for
+from .write.expressions import Expressions
 
 
 class StepByStep(Observer):

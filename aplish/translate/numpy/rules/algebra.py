@@ -6,8 +6,8 @@ import aplish as ap
 
 from ..applying import apply, derived, rule
 from ..context import Context
-from ..forms import INT64, LONGEST, Form
-from ..values import Refused, Value, apl_error, cast, fitting, new
+from ..known.forms import INT64, LONGEST, Form
+from ..known.values import Refused, Value, apl_error, cast, fitting, new
 from .arithmetic import counted, largest_power, overflows, signed, sum_kind
 from .logic import whole
 from .structure import as_vector, with_new_axis

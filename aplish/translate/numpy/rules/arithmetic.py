@@ -7,9 +7,9 @@ import aplish as ap
 
 from ..applying import Verb, made
 from ..context import Context, example_of
-from ..forms import INT64, widest
-from ..python import text_of, unfill
-from ..values import Value, as_python, cast, constant, py
+from ..known.forms import INT64, widest
+from ..known.templates import text_of, unfill
+from ..known.values import Value, as_python, cast, constant, py
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, each_truth, scalar
 
 WRAPS = "NumPy's integers would wrap round"

@@ -9,9 +9,9 @@ import aplish as ap
 from ..applying import Verb, apply, rule
 from ..context import Context
 from ..converting import as_list
-from ..forms import LONGEST, Form, holding, join
-from ..python import lambda_
-from ..values import Refused, Value, constant, fitting, new, py
+from ..known.forms import LONGEST, Form, holding, join
+from ..known.templates import lambda_
+from ..known.values import Refused, Value, constant, fitting, new, py
 from . import search
 from .logic import is_boolean
 from .nesting import all_axes, merged_levels, moved_to

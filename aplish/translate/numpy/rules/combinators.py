@@ -7,9 +7,9 @@ import aplish as ap
 from ..applying import SHORT, Verb, apply, derived, rule
 from ..context import Context, example_of
 from ..converting import converted
-from ..forms import LONGEST, Form, Length, holding, join
-from ..state import MOST_PASSES, widened
-from ..values import UNKNOWN, Refused, Value, cast, dims, fitting, new, view
+from ..known.forms import LONGEST, Form, Length, holding, join
+from ..known.state import MOST_PASSES, widened
+from ..known.values import UNKNOWN, Refused, Value, cast, dims, fitting, new, view
 from .cells import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean

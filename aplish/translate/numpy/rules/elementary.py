@@ -8,8 +8,8 @@ import aplish as ap
 from ....core.scalars import SMALL_WHOLE
 from ..applying import made
 from ..context import Context, example_of
-from ..forms import INT64, widest
-from ..values import Refused, Value, cast, fitting, py, unified
+from ..known.forms import INT64, widest
+from ..known.values import Refused, Value, cast, fitting, py, unified
 from .arithmetic import counted, from_math, signed
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
 

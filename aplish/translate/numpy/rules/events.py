@@ -4,9 +4,9 @@ import aplish as ap
 
 from ..applying import made, rule
 from ..context import Context
-from ..forms import NOTHING, least
-from ..python import atom
-from ..values import Fails, Value, py
+from ..known.forms import NOTHING, least
+from ..known.templates import atom
+from ..known.values import Fails, Value, py
 
 CHOOSING = (ap.replicate, ap.repeat, ap.reshape)
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...code import Code
+from ...emit.code import Code
 from ..applying import SHORT, Unbatched, Verb, apply, derived, made, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
-from ..forms import LONGEST, Form, Length, holding, join, least
-from ..python import atom, unfill
-from ..state import MOST_PASSES, widened
-from ..values import Refused, Value, cast, new, py, subscripted, unframed, view
+from ..known.forms import LONGEST, Form, Length, holding, join, least
+from ..known.state import MOST_PASSES, widened
+from ..known.templates import atom, unfill
+from ..known.values import Refused, Value, cast, new, py, subscripted, unframed, view
 from .arithmetic import (
     bounds_of,
     counted,

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...code import Code
+from ...emit.code import Code
 from ..applying import apply, made, rule
 from ..context import Context
-from ..forms import join
-from ..python import atom
-from ..values import (
+from ..known.forms import join
+from ..known.templates import atom
+from ..known.values import (
     Argument,
     Refused,
     Value,

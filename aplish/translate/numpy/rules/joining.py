@@ -8,8 +8,8 @@ import aplish as ap
 from ..applying import WRITTEN, Unbatched, Verb, apply, rule
 from ..context import Context
 from ..converting import as_list, split
-from ..forms import Dim, Form, Length, holding, join, least, same_lengths
-from ..values import (
+from ..known.forms import Dim, Form, Length, holding, join, least, same_lengths
+from ..known.values import (
     Refused,
     Value,
     agreeing,

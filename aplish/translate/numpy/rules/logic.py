@@ -8,10 +8,10 @@ import aplish as ap
 
 from ..applying import made
 from ..context import Context
-from ..forms import INT64
-from ..python import callees
-from ..state import Fact
-from ..values import Value, cast, fitting, new
+from ..known.forms import INT64
+from ..known.state import Fact
+from ..known.templates import callees
+from ..known.values import Value, cast, fitting, new
 from .arithmetic import counted
 from .pervading import ANY_NUMBER, each_number, each_truth, scalar
 

@@ -8,8 +8,8 @@ import aplish as ap
 from ..applying import apply, derived, rule
 from ..context import Context
 from ..converting import as_list, split
-from ..forms import Form, Length, holding, join, least, table_of_rows
-from ..values import Refused, Value, cast, enclosed, new, view
+from ..known.forms import Form, Length, holding, join, least, table_of_rows
+from ..known.values import Refused, Value, cast, enclosed, new, view
 from .structure import Axis, transposed, with_prototype
 
 

@@ -11,13 +11,13 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...code import Code
+from ...emit.code import Code
 from ..applying import Rule, Unbatched, Verb, apply, derived, rule
 from ..context import Context
 from ..converting import converted, not_a_tuple
-from ..forms import LONGEST, NOTHING, Dim, Form, Length, Shape, holding
-from ..python import atom, lambda_, words
-from ..values import (
+from ..known.forms import LONGEST, NOTHING, Dim, Form, Length, Shape, holding
+from ..known.templates import atom, lambda_, words
+from ..known.values import (
     UNKNOWN,
     Refused,
     Value,

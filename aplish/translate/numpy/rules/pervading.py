@@ -14,8 +14,8 @@ import aplish as ap
 from ....core.scalars import SMALL_WHOLE
 from ..applying import SHORT, Verb, Write, apply, derived, rule
 from ..context import Context
-from ..forms import Dim, Form, Length, Shape, least, nested
-from ..values import Refused, Value, apl_error, fitting, new, py, spread, subscripted
+from ..known.forms import Dim, Form, Length, Shape, least, nested
+from ..known.values import Refused, Value, apl_error, fitting, new, py, spread, subscripted
 
 Bounds = tuple[float, float]
 ANY_NUMBER = (-math.inf, math.inf)

@@ -7,8 +7,8 @@ import aplish as ap
 from ..applying import Unbatched, Verb, apply, derived, made, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
-from ..values import Refused, Value, apl_error, constant, fitting, framed, new, unframed
+from ..known.forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
+from ..known.values import Refused, Value, apl_error, constant, fitting, framed, new, unframed
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
 from .operators import as_function, mapped

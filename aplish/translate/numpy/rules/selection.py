@@ -7,8 +7,8 @@ import aplish as ap
 from ..applying import apply, derived, rule
 from ..context import Context, example_of
 from ..converting import as_list
-from ..forms import LONGEST, Form
-from ..values import Refused, Value, apl_error, cast, new, py, subscripted, view
+from ..known.forms import LONGEST, Form
+from ..known.values import Refused, Value, apl_error, cast, new, py, subscripted, view
 from .indexing import indexed
 from .logic import is_boolean
 from .structure import Axis, along, as_vector, one_axis, resized, with_prototype

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...code import Code
+from ...emit.code import Code
 from ..applying import Unbatched, apply, made, rule
 from ..context import Context, example_of
 from ..converting import not_a_tuple
-from ..forms import Dim, Length, least
-from ..python import text_of
-from ..values import Argument, Value, apl_error, new, py, spread, subscripted
+from ..known.forms import Dim, Length, least
+from ..known.templates import text_of
+from ..known.values import Argument, Value, apl_error, new, py, spread, subscripted
 from .indexing import between
 from .structure import Axis, resized, with_prototype
 

@@ -10,9 +10,9 @@ import aplish as ap
 from ..applying import Unbatched, Verb, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..forms import LONGEST, Form, Length, Shape, holding, least
-from ..python import unfill
-from ..values import (
+from ..known.forms import LONGEST, Form, Length, Shape, holding, least
+from ..known.templates import unfill
+from ..known.values import (
     UNKNOWN,
     Refused,
     Value,

@@ -4,8 +4,8 @@ import aplish as ap
 
 from ..applying import rule
 from ..context import Context
-from ..forms import Form, Length
-from ..values import Refused, Value, cast, constant, new
+from ..known.forms import Form, Length
+from ..known.values import Refused, Value, cast, constant, new
 from .algebra import numbers
 from .arithmetic import counted
 

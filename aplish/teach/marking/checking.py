@@ -1,0 +1,177 @@
+"""Finds the smallest input on which a student's function differs from a reference."""
+
+import contextlib
+import copy
+import functools
+import pickle
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...core.errors import APLError
+from ...translate.trials.rounding import agrees, shaken
+from ..compare import as_lists, leaves
+from ..limit import TooLong, time_limit
+from .verdict import Arguments, Case, Hardship, Leeway, Trial, Verdict
+from .worker import Answer, FromFile, Mishap, Worker
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+EXAMPLES = 300  # from each strategy
+SECONDS = 3.0  # for one call
+PATIENCE = 20  # all the calls together may take this many times as long
+
+
+class Exercise:
+    """A reference, and the inputs to try. It is asked once for each, however many students come.
+
+    A subclass may have its own inputs, its own idea of a right answer, and hints.
+    """
+
+    names: tuple[str, ...] = ()  # of the arguments
+    ready_made: tuple[str, ...] = ()  # packages that hold the answer
+    author = "The APL"  # of the expected answers
+
+    def __init__(
+        self, reference: Callable[..., Any], strategies: "Sequence[SearchStrategy[Arguments]]" = ()
+    ) -> None:
+        self.reference, self.strategies = reference, strategies
+        self._asked: dict[bytes, Case | None] = {}
+        self._reruns: dict[tuple[bytes, int], Any] = {}
+
+    @functools.cached_property
+    def cases(self) -> list[Case]:
+        """The ordinary inputs and then the hard ones, each from the smallest up."""
+        cases = sorted(self.collect(), key=_difficulty)
+        if not cases:
+            raise ValueError("the reference rejects every input, so there is nothing to compare")
+        return cases
+
+    def collect(self) -> Iterable[Case]:
+        for strategy in self.strategies:
+            from .sampling import drawn
+
+            for arguments in drawn(strategy, EXAMPLES):
+                self.ask_once(arguments)
+        return filter(None, self._asked.values())
+
+    def ask(self, arguments: Arguments) -> Case | None:
+        """None, or an APLError, if the reference rejects the arguments."""
+        return Case(arguments, self.reference(*copy.deepcopy(arguments)))
+
+    def given(self, arguments: Arguments) -> Arguments:
+        """The arguments as the student's function takes them."""
+        return arguments
+
+    def accepts(self, case: Case, value: Any) -> bool:
+        return agrees(case.expected, value, case.arguments, self._rerun_once, unwrap=True)
+
+    def rerun(self, arguments: Arguments, seed: int) -> Any:
+        """The reference's answer when numbers have other last bits; None if it then has none."""
+        with contextlib.suppress(Exception, TooLong), time_limit(SECONDS):
+            return self.reference(*shaken(arguments, seed))
+
+    def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
+        """The simplest arguments that can be found to fail as these do."""
+        from .sampling import shrunk
+
+        found = (shrunk(strategy, fails, EXAMPLES) for strategy in self.strategies)
+        return min(next(filter(None, found), arguments), arguments, key=lambda a: len(leaves(a)))
+
+    def hint(self, trials: list[Trial]) -> str:
+        """The slip that accounts for the student's answers to the ordinary inputs."""
+        return ""
+
+    def ask_once(self, arguments: Arguments) -> Case | None:
+        key = self._key(arguments)
+        if key not in self._asked:
+            try:
+                self._asked[key] = self.ask(arguments)
+            except APLError:
+                self._asked[key] = None
+        return self._asked[key]
+
+    def remember(self, case: Case) -> None:
+        self._asked[self._key(case.arguments)] = case
+
+    def mark(self, worker: Worker, seconds: float) -> Verdict:
+        if (loaded := worker.load()).mishap:
+            return Verdict(failure=loaded)
+        trials = list(self._trials(worker, seconds))
+        if trials[-1].answer.mishap is Mishap.BORROWED:
+            return Verdict(failure=trials[-1].answer)
+        failed = next((trial for trial in trials if not (trial.right or trial.is_forgiven)), None)
+        if failed is None:
+            return Verdict(trials)
+        case, answer, _ = failed if worker.stopped else self._smallest(failed, worker, seconds)
+        ordinary = [trial for trial in trials if not trial.case.hardship]
+        hint = case.hardship.hint if case.hardship else self.hint(ordinary)
+        return Verdict(trials, answer, case, self.names, hint, self.author)
+
+    def _key(self, arguments: Arguments) -> bytes:
+        return pickle.dumps(self.given(arguments))
+
+    def _rerun_once(self, arguments: Arguments, seed: int) -> Any:
+        key = self._key(arguments), seed
+        if key not in self._reruns:
+            self._reruns[key] = self.rerun(arguments, seed)
+        return self._reruns[key]
+
+    def _try(self, case: Case, worker: Worker, seconds: float) -> Trial:
+        answer = worker.call(self.given(case.arguments), seconds)
+        return Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
+
+    def _trials(self, worker: Worker, seconds: float) -> Iterator[Trial]:
+        cases, limit = self.cases, PATIENCE * seconds
+        deadline = time.monotonic() + limit
+        for case in cases:
+            if time.monotonic() > deadline:
+                account = f"did not get through the inputs within {limit:g} seconds"
+                worker.stop()
+                yield Trial(case, Answer(None, Mishap.HUNG, account), False)
+                return
+            yield (trial := self._try(case, worker, seconds))
+            if worker.stopped or trial.answer.mishap is Mishap.BORROWED:
+                return
+
+    def _smallest(self, failed: Trial, worker: Worker, seconds: float) -> Trial:
+        """A failure of the same kind, on the simplest input that can be found."""
+        trials = {self._key(failed.case.arguments): failed}
+
+        def fails(arguments: Arguments) -> bool:
+            case, key = self.ask_once(arguments), self._key(arguments)
+            if case is None or case.hardship != failed.case.hardship:
+                return False
+            if key not in trials and not worker.stopped:
+                trials[key] = self._try(case, worker, seconds)
+            trial = trials.get(key)
+            if trial is None or trial.right or trial.is_forgiven:
+                return False
+            return trial.answer.mishap is failed.answer.mishap
+
+        return trials.get(self._key(self.shrink(failed.case.arguments, fails)), failed)
+
+
+def check(
+    reference: Callable[..., Any] | Exercise,
+    student: Callable[..., Any] | FromFile,
+    *strategies: "SearchStrategy[Any]",
+    seconds: float = SECONDS,
+) -> Verdict:
+    """Compare two functions on arguments drawn from `strategies`, one for each argument.
+
+    An `Exercise` brings its own inputs. Those that the APL rejects are skipped. The student's
+    function runs in another process, and is stopped if a call takes more than `seconds`.
+    """
+    if not isinstance(reference, Exercise):
+        from hypothesis.strategies import tuples
+
+        reference = Exercise(reference, [tuples(*strategies)])
+    with Worker(student, reference.ready_made) as worker:
+        return reference.mark(worker, seconds)
+
+
+def _difficulty(case: Case) -> tuple[Leeway, str, int, int]:
+    title, _, leeway = case.hardship or Hardship("")
+    return leeway, title, len(leaves(case.arguments)), len(repr(as_lists(case.arguments)))

@@ -1,0 +1,140 @@
+"""What makes an input hard, and the classic slips in carrying APL into NumPy."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...translate.ir import steps
+from ...translate.read.source import Span
+from .verdict import Hardship, Leeway
+
+OFFSET = Hardship(
+    "an offset of 1E9",
+    "a large offset: far from 0, a difference of squares cancels, and np.allclose holds too soon",
+    Leeway.MAY_ASSERT,
+)
+ZERO_BY_ZERO = Hardship("0÷0", "0÷0 is 1 in APL, and NaN or an error in Python", Leeway.MAY_ASSERT)
+EMPTY = Hardship(
+    "an empty array",
+    "an empty array: APL reduces it to the identity, and its mean is 0÷0, which is 1",
+    Leeway.MAY_REFUSE,
+)
+PADDING = Hardship(
+    "a take past the end",
+    "↑ pads with zeros or blanks, where a slice stops short",
+    Leeway.MAY_REFUSE,
+)
+COUNT = Hardship(
+    "a count of 0 or past the length",
+    "a count at its edge: v[-0:] is all of v, and a slice does not wrap round",
+    Leeway.MAY_REFUSE,
+)
+SIGN = Hardship("0 or less for a positive number", leeway=Leeway.MAY_REFUSE)
+LENGTH = Hardship("another length than the listing is written for", leeway=Leeway.MAY_REFUSE)
+SENSELESS = Hardship("a count that is negative or leaves nothing", leeway=Leeway.NOT_COUNTED)
+HUGE = Hardship("numbers past 2*53", leeway=Leeway.NOT_COUNTED)
+ROUNDING = Hardship("an answer that hangs on ⎕CT or on rounding", leeway=Leeway.NOT_COUNTED)
+
+FROM_0 = "index origin: APL counts from 1, and yours from 0; add 1, or pass --origin 0"
+ORIGIN = "index origin: ⍳, ⍋ and indexing count from 1 in this listing, and yours count from 0"
+FROM_1 = "index origin: the answers are to count from 0, and yours count from 1"
+
+STRICT = "a strict inequality: equal values are on the wrong side"
+ROLL = "np.roll turns the other way; negate its count"
+AXIS = "the wrong axis: / \\ and ⌽ work along the last, and ⌿ ⍀ and ⊖ along the first"
+TIES = (
+    "ties: APL's grade keeps equal items in their order; use a stable sort, and do not reverse it"
+)
+LEFT_TO_RIGHT = "order: APL works from right to left, and has no precedence"
+
+SLIPS = {  # for a glyph and its valence: what a port may do in its place, as APL, and the hint
+    ("<", 2): {"≤": STRICT},
+    ("≤", 2): {"<": STRICT},
+    (">", 2): {"≥": STRICT},
+    ("≥", 2): {">": STRICT},
+    ("⌽", 2): {"{(-⍺)⌽⍵}": ROLL, "⊖": AXIS},
+    ("⊖", 2): {"{(-⍺)⊖⍵}": ROLL, "⌽": AXIS},
+    ("⌽", 1): {"⊖": AXIS},
+    ("⊖", 1): {"⌽": AXIS},
+    ("⍋", 1): {"{⌽⍒⍵}": TIES},
+    ("⍒", 1): {"{⌽⍋⍵}": TIES},
+    ("⍳", 1): {"{¯1+⍳⍵}": "index origin: ⍳n counts from 1, and np.arange(n) from 0"},
+    ("⍳", 2): {
+        "{(⍺⍳⍵)+(⍵∊⍺)×(≢⍺)+(2×⎕IO)-1+(⍺⍳⍵)+(⌽⍺)⍳⍵}": "ties: ⍳ finds the first, and yours the last",
+        "{(⍺⍳⍵)-(≢⍺)×~⍵∊⍺}": "not found: ⍳ gives one past the end, where argmax gives the first",
+        "{(⍺⍳⍵)-(1+≢⍺)×~⍵∊⍺}": "not found: ⍳ gives one past the end, where find gives -1",
+    },
+    ("∪", 1): {"{(∪⍵)[⍋∪⍵]}": "∪ keeps the order of first appearance, and np.unique sorts"},
+    ("~", 2): {"{(∪⍺~⍵)[⍋∪⍺~⍵]}": "~ keeps order and duplicates, and np.setdiff1d does not"},
+    ("|", 2): {
+        "{⍵|⍺}": "a|b is b % a: the modulus is on the left",
+        "{(×⍵)×(|⍺)||⍵}": "a residue has the sign of the modulus, as with %, and not as with fmod",
+    },
+    ("⌊", 1): {
+        "{(×⍵)×⌊|⍵}": "⌊ rounds down, where int() rounds towards 0",
+        "{(⌊⍵)-(⍵=⌊⍵)∧2|⌊⍵}": "⌊0.5+x rounds a half up, where round() takes the even neighbour",
+    },
+    ("÷", 2): {
+        "{⌊⍺÷⍵}": "÷ is true division: use /, and not //",
+        "{(×⍺÷⍵)×⌊|⍺÷⍵}": "fractions are lost, as they are in an array of integers",
+    },
+    ("↑", 2): {"{((×⍺)×(|⍺)⌊⍴⍵)↑⍵}": PADDING.hint},
+    ("*", 2): {"×": "* is power in APL, and × is times"},
+}
+OPERATOR_SLIPS = {  # the same, with F for the operand
+    "/": {"F⌿": AXIS, "{F⍨/⌽⍵}": "order: -/a b c is a-(b-c), and NumPy reduces from the left"},
+    "⌿": {"F/": AXIS},
+    "\\": {"F⍀": AXIS, "{{F⍨/⌽,⍵}¨,\\⍵}": "order: a scan reduces each prefix from the right"},
+    "⍀": {"F\\": AXIS},
+}
+
+
+class Slip(NamedTuple):
+    """A mistake, as the edit that would make the listing give the same wrong answers."""
+
+    spans: tuple[Span, ...]
+    apl: str  # stands in place of each span
+    hint: str
+
+    def made_in(self, source: str) -> str:
+        for line in {span.line for span in self.spans}:
+            text = line.text
+            for span in sorted(self.spans, key=lambda span: -span.start):
+                if span.line is line:
+                    text = text[: span.start] + self.apl + text[span.end :]
+            rows = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            rows[line.row - 1] = rows[line.row - 1].replace(line.text, text, 1)
+            source = "\n".join(rows)
+        return source
+
+    def __str__(self) -> str:
+        lines = dict.fromkeys(span.line for span in self.spans)
+        return f"{self.hint}. See " + "; ".join(f"{line.place}: {line.text}" for line in lines)
+
+
+def slips(run: Iterable[steps.Step]) -> Iterator[Slip]:
+    """Each slip that could be made in the steps of a run: at one place, and then throughout."""
+    places: dict[tuple[str, str], dict[Span, None]] = {}
+    for step in run:
+        for span, apl, hint in _edits(step) if isinstance(step, steps.Apply) else ():
+            places.setdefault((apl, hint), {})[span] = None
+    for (apl, hint), spans in places.items():
+        yield from (Slip((span,), apl, hint) for span in spans)
+        if len(spans) > 1:
+            yield Slip(tuple(spans), apl, hint)
+
+
+def _edits(step: steps.Apply) -> Iterator[tuple[Span, str, str]]:
+    for part in step.function.parts():
+        match part:
+            case steps.Primitive(span, function):
+                for apl, hint in SLIPS.get(
+                    (function.spec.glyph, function.spec.valence), {}
+                ).items():
+                    yield span, apl, hint
+            case steps.Derived(span, operator, [operand], None):
+                for apl, hint in OPERATOR_SLIPS.get(operator.spec.glyph, {}).items():
+                    yield span, apl.replace("F", operand.span.text), hint
+    match step.arguments:
+        case [_, steps.Apply(_, inner, [_, _])] if inner.span.line is step.span.line:
+            span = step.span._replace(end=inner.span.start)
+            yield span, f"({span.text})", LEFT_TO_RIGHT

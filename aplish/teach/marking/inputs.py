@@ -1,0 +1,117 @@
+"""The inputs on which a port is tried, and simpler forms of one on which it fails."""
+
+import functools
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array, Data
+from ...translate.trials.arguments import changed, variations
+from ..compare import leaves
+
+Arrays = tuple[Array, ...]
+
+VARIED, SPRINKLED, SHIFTED = 250, 200, 30  # how many inputs of each sort
+OFFSET = 10**9
+
+
+class Axis(NamedTuple):
+    """Axes of one length in the example are one axis."""
+
+    usual: int  # that length
+    length: int
+
+
+def ordinary(example: Arrays, constants: Sequence[float | str]) -> Iterator[Arrays]:
+    """Variations, and then more that hold the listing's `constants`, where its edges are."""
+    yield from variations(example, VARIED)
+    chance, pool = random.Random(0), _Pool(example, constants)
+    for arguments in variations(example, SPRINKLED, seed=1):
+        yield tuple(pool.sprinkled(a, chance) for a in arguments)
+
+
+def shifted(example: Arrays) -> Iterator[Arrays]:
+    """Variations far from 0. Lone whole numbers and Booleans stay as they are."""
+
+    def shift(data: Data) -> Data:
+        is_measured = data.dtype.kind == "f" or (data.dtype.kind == "i" and data.ndim)
+        return data + OFFSET if is_measured and not _is_boolean(data) else data
+
+    for arguments in variations(example, SHIFTED, seed=2):
+        yield changed(arguments, shift)
+
+
+def simpler(arguments: Arrays, example: Arrays) -> Iterator[Arrays]:
+    """The arguments with one item less, and then with one number made 0 or 1."""
+    for axis in axes(arguments, example):
+        for i in range(axis.length):
+            yield without(i, axis, arguments, example)
+    numbers = [x for x in dict.fromkeys(leaves(arguments)) if not isinstance(x, str)]
+    for old, new in itertools.product([x for x in numbers if x not in (0, 1)], (0, 1)):
+        simplest = changed(arguments, functools.partial(_replaced, old, new))
+        yield simplest
+        for i in range(len(arguments)):
+            yield (*arguments[:i], simplest[i], *arguments[i + 1 :])
+
+
+def axes(arguments: Arrays, example: Arrays) -> list[Axis]:
+    return list(dict.fromkeys(itertools.chain(*map(_axes, arguments, example))))
+
+
+def without(i: int, axis: Axis, arguments: Arrays, example: Arrays) -> Arrays:
+    """The arguments without item `i` of `axis`, wherever they have that axis."""
+
+    def shortened(a: Array, model: Array) -> Array:
+        data = a.data
+        for j, own in enumerate(_axes(a, model)):
+            data = np.delete(data, i, j) if own == axis else data
+        return a.like(data)
+
+    return tuple(map(shortened, arguments, example))
+
+
+def _axes(a: Array, model: Array) -> Iterator[Axis]:
+    return map(Axis, model.data.shape, a.data.shape)
+
+
+def _replaced(old: float, new: int, data: Data) -> Data:
+    return np.where(data == old, new, data) if data.dtype.kind in "if" else data
+
+
+def _is_boolean(data: Data) -> bool:
+    return data.dtype.kind in "bi" and bool(np.isin(data, (0, 1)).all())
+
+
+class _Pool:
+    """Values that matter to a listing: its constants, the example's, and their neighbours."""
+
+    def __init__(self, example: Arrays, constants: Sequence[float | str]) -> None:
+        own = list(dict.fromkeys(leaves(example)))[:20]
+        self.letters = "".join(c for c in (*constants, *own) if isinstance(c, str))
+        self.own = [x for x in own if not isinstance(x, str)]
+        most = max([1000, *(10 * abs(x) for x in self.own)])  # more might be taken as a size
+        self.numbers = [c for c in constants if not isinstance(c, str) and abs(c) <= most]
+
+    def sprinkled(self, a: Array, chance: random.Random) -> Array:
+        def sprinkle(data: Data) -> Data:
+            if data.ndim and _is_boolean(data):
+                return data
+            items = [
+                self._like(item, chance) if chance.random() < 0.6 else item
+                for item in data.ravel().tolist()
+            ]
+            return np.array(items, data.dtype).reshape(data.shape)
+
+        return changed([a], sprinkle)[0]
+
+    def _like(self, item: Any, chance: random.Random) -> Any:
+        if isinstance(item, str):
+            return chance.choice(self.letters or item)
+        near = chance.choice(chance.choice([self.numbers, self.own]) or [item])
+        if abs(near) >= 2**50:
+            return item
+        spread = chance.randint(0, int(2 * abs(near)) + 1)
+        return chance.choice([near, near, near, near + 1, near - 1, near * item, spread])

@@ -1,0 +1,154 @@
+"""Any listing as an exercise: its inputs come from an example, and its hints from its own text."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from ...core.arrays import Array, Data, Value
+from ...translate.choosing import Choice
+from ...translate.emit.spelling import Spelling
+from ...translate.trials.arguments import changed
+from ..compare import as_lists
+from . import hints, inputs
+from .checking import Exercise
+from .hardness import Hardness
+from .origins import lowered, recounter
+from .reference import Reference
+from .verdict import Arguments, Case, Trial
+
+ALL_STEPS = 500_000  # after which the APL is asked no more
+MOST_SLIPS = 300
+MOST_SHRINKS = 500
+STRAY = 0.05  # of the wrong answers, that a slip may leave unexplained, as where ⎕CT decides
+
+Slipped = Callable[[Case], Any]  # gives the answer that a slip leads to
+
+
+class Porting(Exercise):
+    """The exercise of porting the function of `source` that `example` calls.
+
+    With `origin=0`, the port is to return indices from 0. `names` are given to the APL.
+    """
+
+    ready_made = ("aplish.translate",)
+
+    def __init__(
+        self,
+        source: str,
+        example: str,
+        /,
+        *,
+        origin: int = 1,
+        dialect: Choice = None,
+        names: Mapping[str, Value] | None = None,
+    ) -> None:
+        self.apl = apl = Reference(source, example, dialect, names or {})
+        super().__init__(apl.run)
+        spelling = Spelling(apl.program)
+        self.name = spelling[apl.name]
+        self.names = tuple(spelling.get(name) or default for name, default in apl.parameters)
+        self.recount = recounter(apl) if origin == 0 else None
+        if self.recount:
+            self.author = "The APL, from 0,"
+        self._hardness, self._altered = Hardness(apl), functools.cache(apl.altered)
+        self.example = self._case(apl.arguments, apl.own.answer)
+
+    def given(self, arguments: Arguments) -> Arguments:
+        """What is ragged in the example is always a list, even where its items happen to match."""
+        return tuple(
+            [as_python(item) for item in a] if model.ragged and a.rank else as_python(a)
+            for a, model in zip(arguments, self.apl.arguments, strict=True)
+        )
+
+    def collect(self) -> Iterable[Case]:
+        example, watcher, spent = self.apl.arguments, self.apl.watcher, 0
+        self.remember(self.example)
+        others = inputs.ordinary(example, self.apl.constants), inputs.shifted(example)
+        for arguments in itertools.chain(*others):
+            watcher.count = 0
+            self.ask_once(arguments)
+            if (spent := spent + watcher.count) > ALL_STEPS:
+                break
+        return super().collect()
+
+    def ask(self, arguments: Arguments) -> Case | None:
+        if (run := self.apl.run(arguments)) is None:
+            return None
+        case = self._case(arguments, run.answer)
+        return case._replace(hardship=next(self._hardness.of(arguments, run), None))
+
+    def accepts(self, case: Case, value: Any) -> bool:
+        """An enclosed scalar, too, is like the vector of that one item."""
+        if super().accepts(case, value):
+            return True
+        is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
+        return is_enclosed and super().accepts(Case(case.arguments, [case.expected]), value)
+
+    def rerun(self, arguments: Arguments, seed: int) -> Any:
+        return self.apl.answer(arguments, seed)
+
+    def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
+        tries = iter(range(MOST_SHRINKS))
+        while True:
+            candidates = zip(tries, inputs.simpler(arguments, self.apl.arguments), strict=False)
+            smaller = next((candidate for _, candidate in candidates if fails(candidate)), None)
+            if smaller is None:
+                return arguments
+            arguments = smaller
+
+    def hint(self, trials: list[Trial]) -> str:
+        """The first slip that would lead to the port's answers."""
+        answered = sorted((t for t in trials if not t.answer.mishap), key=lambda t: t.right)
+        if len(answered) < len(trials) / 2 or all(trial.right for trial in answered):
+            return ""
+        allowed = int(STRAY * sum(not trial.right for trial in answered))
+        for hint, slipped in self._slips():
+            misses = (trial for trial in answered if not self._leads_to(slipped, trial))
+            if len(list(itertools.islice(misses, allowed + 1))) <= allowed:
+                return hint
+        return ""
+
+    def _leads_to(self, slipped: Slipped, trial: Trial) -> bool:
+        answer = slipped(trial.case)
+        case = Case(trial.case.arguments, answer)
+        return answer is not None and self.accepts(case, trial.answer.value)
+
+    def _case(self, arguments: Arguments, answer: Array) -> Case:
+        answer = self.recount(arguments, answer) if self.recount else answer
+        return Case(arguments, changed([answer], _without_booleans)[0])
+
+    def _slips(self) -> Iterator[tuple[str, Slipped]]:
+        if self.apl.origin == 0:
+            yield hints.FROM_1, self._in(self.apl.source, "⎕IO←1")
+        elif self.recount:
+            yield hints.FROM_1, lambda case: self.apl.answer(case.arguments)
+        else:
+            yield hints.FROM_0, lambda case: lowered(case.expected)
+            yield hints.ORIGIN, self._in(self.apl.source, "⎕IO←0")
+        for slip in itertools.islice(hints.slips(list(self.apl.watcher.seen)), MOST_SLIPS):
+            yield str(slip), self._in(slip.made_in(self.apl.source))
+
+    def _in(self, source: str, setting: str = "") -> Slipped:
+        version = self._altered(source, setting)
+
+        def slipped(case: Case) -> Any:
+            answer = version.answer(case.arguments) if version else None
+            return lowered(answer) if self.recount and answer is not None else answer
+
+        return slipped
+
+
+def as_python(a: Array) -> Any:
+    """An argument as a port takes it: a number, a string, an ndarray, or a list of those."""
+    if a.ragged:
+        return [as_python(item) for item in a] if a.rank else as_python(a.items()[0])
+    if a.text and a.levels[-1] <= 1:
+        return as_lists(a)
+    data = _without_booleans(a.data)
+    return data.copy() if data.ndim else data.item()
+
+
+def _without_booleans(data: Data) -> Data:
+    """APL has only the numbers 0 and 1, and NumPy's Booleans add up to no more than True."""
+    return data.astype(int) if data.dtype == bool else data

@@ -1,0 +1,209 @@
+"""Calls a student's function in another process, so that one that never returns can be stopped."""
+
+import contextlib
+import faulthandler
+import multiprocessing
+import os
+import pickle
+import runpy
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from types import FrameType
+from typing import Any, NamedTuple
+
+from ..compare import leaves
+
+LOADING = 10.0  # seconds for the student's file to import what it needs
+GRACE = 2.0  # seconds past a limit, in which the parent stops a process that hangs
+
+
+class Mishap(Enum):
+    UNDEFINED = auto()  # the file has no such function
+    RAISED = auto()
+    ASSERTED = auto()  # it raised an AssertionError, and so states a limit of its own
+    DIED = auto()
+    HUNG = auto()
+    BORROWED = auto()  # it called on a ready-made answer
+
+
+class Answer(NamedTuple):
+    value: Any = None
+    mishap: Mishap | None = None  # what happened instead of a value
+    account: str = ""  # of the mishap, for the student
+
+
+class _Undefined(Exception):
+    pass
+
+
+class FromFile(NamedTuple):
+    """The function called `name` in a Python file."""
+
+    path: str
+    name: str
+
+    def load(self) -> Any:
+        sys.dont_write_bytecode = True
+        folder = os.path.dirname(os.path.abspath(self.path))
+        sys.path.append(folder)  # last, so that a classmate's random.py hides nothing
+        with open(self.path, "rb"):  # runpy would take a folder for a package
+            names = runpy.run_path(self.path)
+        if callable(names.get(self.name)):
+            return names[self.name]
+        own = [n for n, f in names.items() if getattr(f, "__module__", "") == names["__name__"]]
+        only = f", only {', '.join(own)}" if own else ""
+        raise _Undefined(f"defines no function {self.name}{only}")
+
+
+class _InMemory(NamedTuple):
+    """A function that can reach a process that was not forked, even if it is a lambda."""
+
+    function: Callable[..., Any]
+
+    def load(self) -> Callable[..., Any]:
+        return self.function
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle  # type: ignore[import-untyped]
+
+        return _unpickled, (cloudpickle.dumps(self.function),)
+
+
+def _unpickled(function: bytes) -> _InMemory:
+    return _InMemory(pickle.loads(function))
+
+
+class Worker(contextlib.AbstractContextManager["Worker"]):
+    """One process for one function. `ready_made` names the packages that it may not call."""
+
+    def __init__(
+        self, function: Callable[..., Any] | FromFile, ready_made: tuple[str, ...] = ()
+    ) -> None:
+        source = function if isinstance(function, FromFile) else _InMemory(function)
+        self.pipe, theirs = multiprocessing.Pipe()
+        self.process = multiprocessing.Process(target=_serve, args=(source, ready_made, theirs))
+        self.process.start()
+        theirs.close()
+        self.stopped = False
+        if self._receive(6 * LOADING).mishap:
+            advice = 'a script must call check under `if __name__ == "__main__":`'
+            raise RuntimeError(f"the student's process did not start; {advice}")
+
+    def load(self) -> Answer:
+        return self._receive(LOADING)
+
+    def call(self, arguments: tuple[Any, ...], seconds: float) -> Answer:
+        with contextlib.suppress(ConnectionError):  # then no answer will come, which is reported
+            self.pipe.send((arguments, seconds))
+        return self._receive(seconds)
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        self.stopped = True
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+    def _receive(self, seconds: float) -> Answer:
+        try:
+            if self.pipe.poll(seconds):
+                return Answer(*self.pipe.recv())
+            answer = Answer(None, Mishap.HUNG, f"did not return within {seconds:g} seconds")
+        except (EOFError, ConnectionError):
+            answer = Answer(None, Mishap.DIED, "ended its process")
+        except Exception as error:
+            return Answer(None, Mishap.RAISED, f"gave a value that cannot be read: {error}")
+        self.stop()
+        return answer
+
+
+def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
+    _silence()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    pipe.send(())
+    try:
+        with _ending_after(LOADING):
+            function = source.load()
+    except _Undefined as error:
+        pipe.send((None, Mishap.UNDEFINED, str(error)))
+        return
+    except BaseException as error:
+        pipe.send(_raised(error))
+        return
+    pipe.send(())
+    while True:
+        arguments, seconds = pipe.recv()
+        try:
+            with _ending_after(seconds):
+                pipe.send(_watched_call(function, arguments, ready_made))
+        except BaseException as error:
+            pipe.send(_raised(error))
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed has no chance to stop this process."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextlib.contextmanager
+def _ending_after(seconds: float) -> Iterator[None]:
+    """End the process if its parent has not, even within `9**9**9`, where no thread can run."""
+    faulthandler.dump_traceback_later(seconds + GRACE, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _silence() -> None:
+    """Keep what the student prints out of the report."""
+    warnings.simplefilter("ignore")
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(nowhere, descriptor)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8")
+
+
+def _watched_call(
+    function: Callable[..., Any], arguments: tuple[Any, ...], ready_made: tuple[str, ...]
+) -> Answer:
+    prefixes, borrowed = tuple(f"{package}." for package in ready_made), []
+
+    def notice(frame: FrameType, event: str, argument: Any) -> None:
+        module = frame.f_globals.get("__name__")
+        if f"{module}.".startswith(prefixes):
+            borrowed.append(module)
+
+    sys.settrace(notice if ready_made else None)
+    try:
+        value = function(*arguments)
+        if isinstance(value, tuple | Iterator):  # a generator, or the file's own kind of tuple
+            value = list(value)
+    finally:
+        sys.settrace(None)
+    if isinstance(value, list):
+        leaves(value)  # a list that holds itself fails here, and not in the parent
+    if borrowed:
+        return Answer(None, Mishap.BORROWED, f"imports its answer from {borrowed[0]}")
+    return Answer(value)
+
+
+def _raised(error: BaseException) -> Answer:
+    """The error, with the line of the student's own file at which it arose."""
+    places = ((frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__))
+    ours = (os.path.dirname(__file__) + os.sep, "<frozen")
+    theirs = [(file, n) for file, n in places if not file.startswith(ours)]
+    own = [n for file, n in theirs if file == theirs[0][0]]
+    line = f" (line {own[-1]})" if own else ""
+    mishap = Mishap.ASSERTED if isinstance(error, AssertionError) else Mishap.RAISED
+    return Answer(None, mishap, f"raised {type(error).__name__}: {error}{line}")

@@ -1,0 +1,1 @@
+"""What each glyph means in each dialect."""

@@ -1,0 +1,70 @@
+"""Pieces of Python text that know their precedence, and the APL that they came from."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from ..ir.steps import Function, Step
+from ..read.source import Line
+
+WALRUS, LAMBDA, OR, AND, NOT, COMPARE, SUM, PRODUCT, UNARY, POWER, ATOM = range(11)
+
+Mark: TypeAlias = tuple[int, int, Step | Function]  # columns of Python, and what they stand for
+
+
+class Code(NamedTuple):
+    parts: tuple["str | Code", ...]
+    precedence: int = ATOM
+    origin: Step | Function | None = None
+    literal: bool = False  # a Python number, string or list: not yet an Array
+
+    def at_least(self, precedence: int) -> "Code":
+        """This code, in parentheses only if it binds more loosely than `precedence`."""
+        return self if self.precedence >= precedence else code("(", self, ")")
+
+    def of(self, origin: Step | Function) -> "Code":
+        return Code((self,), self.precedence, origin, self.literal)
+
+    @property
+    def width(self) -> int:
+        return sum(len(part) if isinstance(part, str) else part.width for part in self.parts)
+
+    def render(self, marks: list[Mark], text: str = "") -> str:
+        """Add this code to `text`, and to `marks` the columns that each step has in it."""
+        start = len(text)
+        for part in self.parts:
+            text = text + part if isinstance(part, str) else part.render(marks, text)
+        if self.origin:
+            marks.append((start, len(text), self.origin))
+        return text
+
+
+class Statement(NamedTuple):
+    """A Python statement, with the APL beside it. It has no code if it is only a comment."""
+
+    code: Code | None
+    line: Line | None = None
+    comment: str = ""
+    body: "list[Statement] | None" = None
+    decorator: Code | None = None  # of a `def`
+
+    @property
+    def is_def(self) -> bool:
+        return bool(self.code and self.code.parts[0] == "def ")
+
+
+def code(*parts: "str | Code", precedence: int = ATOM) -> Code:
+    return Code(parts, precedence)
+
+
+def commas(items: Iterable["str | Code"]) -> Code:
+    return code(*[part for item in items for part in (", ", item)][1:])
+
+
+def call(function: "str | Code", *arguments: "str | Code") -> Code:
+    return code(function, "(", commas(arguments), ")")
+
+
+def quoted(text: str) -> str:
+    """A string literal, in double quotes where that needs no more escapes."""
+    literal = repr(text)
+    return f'"{literal[1:-1]}"' if '"' not in text and literal[0] == "'" else literal

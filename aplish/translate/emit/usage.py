@@ -1,0 +1,138 @@
+"""How a program uses its functions, so that the Python for people has only what is needed.
+
+`f←+/` is Reduce or N-wise Reduce, and an operand may be a function or an array. Of a function
+that the program never uses, both valences are written; and operands are taken to be functions.
+"""
+
+from collections import defaultdict
+from typing import TypeVar
+
+from ..dialects.apl2 import EITHER
+from ..ir import steps
+from ..ir.flow import Do, Flow, If, Routine, pieces_in, statements_in
+from ..ir.steps import Function, Step
+from ..program import Program
+
+T = TypeVar("T")
+BOTH = frozenset({1, 2})
+
+
+class Usage:
+    def __init__(self, program: Program) -> None:
+        self.routines: dict[str, list[Routine]] = defaultdict(list)  # by any name that they go by
+        self.valences: dict[object, set[int]] = defaultdict(set)  # by name, or by Ambivalent
+        self.is_function: dict[str, set[bool]] = defaultdict(set)  # by the name of an operand
+        # The functions that a name with no Routine stands for: `sum` in `sum←+/`, or an operand.
+        self.meanings: dict[str, set[Function]] = defaultdict(set)
+        named = []
+        for part in (part for f in program.scopes.own for part in f.contents):
+            if isinstance(part, steps.Define):
+                self.routines[part.name].append(part.routine)
+            if isinstance(part, steps.Define | steps.NameFunction):
+                named.append(part)
+        for f in program.functions:
+            self.routines[f.name] += [f] if f.is_braces else []
+        self.titles = {p.routine: p.name for p in named if isinstance(p, steps.Define)}
+        self.program, self.changed = program, True
+        self._settle()
+        for f in program.functions:
+            for operand in (name for name in f.operands if not self.is_function[name]):
+                self.is_function[operand].add(_reads_as_function(f, operand))
+        self._settle()
+        for step in named:
+            is_tacit = isinstance(step, steps.NameFunction) or step.routine.is_train
+            if is_tacit and not self.valences[step.name]:
+                self.valences[step.name] |= BOTH
+        self._settle()
+
+    def calls_of(self, f: Routine) -> set[int]:
+        """The numbers of arguments with which `f` is called."""
+        return self.valences[f.name] | self.valences[f.derived] | self.valences[self.titles.get(f)]
+
+    def needed(self, f: steps.Ambivalent) -> list[Function]:
+        return [(f.monadic, f.dyadic)[n - 1] for n in sorted(self.valences[f] or BOTH)]
+
+    def body(self, f: Routine) -> list[Flow]:
+        """The body of `f`, without the ways of reading it that are not used."""
+        calls = self.calls_of(f)
+        match f.body:
+            case [If(_, _, monadic), dyadic] if f.is_train and calls != BOTH:
+                return monadic if 1 in calls else [dyadic] if calls else []
+        return self._pruned(f.body)
+
+    def _pruned(self, block: list[Flow]) -> list[Flow]:
+        last = block[-1] if block else None
+        if not (isinstance(last, If) and isinstance(test := last.steps[0], steps.IsFunction)):
+            return block
+        roles, arms = self.is_function[test.name], list(map(self._pruned, last.blocks))
+        if len(roles) == 2:
+            return [*block[:-1], If([test], False, *arms, line=last.line)]
+        return block[:-1] + (arms[False in roles] if roles else [])
+
+    def _settle(self) -> None:
+        """What one function needs depends on how it is called, so go round until nothing is new."""
+        self.changed = True
+        while self.changed:
+            self.changed = False
+            for f in (self.program.main, *reversed(self.program.functions)):
+                for statement in reversed(list(statements_in(self.body(f)))):
+                    self._steps(statement)
+
+    def _note(self, known: set[T], new: set[T]) -> None:
+        self.changed |= not known >= new
+        known |= new
+
+    def _steps(self, statement: list[Step]) -> None:
+        for step in statement:
+            if isinstance(step, steps.Apply):
+                self._function(step.function, {len(step.arguments)})
+            elif isinstance(step, steps.NameFunction):
+                self._function(step.function, self.valences[step.name])
+                self._renamed(step.function)
+                self.meanings[step.name].add(step.function)
+            elif isinstance(step, steps.Junction):
+                self._steps(step.second)
+
+    def _function(self, f: Function | Step, valences: set[int]) -> None:
+        match f:
+            case steps.Defined(_, name, n) | steps.Anonymous(_, Routine(name=name), n):
+                self._note(self.valences[name], set(valences) if n == EITHER else {n})
+            case steps.Ambivalent():
+                self._note(self.valences[f], valences)
+                for way in self.needed(f) if valences else ():
+                    self._function(way, valences)
+            case steps.Lambda(_, _, body):
+                self._steps(body)
+            case steps.Prepared(_, _, function):
+                self._function(function, valences)
+            case steps.Derived(_, _, operands):
+                for operand in operands:
+                    self._function(operand, set(BOTH))
+            case steps.DerivedBy(_, operator, operands):
+                self._function(operator, valences)
+                for i, operand in enumerate(operands):
+                    names = [g.operands[i] for g in self.routines_of(operator) if g.operands[i:]]
+                    for name in names:
+                        self._note(self.is_function[name], {isinstance(operand, Function)})
+                        if isinstance(operand, Function):
+                            self.meanings[name].add(operand)
+                    wanted = [self.valences[name] for name in names] or [set(BOTH)]
+                    self._function(operand, set().union(*wanted))
+
+    def routines_of(self, f: Function) -> list[Routine]:
+        if isinstance(f, steps.Anonymous):
+            return [f.routine]
+        return self.routines[f.name] if isinstance(f, steps.Defined) else []
+
+    def _renamed(self, f: Function) -> None:
+        """An operator with a second name may be given anything."""
+        for name in (name for g in self.routines_of(f) for name in g.operands):
+            self._note(self.is_function[name], {True, False})
+
+
+def _reads_as_function(f: Routine, operand: str) -> bool:
+    for piece in pieces_in(f.body):
+        match piece:
+            case If([steps.IsFunction(_, name)], _, [Do([steps.Fail()])]) if name == operand:
+                return False
+    return True

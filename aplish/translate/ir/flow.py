@@ -1,0 +1,219 @@
+"""A function as a tree of Python's own control statements, with steps at its leaves.
+
+A block is a list of Flow. Each piece has the APL line that it comes from, and the comment that a
+writer puts beside it: that line's text, on the first piece of the line.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..parse.names import Binding, Role
+from ..read.listing import Definition
+from ..read.source import Line
+from .steps import Anonymous, Define, Function, Step, in_order, within
+
+
+@dataclass(eq=False)
+class Flow:
+    line: Line | None = field(default=None, kw_only=True)
+    comment: str = field(default="", kw_only=True)
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return []
+
+
+class Note(Flow):
+    """A line that does nothing where it stands. Only its comment is written."""
+
+
+@dataclass(eq=False)
+class Start(Flow):
+    """Marks where a line starts, until `annotated` puts its text in the right place."""
+
+    is_quiet: bool = False  # whether the text is dropped if the line has no statement
+
+
+class Break(Flow):
+    pass
+
+
+class Continue(Flow):
+    pass
+
+
+@dataclass(eq=False)
+class Do(Flow):
+    """One statement."""
+
+    steps: list[Step]
+
+
+@dataclass(eq=False)
+class Return(Flow):
+    """Leave with the result of the last step or, with no steps, with the function's result."""
+
+    steps: list[Step] = field(default_factory=list)
+    is_shy: bool = False  # the result is not printed unless it is used
+
+
+@dataclass(eq=False)
+class If(Flow):
+    """Run `then` if the last step gives True or, when `negated`, if it gives False."""
+
+    steps: list[Step]
+    negated: bool
+    then: list[Flow]
+    otherwise: list[Flow] = field(default_factory=list)
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return [self.then, self.otherwise]
+
+
+@dataclass(eq=False)
+class While(Flow):
+    """Test as If does before each pass. With no steps, only a jump ends the loop."""
+
+    steps: list[Step]
+    negated: bool
+    body: list[Flow]
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return [self.body]
+
+
+@dataclass(eq=False)
+class For(Flow):
+    """Run `body` once for each item. The last step is a Loop."""
+
+    steps: list[Step]
+    body: list[Flow]
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return [self.body]
+
+
+@dataclass(eq=False)
+class Try(Flow):
+    """Run `body`. If it fails with an error whose number the steps give, run `handler`."""
+
+    steps: list[Step]
+    body: list[Flow]
+    handler: list[Flow]
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return [self.body, self.handler]
+
+
+@dataclass(eq=False)
+class Case(Flow):
+    """The `body` to run if the next line is over `after` and at most `number`."""
+
+    after: float
+    number: float
+    body: list[Flow]
+
+
+@dataclass(eq=False)
+class Dispatch(Flow):
+    """From line 1, try the cases in turn, again and again, until the next line is in none."""
+
+    cases: list[Case]
+
+    @property
+    def blocks(self) -> list[list[Flow]]:
+        return [case.body for case in self.cases]
+
+
+def done(last_steps: Sequence[Step]) -> list[Flow]:
+    """A statement for each of these steps."""
+    return [Do(in_order(last), line=last.span.line) for last in last_steps]
+
+
+def pieces_in(block: list[Flow]) -> Iterator[Flow]:
+    """The pieces of `block`, at any depth."""
+    for piece in block:
+        yield piece
+        for inner in piece.blocks:
+            yield from pieces_in(inner)
+
+
+def statements_in(block: list[Flow]) -> Iterator[list[Step]]:
+    """The steps of each statement and test in `block`, at any depth."""
+    for piece in pieces_in(block):
+        if isinstance(piece, Do | Return | If | While | For | Try) and piece.steps:
+            yield piece.steps
+
+
+def contents_of(block: list[Flow]) -> list[Step | Function]:
+    """Every step and function in `block`, but for those in the Routines that it defines."""
+    return [part for steps in statements_in(block) for part in within(steps)]
+
+
+def annotated(block: list[Flow]) -> list[Flow]:
+    """`block` with no Start in it: each is a comment on the piece that follows, or else a Note."""
+    found: list[Flow] = []
+    for piece, following in itertools.pairwise([*block, Start()]):
+        for inner in piece.blocks:
+            inner[:] = annotated(inner)
+        if not isinstance(piece, Start):
+            found.append(piece)
+        elif piece.line and not isinstance(following, Start):
+            following.comment = piece.line.listed
+        elif piece.line and not piece.is_quiet:
+            found.append(Note(line=piece.line, comment=piece.line.listed))
+    return found
+
+
+def is_final(block: list[Flow]) -> bool:
+    """Whether control cannot fall off the end of `block`."""
+    last = next((piece for piece in reversed(block) if not isinstance(piece, Note)), None)
+    return isinstance(last, Return | Break | Continue)
+
+
+@dataclass(eq=False)
+class Routine(Definition):
+    """A translated function or operator. With no name, it is the lines outside all functions.
+
+    One that has `errors` has no body, and raises the first of them when it is called. A `{…}` or a
+    train is named by a serial number in braces, which no APL text can spell. The body of an
+    operator is that of the function that it derives.
+    """
+
+    body: list[Flow] = field(default_factory=list)
+    may_give_nothing: bool = False
+    title: str = ""  # the name that the text gives it, if any
+    ignores_left: bool = False  # a dfn with no ⍺ may still be given a left argument
+    is_train: bool = False  # its body is a Return, after an If Absent when it has both valences
+    captured: list[str] = field(default_factory=list)  # names that a train keeps as they are now
+    # For each local of a dfn, what its name stood for until then, and its own role.
+    hides: dict[str, tuple[Binding, Role]] = field(default_factory=dict)
+    misread_at: set[int] = field(default_factory=set)  # a caller's ⎕ML that would change its sense
+    calls_at: dict[int, set[str]] = field(default_factory=dict)  # by the ⎕ML that it sets itself
+
+    @property
+    def is_braces(self) -> bool:
+        return self.name.startswith("{")
+
+    @property
+    def derived(self) -> str:
+        """For an operator, the name of the function that it derives: ∇, in a dfn."""
+        return f"derived@{self.name}"
+
+    @cached_property
+    def contents(self) -> list[Step | Function]:
+        return contents_of(self.body)
+
+    @cached_property
+    def inner(self) -> list[Routine]:
+        """The Routines that are defined in the body, at any depth."""
+        found = {part.routine: 0 for part in self.contents if isinstance(part, Define | Anonymous)}
+        return [each for f in found for each in (f, *f.inner)]

@@ -1,0 +1,465 @@
+"""What a statement does, as small steps in APL's order of evaluation.
+
+    z←2×+/v     Read v,  Apply +/,  Constant 2,  Apply ×,  Assign z
+
+A step holds the earlier steps whose results it takes, and no result is taken twice. So the last
+step of a statement is also the root of a tree: the runner goes down the list, and a writer of
+nested expressions goes down the tree. Steps are told apart by identity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from ...core.errors import APLError
+from ..dialects.apl2 import EITHER
+from ..read.source import Span
+
+if TYPE_CHECKING:
+    from .flow import Routine
+
+PASS_ON = {  # the operators whose result is an operand's, shy or not, and which operand that is
+    "each": 0, "outer": 0, "commute": 0, "beside": 0, "bind": 0, "atop": 0, "over": 0,
+    "behind": 1, "iterate": 0, "until": 0,
+}  # fmt: skip
+
+
+@dataclass(eq=False)
+class Step:
+    span: Span
+
+    @property
+    def operands(self) -> list[Step]:
+        """The steps whose results this one takes, in the order in which they run."""
+        return []
+
+    @property
+    def caret(self) -> Span:
+        """The place to blame if the step fails."""
+        return self.span
+
+    @property
+    def assigned(self) -> list[str]:
+        """The names that the step gives a value."""
+        if isinstance(self, Assign | AssignSetting | AssignIndexed | Amend | Loop):
+            return [self.name]
+        if isinstance(self, Define | NameFunction):
+            return [self.name]
+        return self.names if isinstance(self, Unpack) else []
+
+
+@dataclass(eq=False)
+class Function:
+    """What an Apply calls. Its valence is settled: `-` is either `negative` or `minus`."""
+
+    span: Span
+
+    def parts(self) -> Iterator[Function | Step]:
+        """This function, its operands and its axes, from right to left."""
+        yield self
+
+
+def in_order(last: Step) -> list[Step]:
+    """`last`, after all the steps that it needs."""
+    found, todo = [], [last]
+    while todo:
+        found.append(todo.pop())
+        todo += found[-1].operands
+    return found[::-1]
+
+
+def within(steps: list[Step]) -> Iterator[Step | Function]:
+    """The steps, the functions that they apply, and the same in each Lambda and Junction."""
+    for step in steps:
+        yield step
+        if isinstance(step, Junction):
+            yield from within(step.second)
+        for part in step.function.parts() if isinstance(step, Apply | NameFunction) else ():
+            if isinstance(part, Function):
+                yield part
+            if isinstance(part, Lambda):
+                yield from within(part.steps)
+
+
+def applied(span: Span, function: Any, *arguments: Step) -> Step:
+    """A primitive of `aplish`, applied where the text implies it."""
+    return Apply(span, Primitive(span, function), list(arguments))
+
+
+def may_be_shy(step: Step) -> bool:
+    """Whether `step` gives what a defined function returns."""
+    return isinstance(giver_of(step), Defined | Anonymous | Lambda | DerivedBy)
+
+
+def giver_of(step: Step) -> Function | None:
+    return giver(step.function) if isinstance(step, Apply) else None
+
+
+def giver(f: Function) -> Function:
+    """The function whose result `f` passes on, shy or not. It may be `f` itself."""
+    match f:
+        case Prepared(function=inner) | Ambivalent(monadic=inner):
+            return giver(inner)
+        case Derived(_, operator, [_, Constant(_, 0)]) if operator.spec.name == "iterate":
+            return f
+        case Derived(_, operator, operands) if operator.spec.name in PASS_ON:
+            functions = [g for g in operands if isinstance(g, Function)]
+            return giver(functions[PASS_ON[operator.spec.name]])
+    return f
+
+
+def is_constant(step: Step) -> bool:
+    return all(isinstance(part, Constant | Strand) for part in in_order(step))
+
+
+def copied(constant: Step) -> Step:
+    """The same constant again, since no result is taken twice."""
+    if isinstance(constant, Strand):
+        return Strand(constant.span, [copied(item) for item in constant.items])
+    return replace(constant)
+
+
+def _present(*steps: Step | None) -> list[Step]:
+    return [step for step in steps if step]
+
+
+def _parts(operands: list[Function | Step]) -> Iterator[Function | Step]:
+    for operand in reversed(operands):
+        yield from operand.parts() if isinstance(operand, Function) else [operand]
+
+
+# Functions
+
+
+@dataclass(eq=False)
+class Primitive(Function):
+    function: Any  # from aplish; its `spec` is the declaration
+
+
+@dataclass(eq=False)
+class Defined(Function):
+    """The listing's function of this name."""
+
+    name: str
+    valence: int = EITHER  # the arguments that it is given here
+
+
+@dataclass(eq=False)
+class Anonymous(Function):
+    """A `{…}` that needs statements, and a scope of its own."""
+
+    routine: Routine
+    valence: int = EITHER
+
+
+@dataclass(eq=False)
+class Lambda(Function):
+    """A `{…}` of one expression, or a train. Its value is the result of its last step."""
+
+    parameters: list[str]  # ⍵, or ⍺ and ⍵
+    steps: list[Step]
+
+
+@dataclass(eq=False)
+class Derived(Function):
+    operator: Any  # from aplish; its `spec` is the declaration
+    operands: list[Function | Step]  # a Step is an array operand
+    axis: Step | None = None
+
+    def parts(self) -> Iterator[Function | Step]:
+        yield self
+        yield from _present(self.axis)
+        yield from _parts(self.operands)
+
+
+@dataclass(eq=False)
+class DerivedBy(Function):
+    """A defined operator with its operands."""
+
+    operator: Function  # Defined or Anonymous; its Routine has `operands`
+    operands: list[Function | Step]
+
+    def parts(self) -> Iterator[Function | Step]:
+        yield self
+        yield from _parts([self.operator, *self.operands])
+
+
+@dataclass(eq=False)
+class Ambivalent(Function):
+    """A function that is named or passed on, and so may be called in either way."""
+
+    monadic: Function
+    dyadic: Function
+
+    def parts(self) -> Iterator[Function | Step]:
+        yield self
+        yield from _parts([self.monadic, self.dyadic])
+
+
+@dataclass(eq=False)
+class Prepared(Function):
+    """`function`, after assignments that it reads, such as of an array in a train."""
+
+    assignments: list[Step]
+    function: Function
+
+    def parts(self) -> Iterator[Function | Step]:
+        yield self
+        yield from self.assignments
+        yield from self.function.parts()
+
+
+@dataclass(eq=False)
+class Along(Function):
+    """A primitive with an axis."""
+
+    primitive: Primitive
+    axis: Step
+
+    def parts(self) -> Iterator[Function | Step]:
+        yield from (self, self.axis, self.primitive)
+
+
+# Steps that give an array
+
+
+@dataclass(eq=False)
+class Constant(Step):
+    value: float | str
+
+
+@dataclass(eq=False)
+class Read(Step):
+    name: str
+
+
+@dataclass(eq=False)
+class ReadSetting(Step):
+    name: str  # such as ⎕IO
+
+
+@dataclass(eq=False)
+class NameClass(Step):
+    """`⎕NC 'name'`."""
+
+    name: str
+    is_function: bool
+
+
+@dataclass(eq=False)
+class Strand(Step):
+    items: list[Step]
+
+    @property
+    def operands(self) -> list[Step]:
+        return self.items[::-1]
+
+
+@dataclass(eq=False)
+class Index(Step):
+    array: Step
+    indices: list[Step | None]  # None takes the whole axis
+    bracket: Span
+    scatters: bool = False  # whether a nested index is allowed, as in Dyalog
+
+    @property
+    def operands(self) -> list[Step]:
+        return _present(*self.indices[::-1], self.array)
+
+    @property
+    def caret(self) -> Span:
+        return self.bracket
+
+
+@dataclass(eq=False)
+class Apply(Step):
+    function: Function
+    arguments: list[Step]  # none, the right one, or the left and the right
+
+    @property
+    def operands(self) -> list[Step]:
+        inside = [part for part in self.function.parts() if isinstance(part, Step)]
+        return [*self.arguments[-1:], *inside, *self.arguments[:-1]]
+
+    @property
+    def caret(self) -> Span:
+        return self.function.span
+
+
+@dataclass(eq=False)
+class Places(Step):
+    """The items of a variable, numbered, down to `depth`. An Amend's selection starts here."""
+
+    array: Read
+    depth: Step | None  # None is 1
+
+    @property
+    def operands(self) -> list[Step]:
+        return _present(self.depth, self.array)
+
+
+# Steps that do something with a value, and pass it on
+
+
+@dataclass(eq=False)
+class Use(Step):
+    value: Step
+
+    @property
+    def operands(self) -> list[Step]:
+        return [self.value]
+
+
+class Show(Use):
+    """A statement that assigns nothing prints its value, if it has one."""
+
+
+class Print(Use):
+    """`⎕←value`."""
+
+
+@dataclass(eq=False)
+class Assign(Use):
+    name: str
+
+
+@dataclass(eq=False)
+class AssignSetting(Use):
+    name: str  # such as ⎕IO
+
+
+@dataclass(eq=False)
+class Unpack(Use):
+    """`(a b)←value`."""
+
+    names: list[str]
+
+
+@dataclass(eq=False)
+class AssignIndexed(Use):
+    """`name[i;j]←value`."""
+
+    name: str
+    indices: list[Step | None]
+    bracket: Span
+    scatters: bool = False  # as in Index
+
+    @property
+    def operands(self) -> list[Step]:
+        return _present(self.value, *self.indices[::-1])
+
+    @property
+    def caret(self) -> Span:
+        return self.bracket
+
+
+@dataclass(eq=False)
+class Amend(Use):
+    """`(2↑name)←value`: put the value in the Places that `selection` keeps."""
+
+    name: str
+    selection: Step
+    depth: Step | None  # as in its Places
+    opens: bool  # whether the selection is one item itself, so that the value is enclosed
+
+    @property
+    def operands(self) -> list[Step]:
+        return _present(self.value, self.selection, self.depth)
+
+
+@dataclass(eq=False)
+class Define(Step):
+    """Give a name to a function. It has no result."""
+
+    name: str
+    routine: Routine
+
+
+@dataclass(eq=False)
+class NameFunction(Step):
+    """`sum←+/`: give a name to a function that needs no Routine. It has no result."""
+
+    name: str
+    function: Function
+
+    @property
+    def operands(self) -> list[Step]:
+        return [part for part in self.function.parts() if isinstance(part, Step)]
+
+
+@dataclass(eq=False)
+class Fail(Step):
+    """Stands for what could not be translated."""
+
+    error: APLError
+
+
+# Steps for the flow of control. Each call of a function has one hidden variable, its next line.
+
+
+@dataclass(eq=False)
+class Test(Use):
+    """A condition as a Python bool. The span is that of the whole branch."""
+
+    any_item: bool  # whether any item that is 1 will do; otherwise it must be a single number
+    taken_if: bool  # the result on which APL's branch is taken
+    strict: bool = False  # whether the number must be 0 or 1, as in a guard or an :If
+    keyword: str = ""  # such as :If, if it is in a control structure
+    absorbs_not: bool = False  # whether `taken_if` stands for a ~, which then has no step
+
+
+@dataclass(eq=False)
+class Junction(Step):
+    """`:AndIf` or `:OrIf`, as a Python bool. The `second` test is run only if it matters."""
+
+    word: str  # "and" or "or"
+    first: Step
+    second: list[Step]
+
+    @property
+    def operands(self) -> list[Step]:
+        return [self.first]
+
+
+@dataclass(eq=False)
+class Absent(Step):
+    """Whether the left argument was left out, as a Python bool."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class IsFunction(Step):
+    """Whether an operand is a function, as a Python bool."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Loop(Use):
+    """The head of a For, which gives `name` each item of the value."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Choose(Use):
+    """Set the next line to the first item of the value, or to `otherwise` if it is empty."""
+
+    otherwise: float | None = None
+
+
+@dataclass(eq=False)
+class GoTo(Step):
+    """Set the next line."""
+
+    number: float
+
+
+@dataclass(eq=False)
+class Chosen(Step):
+    """Whether the next line is `number`, as a Python bool. With no number, whether there is any."""
+
+    number: int | None = None

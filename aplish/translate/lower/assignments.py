@@ -1,0 +1,192 @@
+"""Lowers assignment: plain, multiple, indexed, selective and modified."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import aplish as ap
+
+from ..dialects.dyalog import LEVELS
+from ..ir import steps
+from ..ir.steps import Step, applied, in_order
+from ..parse import tree
+from ..parse.parser import DFN_NAMES, FIXED
+from ..read.tokens import PLAIN
+from .selective_targets import Reach, reach_of
+
+if TYPE_CHECKING:
+    from .lowering import Lowering
+
+Assignment = tree.Assign | tree.Modify
+
+
+def statement(lowering: Lowering, node: Assignment) -> list[Step]:
+    """The last step of each statement that an assignment takes, when nothing uses its value."""
+    if isinstance(node, tree.Modify):
+        return _modified(lowering, node, lowering.value(node.value))
+    if _sets_system(node.target) and (pairs := _paired(node.target, node.value)):
+        singly = (tree.Assign(node.span, *pair) for pair in pairs)
+        return [last for each in singly for last in statement(lowering, each)]
+    found = _assigned(lowering, node, node.target, lowering.value(node.value))
+    return [last for last in found if not isinstance(last, steps.Constant)]
+
+
+def passing_on(lowering: Lowering, node: Assignment) -> tuple[list[Step], Step]:
+    """The statements of an assignment, and then its value, which is what stands on the right."""
+    if isinstance(node, tree.Assign) and not isinstance(node.target, tree.Strand):
+        return [], value(lowering, node)
+    before, again = lowering.kept(lowering.value(node.value))
+    if isinstance(node, tree.Modify):
+        return [*before, *_modified(lowering, node, again())], again()
+    return [*before, *_assigned(lowering, node, node.target, again())], again()
+
+
+def value(lowering: Lowering, node: Assignment) -> Step:
+    """An assignment within an expression. If it takes several steps, ⊣ puts them in order."""
+    if isinstance(node, tree.Assign) and not _takes_several(node.target):
+        return _assigned(lowering, node, node.target, lowering.value(node.value))[0]
+    (chain, *others), last = passing_on(lowering, node)
+    for step in [*others, last]:
+        chain = applied(node.span, ap.left, step, chain)
+    return chain
+
+
+def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: Step) -> list[Step]:
+    span = node.span
+    match target:
+        case tree.Variable():
+            return [steps.Assign(span, given, _variable(lowering, target))]
+        case tree.Output():
+            return [steps.Print(span, given)]
+        case tree.Setting(_, "⎕ML"):
+            _migrate(lowering, target, given)
+            return [given]
+        case tree.Setting(_, name) if name in FIXED:
+            if _number(given) not in FIXED[name]:
+                raise target.span.refusal(f"this value of {name}")
+            return [given]
+        case tree.Setting(_, name):
+            if lowering.scope.dfn:
+                lowering.scope.declared.append(name)
+            return [steps.AssignSetting(span, given, name)]
+        case tree.Strand(_, items) if items:
+            return _unpacked(lowering, node, items, given)
+    step: steps.AssignIndexed | steps.Amend
+    match target:
+        case tree.Index(_, tree.Variable() as variable, indices, bracket):
+            name = _variable(lowering, variable)
+            where, scatters = lowering.indices(indices), lowering.dialect.is_dyalog
+            step = steps.AssignIndexed(span, given, name, where, bracket, scatters)
+        case _:
+            reach = reach_of(target, lowering.dialect)
+            name, selection = _variable(lowering, reach.variable), _places(lowering, target, reach)
+            step = steps.Amend(span, given, name, selection, _depth(lowering, reach), reach.opens)
+    selecting = [s for operand in step.operands[1:] for s in in_order(operand)]
+    if any(step.name in s.assigned for s in selecting):
+        raise span.refusal("a selection that changes its own variable")
+    return [step]
+
+
+def _unpacked(
+    lowering: Lowering, node: Assignment, targets: list[tree.Node], given: Step
+) -> list[Step]:
+    """`(a b)←x`. An item that is not for a plain name goes by way of a temporary."""
+    names, after = [], []
+    for target in targets:
+        if isinstance(target, tree.Strand | tree.Setting):
+            names.append(lowering.scope.fresh("t"))
+            after += _assigned(lowering, node, target, steps.Read(target.span, names[-1]))
+        else:
+            names.append(_variable(lowering, target))
+    return [steps.Unpack(node.span, given, names), *after]
+
+
+def _modified(lowering: Lowering, node: tree.Modify, given: Step) -> list[Step]:
+    """`a f←x` is `a←a f x`. Several names, or some items, are each changed in that way."""
+    span, target = node.span, node.target
+    f = lowering.function(node.function, 2)
+    if isinstance(target, tree.Strand):
+        f = steps.Derived(f.span, ap.each, [f])
+    elif not isinstance(target, tree.Variable | tree.Setting):
+        reach = reach_of(target, lowering.dialect)
+        if reach.opens or _depth(lowering, reach):
+            if any(isinstance(part, Assignment) for part in target.walk()):
+                raise span.refusal("a modified assignment to so intricate a selection")
+        else:
+            f = steps.Derived(f.span, ap.modify, [f, _places(lowering, target, reach)])
+            target = reach.variable
+    new = steps.Apply(span, f, [lowering.value(target), given])
+    return _assigned(lowering, node, target, new)
+
+
+def _places(lowering: Lowering, target: tree.Node, reach: Reach) -> Step:
+    """`(f v)←x` applies `f` to the places of `v`, and puts `x` in the places that are left."""
+    span, name = reach.variable.span, reach.variable.name
+    lowering.stand_ins[reach.variable] = lambda: steps.Places(
+        span, steps.Read(span, name), _depth(lowering, reach)
+    )
+    selection = lowering.value(target)
+    del lowering.stand_ins[reach.variable]
+    return selection
+
+
+def _depth(lowering: Lowering, reach: Reach) -> Step | None:
+    """The levels of nesting that a selection goes down, unless that is plainly 1."""
+    span = reach.variable.span
+    terms = [applied(span, ap.tally, lowering.value(path)) for path in reach.paths]
+    if reach.to_the_leaves:
+        terms.append(applied(span, ap.depth, steps.Read(span, reach.variable.name)))
+    total: Step = steps.Constant(span, reach.levels)
+    for term in terms:
+        total = applied(span, ap.plus, total, term)
+    return total if terms or reach.levels != 1 else None
+
+
+def _migrate(lowering: Lowering, target: tree.Node, given: Step) -> None:
+    """⎕ML decides how glyphs are translated, so it must be known from the text."""
+    level = _number(given)
+    if level is None or lowering.is_conditional:
+        raise target.span.refusal("a ⎕ML that is computed, or set under a condition,")
+    if level not in range(len(LEVELS)):
+        raise target.span.error("DOMAIN", "⎕ML is from 0 to 3")
+    f, dialect = lowering.f, LEVELS[int(level)]
+    if f.name and not f.is_braces and "⎕ML" not in f.declared:
+        if dialect is not lowering.dialect:
+            raise target.span.refusal("a change of ⎕ML that is not local to its function")
+        lowering.depends_on_level(lambda other: other.level)
+    lowering.dialect, lowering.inherits_level = dialect, False
+
+
+def _number(given: Step) -> float | str | None:
+    """The constant that is assigned, as in `⎕ML←⎕IO←1`, if it is one."""
+    while isinstance(given, steps.Assign | steps.AssignSetting):
+        given = given.value
+    return given.value if isinstance(given, steps.Constant) else None
+
+
+def _variable(lowering: Lowering, node: tree.Node) -> str:
+    if (
+        not isinstance(node, tree.Variable)
+        or node.name in lowering.labels
+        or node.span.text.translate(PLAIN) in DFN_NAMES
+    ):
+        raise node.span.error("SYNTAX", f"{node.span.text} cannot be given a value")
+    return node.name
+
+
+def _sets_system(target: tree.Node) -> bool:
+    return any(isinstance(node, tree.Setting) for node in target.children)
+
+
+def _takes_several(target: tree.Node) -> bool:
+    is_plain = (isinstance(node, tree.Variable) for node in target.children)
+    return isinstance(target, tree.Strand) and not all(is_plain)
+
+
+def _paired(target: tree.Node, given: tree.Node) -> list[tuple[tree.Node, tree.Node]]:
+    """Each name of a list with its own number, as in `(⎕IO ⎕ML)←0 1`, if it is so simple."""
+    names = target.items if isinstance(target, tree.Strand) else []
+    numbers = given.items if isinstance(given, tree.Strand) else [given] * len(names)
+    is_number = (isinstance(n, tree.Literal) and not isinstance(n.value, str) for n in numbers)
+    fits = len(names) == len(numbers) and all(is_number)
+    return list(zip(names, numbers, strict=True)) if fits else []

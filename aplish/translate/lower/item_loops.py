@@ -1,0 +1,61 @@
+"""Loops over items: `:For`, and Each of a function that has no result."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import aplish as ap
+
+from ..ir import steps
+from ..ir.flow import Flow, For, done
+from ..ir.steps import Step, applied, in_order
+from ..parse import tree
+from ..parse.names import own_tokens
+from ..read.source import Span
+from ..read.tokens import Kind
+
+if TYPE_CHECKING:
+    from .lowering import Lowering
+
+
+def zipped(span: Span, arrays: Step) -> Step:
+    """`⊃,¨/⊂¨¨arrays`: their first items together, then their second, and so on."""
+
+    def each(f: steps.Function) -> steps.Function:
+        return steps.Derived(span, ap.each, [f])
+
+    boxed = steps.Apply(span, each(each(steps.Primitive(span, ap.enclose))), [arrays])
+    joined = steps.Derived(span, ap.reduce, [each(steps.Primitive(span, ap.catenate))])
+    return applied(span, ap.first, steps.Apply(span, joined, [boxed]))
+
+
+def for_effect(lowering: Lowering, node: tree.Node) -> Flow | None:
+    """A statement `f¨v` as a loop, if `f` has no result, so that there is no array to make."""
+    match node:
+        case tree.Apply(span, left, tree.Derived(_, "¨", [f]), right) if _is_procedure(lowering, f):
+            sides = [lowering.value(side) for side in (left, right) if side]
+        case _:
+            return None
+    item = lowering.scope.fresh("item")
+    items, names, start = sides[0], [item], []
+    if left:
+        items, names = (
+            zipped(span, steps.Strand(span, sides)),
+            list(map(lowering.scope.fresh, "ab")),
+        )
+        start = [steps.Unpack(span, steps.Read(span, item), names)]
+    arguments: list[Step] = [steps.Read(span, name) for name in names]
+    body = done([*start, steps.Apply(span, lowering.function(f, len(names)), arguments)])
+    return For(in_order(steps.Loop(span, items, item)), body, line=span.line)
+
+
+def _is_procedure(lowering: Lowering, f: tree.Node) -> bool:
+    """Whether `f` is a ∇ function with no result, or braces that are sure to end by calling one."""
+    if not isinstance(f, tree.Braces):
+        return isinstance(f, tree.FunctionName) and f.name in lowering.survey.procedures
+    return calls_a_procedure(lowering, f) and all(t.symbol != ":" for t in own_tokens(f.tokens))
+
+
+def calls_a_procedure(lowering: Lowering, braces: tree.Braces) -> bool:
+    names = (token.text for token in own_tokens(braces.tokens) if token.kind is Kind.NAME)
+    return any(braces.scope.find(name).name in lowering.survey.procedures for name in names)

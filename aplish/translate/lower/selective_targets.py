@@ -1,0 +1,58 @@
+"""What the left side of a selective assignment reaches."""
+
+from typing import Any, NamedTuple
+
+import aplish as ap
+
+from ..dialects.apl2 import Dialect
+from ..parse import tree
+
+SELECTORS = {1: "↑⊃⌽⊖⍉,⍪∊", 2: "⊃↑↓/⌿\\⍀⌽⊖⍉⌷⍴"}  # by valence
+
+
+class Reach(NamedTuple):
+    variable: tree.Variable
+    levels: int  # of nesting that the selection goes down; 1 is the variable's own items
+    paths: list[tree.Node]  # the left arguments of Pick: one more level for each of their items
+    to_the_leaves: bool
+    opens: bool  # whether it gives the one item itself, and not an array of items
+
+
+def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
+    selections: list[tree.Apply | tree.Index] = []
+    while isinstance(target, tree.Index) or (isinstance(target, tree.Apply) and target.right):
+        selections.append(target)
+        target = target.children[0 if isinstance(target, tree.Index) else -1]
+    if not isinstance(target, tree.Variable):
+        raise target.span.error("SYNTAX", "only a name, or part of one, can be given a value")
+    opened, below, paths, leaves, opens = 0, 1, [], False, False
+    for selection in reversed(selections):
+        function, eaches = _selector(selection, dialect)
+        opens = function in (ap.pick, ap.first) and not eaches
+        leaves = leaves or function is ap.enlist
+        path = selection.children[0]
+        if function is ap.pick and not isinstance(path, tree.Literal):
+            if eaches or any(isinstance(node, tree.Assign) for node in path.walk()):
+                raise selection.span.refusal("assignment through so intricate a Pick")
+            paths.append(path)
+            below = 0
+        elif opens:
+            opened, below = opened + 1, max(below - 1, 0)
+        else:
+            below = max(below, eaches + 1)
+    return Reach(target, opened + below, paths, leaves, opens)
+
+
+def _selector(selection: tree.Apply | tree.Index, dialect: Dialect) -> tuple[Any, int]:
+    """The primitive of a selection, and the number of Eaches on it."""
+    if isinstance(selection, tree.Index):
+        return None, 0
+    f: tree.Node = selection.function
+    eaches, valence = 0, 2 if selection.left else 1
+    while isinstance(f, tree.Axis) or (isinstance(f, tree.Derived) and f.glyph == "¨"):
+        f, eaches = f.children[0], eaches + isinstance(f, tree.Derived)
+    if isinstance(f, tree.Glyph) and f.glyph in SELECTORS[valence]:
+        function = dialect.functions[f.glyph][valence - 1]
+        if function not in (ap.disclose, ap.mix, ap.type_of):
+            return function, eaches
+    raise f.span.error("DOMAIN", f"{f.span.text} does not select, so it cannot stand left of ←")

@@ -1,0 +1,281 @@
+"""What is known about a value before the program runs, and so how Python holds it.
+
+    3 1 4         Form((3,), int, 1, 4)                    an ndarray
+    ⊂[2]m         Form((n,), item=Form((d,), float))       an ndarray of shape (n, d)
+    (1 2)(3 4 5)  Form((2,), item=Form((None,)), listed)   a list of ndarrays
+    'ab' 3        Form((2,), parts=(…, …))                 a tuple
+
+An enclosed array is held as the array itself.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from ....core.arrays import Array
+
+INT64 = 2**63 - 1
+LONGEST = 2**28  # items in an array; APL gives WS FULL for more
+RECORD = 8  # unlike items in an argument, past which it is taken for a list and not a tuple
+KINDS: dict[str, type] = {"b": bool, "i": int, "f": float, "U": str}
+WIDENING = [bool, int, float]
+
+
+class Length:
+    """A length that is not known, but that is the same wherever it appears."""
+
+    _serial = itertools.count()
+
+    def __init__(self, least: int = 0) -> None:
+        self.least, self.serial = least, next(Length._serial)
+
+
+Dim: TypeAlias = int | Length | None  # None is like no other length
+Shape: TypeAlias = tuple[Dim, ...]
+
+
+@dataclass(frozen=True)
+class Form:
+    shape: Shape = ()
+    kind: type = int  # of a simple array: bool, int, float or str
+    low: float = -math.inf  # its numbers lie from here
+    high: float = math.inf  # to here
+    item: Form | None = None  # of a nested array
+    listed: bool = False  # a list, because its items may differ in shape
+    parts: tuple[Form, ...] = ()  # the items of a tuple
+    either: tuple[Form, ...] = ()  # the forms that it may have, if that depends on the path taken
+    bare: bool = False  # a variable holds this vector of one number as that number
+    equals: Length | None = None  # the length that a whole number is equal to
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def inner(self) -> tuple[Form, ...]:
+        """The forms that this one is made of."""
+        return (self.item,) if self.item else self.parts or self.either
+
+    @property
+    def simple(self) -> bool:
+        return not (self.inner or self.kind is list)
+
+    @property
+    def scalar(self) -> bool:
+        return self.simple and not self.shape
+
+    @property
+    def regular(self) -> bool:
+        """Whether one ndarray, or one number, holds it all."""
+        return self.item.regular and not self.listed if self.item else self.simple
+
+    @property
+    def levels(self) -> list[Shape]:
+        return [self.shape, *self.item.levels] if self.item else [self.shape]
+
+    @property
+    def axes(self) -> Shape:
+        return sum(self.levels, ())
+
+    @property
+    def cell(self) -> Shape:
+        return self.axes[self.rank :]
+
+    @property
+    def leaf(self) -> Form:
+        return self.item.leaf if self.item else self
+
+    @property
+    def size(self) -> int | None:
+        known = [n for n in self.shape if isinstance(n, int)]
+        return math.prod(known) if len(known) == self.rank else None
+
+    @property
+    def element(self) -> Form:
+        """The form of any one item."""
+        if self.parts:
+            return join(self.parts)
+        return self.item or Form((), self.kind, self.low, self.high)
+
+    @property
+    def choices(self) -> tuple[Form, ...]:
+        return self.either or (self,)
+
+    @property
+    def layout(self) -> Hashable:
+        """What two forms share if the same Python will do for both."""
+        kind = None if self.inner else self.kind
+        return self.rank, kind, self.listed, self.bare, *(form.layout for form in self.inner)
+
+    @property
+    def weight(self) -> int:
+        """How much there is to say of it."""
+        return 1 + self.rank + sum(form.weight for form in self.inner)
+
+    @property
+    def blurred(self) -> bool:
+        """Whether one Python number stands for a scalar on some paths, and a vector on others."""
+        return any(choice.bare for choice in self.either)
+
+    def sharpened(self) -> Form:
+        """This form, with a vector of one number held as an ndarray."""
+        return replace(self, bare=False, either=tuple(c.sharpened() for c in self.either))
+
+    def covers(self, other: Form) -> bool:
+        """Whether Python for this form will do for `other` as it is."""
+        return {form.layout for form in other.choices} <= {form.layout for form in self.choices}
+
+    def shaped(self, *shape: Dim) -> Form:
+        """An array of these items in another shape."""
+        return holding(self.element, shape, self.listed or bool(self.parts))
+
+    def with_leaf(self, kind: type, low: float = -math.inf, high: float = math.inf) -> Form:
+        if self.item:
+            return replace(self, item=self.item.with_leaf(kind, low, high))
+        return Form(self.shape, kind, *((0, 1) if kind is bool else (low, high)))
+
+    def with_fill(self) -> Form:
+        """This form, with 0 among the numbers that it may hold."""
+        return self.with_leaf(self.leaf.kind, min(self.leaf.low, 0), max(self.leaf.high, 0))
+
+    def with_dims(self, change: Callable[[Dim], Dim]) -> Form:
+        """This form with each length changed. Those inside a list stay unknown."""
+        item = self.item if self.listed else self.item and self.item.with_dims(change)
+        equals = change(self.equals) if self.equals else None
+        return replace(
+            self,
+            shape=tuple(map(change, self.shape)),
+            item=item,
+            parts=tuple(part.with_dims(change) for part in self.parts),
+            either=tuple(choice.with_dims(change) for choice in self.either),
+            equals=equals if isinstance(equals, Length) else None,
+        )
+
+    def named(self) -> Form:
+        """This form with a Length for each axis that has none."""
+        return self.with_dims(lambda n: Length() if n is None else n)
+
+
+def table_of_rows(shape: Shape) -> Form:
+    """A matrix of unlike items is a list of its rows. It can be returned, but not worked on."""
+    return Form(shape, list)
+
+
+TRUTH = Form((), bool, 0, 1)
+NOTHING = Form(kind=type(None))  # the result of a function that has none
+
+
+def holding(item: Form, shape: Shape, listed: bool = False) -> Form:
+    """The form of an array of such items."""
+    if item.scalar:
+        return Form(shape, item.kind, item.low, item.high)
+    if shape and (listed or not item.regular):
+        return Form(shape, item=unmeasured(item), listed=True)
+    return Form(shape, item=item)
+
+
+def unmeasured(form: Form) -> Form:
+    """`form`, with no length that is tied to another array's."""
+    return form.with_dims(lambda n: n if isinstance(n, int) else None)
+
+
+def nested(levels: list[Shape], leaf: Form) -> Form:
+    """The regular array with these axes at each level of nesting."""
+    inner = nested(levels[1:], leaf) if levels[1:] else leaf.element
+    return holding(inner, levels[0])
+
+
+def same_lengths(a: Shape, b: Shape) -> bool:
+    return a == b and None not in a
+
+
+def least(n: Dim) -> int:
+    return n.least if isinstance(n, Length) else n or 0
+
+
+def widest(kinds: Iterable[type]) -> type:
+    found = set(kinds)
+    return max(found, key=WIDENING.index) if found <= set(WIDENING) else found.pop()
+
+
+def join(forms: Iterable[Form]) -> Form:
+    """One form for a value that may have any of these."""
+    choices: list[Form] = []
+    for form in (choice for each in forms for choice in each.choices):
+        for i, other in enumerate(choices):
+            if merged := merge(other, form):
+                choices[i] = merged
+                break
+        else:
+            choices.append(form)
+    if len(choices) == 1:
+        return choices[0]
+    choices.sort(key=lambda form: len(form.axes))
+    result = Form(either=tuple(choices))
+    is_number = len(choices) == 2 and choices[0].scalar and choices[0].kind is choices[1].kind
+    return result if is_number else result.sharpened()
+
+
+def merge(a: Form, b: Form) -> Form | None:
+    """The form that both can be converted to, if there is one."""
+    if a.rank != b.rank:
+        return None
+    shape = tuple(m if m == n else None for m, n in zip(a.shape, b.shape, strict=True))
+    for empty, other in ((a, b), (b, a)):
+        if empty.shape == (0,) and empty.simple and other.shape != (0,):
+            return holding(other.element, shape, listed=True)
+    if a.simple and b.simple and (a.kind is b.kind or {a.kind, b.kind} <= set(WIDENING)):
+        form = Form(shape, widest([a.kind, b.kind]), min(a.low, b.low), max(a.high, b.high))
+        equals = a.equals if a.equals is b.equals else None
+        return replace(form, bare=a.bare and b.bare, equals=equals)
+    if a.parts and len(a.parts) == len(b.parts):
+        return Form(shape, parts=tuple(map(join, zip(a.parts, b.parts, strict=True))))
+    if a.simple or b.simple or list in (a.kind, b.kind):
+        return table_of_rows(shape) if a.kind is b.kind is list else None
+    item = join([a.element, b.element])
+    if a.rank > 1 and not item.regular:
+        return None
+    return holding(item, shape, listed=not (a.regular and b.regular))
+
+
+def form_of(a: Array) -> Form:
+    """The form of arrays like `a`: of its ranks, nesting and kinds, but of any size."""
+    if a.ragged or (a.text and a.depth > 1 and a.rank == 1):
+        return _listed(a)
+    kind = KINDS[a.data.dtype.kind]
+    if kind in (bool, int):
+        yes_or_no = a.depth and a.data.size and ((a.data == 0) | (a.data == 1)).all()
+        kind = bool if yes_or_no else int
+    return general(nested([(None,) * rank for rank in a.levels], Form((), kind)))
+
+
+def _listed(a: Array) -> Form:
+    if a.rank > 1:
+        return table_of_rows((None,) * a.rank)
+    parts = tuple(form_of(item) for item in a.items() or [a.prototype])
+    item = join(parts)
+    counted = [part.with_leaf(int) if part.leaf.kind is bool else part for part in parts]
+    unlike = len({part.layout for part in counted}) > 1
+    if a.rank == 1 and unlike and a.size <= RECORD and not _are_words(item):
+        return Form((a.size,), parts=parts)
+    return holding(item, (None,) * a.rank, listed=True)
+
+
+def _are_words(item: Form) -> bool:
+    return all(choice.simple and choice.kind is str for choice in item.choices)
+
+
+def general(form: Form, limit: float = INT64) -> Form:
+    """The form of all values that are held as these are, and whose integers are within `limit`."""
+    if form.either:
+        return Form(either=tuple(general(choice, limit) for choice in form.either))
+    if form.parts:
+        return Form(form.shape, parts=tuple(general(part, limit) for part in form.parts))
+    shape = (None,) * form.rank
+    if form.item:
+        return Form(shape, item=general(form.item, limit), listed=form.listed)
+    return Form(shape).with_leaf(form.kind, *((-limit, limit) if form.kind is int else ()))

@@ -1,0 +1,123 @@
+"""The program's names: what each is called in Python, which are functions, and which are global."""
+
+import builtins
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from ...emit.spelling import Spelling
+from ...ir import flow, steps
+from ...ir.flow import Routine
+from ...ir.scopes import Effects, Scopes
+from ...ir.steps import Function, Step
+from ...parse.names import is_lexical
+from ...program import Program
+from .values import Refused
+
+EVERYDAY = {  # a variable of such a name is respelled, so that the Python can be plain
+    *("np", "math", "abs", "all", "any", "len", "max", "min", "print", "range", "round", "zip"),
+    *("bool", "float", "int", "list", "str"),
+}
+
+Bindings: TypeAlias = tuple[tuple[str, "Operand"], ...]
+
+
+class Operand(NamedTuple):
+    """A function that a defined operator is given, and the operands that it can itself see."""
+
+    function: Function
+    bindings: Bindings
+
+
+class Tacit(Routine):
+    """`sum←+/`, as the function that it names."""
+
+    is_braces = True
+
+    @classmethod
+    def of(cls, step: steps.NameFunction) -> "Tacit":
+        def result(*names: str) -> flow.Return:
+            arguments: list[Step] = [steps.Read(step.span, name) for name in names]
+            call = steps.Apply(step.span, step.function, arguments)
+            return flow.Return(steps.in_order(call), line=step.span.line)
+
+        choice = flow.If([steps.Absent(step.span, "⍺")], False, [result("⍵")], [result("⍺", "⍵")])
+        f = cls(step.name, step.span.line, arguments=["⍺", "⍵"], body=[choice])
+        inner = [part for operand in step.operands for part in steps.in_order(operand)]
+        f.declared = [name for part in inner for name in part.assigned]
+        f.captured = [part.name for part in inner if isinstance(part, steps.Read)]
+        return f
+
+
+class Directory:
+    def __init__(self, program: Program) -> None:
+        self.is_dyalog = program.dialect.is_dyalog
+        parts = [part for f in (program.main, *program.functions) for part in f.contents]
+        self.defined: dict[Step, Routine] = {
+            part: part.routine if isinstance(part, steps.Define) else Tacit.of(part)
+            for part in parts
+            if isinstance(part, steps.Define | steps.NameFunction)
+        }
+        functions = [
+            *program.functions,
+            *(f for f in self.defined.values() if isinstance(f, Tacit)),
+        ]
+        self.scopes = Scopes([program.main, *functions], {})
+        self.routines = {name: f for f in functions for name in (f.name, f.derived)}
+        self.routines |= {step.assigned[0]: f for step, f in self.defined.items()}
+        self.changing = {name for f in functions for name in self.scopes.own[f].writes}
+        self.assignments = Counter(n for p in parts if isinstance(p, Step) for n in p.assigned)
+        self.names = Spelling(program)
+        self.names.setdefault("⍺", self.names.fresh("alpha"))
+        self.names.setdefault("⍵", self.names.fresh("omega"))
+        shared = {name for f in functions for name in self.shadowed(f) if is_lexical(name)}
+        shared |= {name for f in functions for name in f.operands}  # lest one hide its operator
+        for name, spelled in self.names.items():
+            is_taken = name in shared and (spelled in self.outermost or hasattr(builtins, spelled))
+            if is_taken or (spelled in EVERYDAY and name not in self.routines):
+                self.names[name] = self.names.fresh(spelled)
+                self.names.taken.add(self.names[name])
+        self.names.taken -= EVERYDAY - set(self.names.values())
+
+    @property
+    def outermost(self) -> set[str]:
+        """The Python names that may be a global's."""
+        return {s for name, s in self.names.items() if not is_lexical(name) and name[0] != "{"}
+
+    def routine(self, name: str) -> Routine:
+        if name not in self.routines:
+            raise Refused(f"a call of {name}, which the listing does not define,")
+        f = self.routines[name]
+        if f.errors:
+            raise f.errors[0]
+        if any(self.assignments[name] > 1 for name in f.captured):
+            raise Refused("a function that keeps the value of a name that later changes")
+        return f
+
+    def shadowed(self, f: Routine) -> set[str]:
+        """The locals that callees change. Those that they only read are passed to them."""
+        changed = set().union(*(self.scopes.outside[n].writes for n in self.scopes.own[f].calls))
+        return {name for name in changed & f.locals if name[0] != "⎕" and name not in self.routines}
+
+    def visible_in(self, f: Routine) -> set[str]:
+        """The Python names that a temporary in `f` must not hide."""
+        names = f.locals.union(*self.scopes.own[f], *self.scopes.effects(f.contents), self.routines)
+        return {self.names[name] for name in names if name in self.names}
+
+    def effects(self, f: Routine, bindings: Bindings) -> Effects:
+        """What a call can do, through its operands too."""
+        found = Effects.none()
+        found.add(self.scopes.outside[f.name])
+        for _, operand in bindings:
+            found.add(self.of_function(*operand))
+        return Effects(*(names - f.locals - {"⍺", "⍵"} for names in found))
+
+    def recurses(self, f: Routine, bindings: Bindings) -> bool:
+        reached = [self.scopes.effects(f.contents), *(self.of_function(*g) for _, g in bindings)]
+        return any(self.routines.get(name) is f for effects in reached for name in effects.calls)
+
+    def of_function(self, f: Function, bindings: Bindings = ()) -> Effects:
+        found = self.scopes.effects(steps.within([steps.Apply(f.span, f, [])]))
+        for name, operand in bindings:
+            if name in found.calls:
+                found.add(self.of_function(*operand))
+        return found

@@ -1,0 +1,160 @@
+"""Python expressions from templates, with just the parentheses that they need."""
+
+import ast
+import functools
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...emit.code import Code
+
+if TYPE_CHECKING:
+    from ..write.versions import Version
+
+ANY, CHOICE, OR, AND, NOT, COMPARE, BIT_OR, BIT_AND = range(8)
+SUM, PRODUCT, UNARY, POWER, ATOM = range(8, 13)
+
+PRECEDENCE: dict[type, int] = {
+    **dict.fromkeys([ast.Add, ast.Sub], SUM),
+    **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], PRODUCT),
+    ast.IfExp: CHOICE,
+    ast.Or: OR,
+    ast.And: AND,
+    ast.Not: NOT,
+    ast.Compare: COMPARE,
+    ast.BitOr: BIT_OR,
+    ast.BitAnd: BIT_AND,
+    ast.USub: UNARY,
+    ast.Invert: UNARY,
+    ast.Pow: POWER,
+}
+
+
+class Free(str):
+    """A name that the module must supply: `np`, a built-in or a helper."""
+
+
+class Callee(str):
+    """The name in a call. It is respelled once it is known how many versions there are."""
+
+    version: "Version"
+
+
+class Added(str):
+    """A parenthesis that precedence asked for."""
+
+
+class Slot(NamedTuple):
+    index_: int
+    precedence: int  # the least that needs no parentheses here
+
+
+def atom(*parts: str | Code) -> Code:
+    return Code(parts, ATOM)
+
+
+def fill(template: str, *arguments: Code) -> Code:
+    """`template`, with an argument for each `{}` or `{0}`."""
+    precedence, parts = _parsed(template)
+    filled = [_fitted(arguments[p.index_], p) if isinstance(p, Slot) else p for p in parts]
+    return arguments[0] if template == "{}" else Code(tuple(filled), precedence)
+
+
+def lambda_(parameters: list[str], body: Code) -> Code:
+    return Code((f"lambda {', '.join(parameters)}: ", body), ANY)
+
+
+def unfill(template: str, written: Code) -> list[Code]:
+    """The arguments from which `template` gave this code, or else []."""
+    while len(written.parts) == 1 and isinstance(written.parts[0], Code):
+        written = written.parts[0]
+    parts = _parsed(template)[1]
+    pairs = list(zip(parts, written.parts, strict=False))
+    if len(parts) != len(written.parts) or any(a != b for a, b in pairs if isinstance(a, str)):
+        return []
+    found = [part for slot, part in pairs if isinstance(slot, Slot) and isinstance(part, Code)]
+    return [_bare(argument) for argument in found]
+
+
+def _bare(argument: Code) -> Code:
+    match argument.parts:
+        case (Added(), Code() as inner, Added()):
+            return inner
+    return argument
+
+
+def text_of(written: Code) -> str:
+    return "".join(words(written))
+
+
+def words(written: Code) -> Iterator[str]:
+    for part in written.parts:
+        yield from [part] if isinstance(part, str) else words(part)
+
+
+def callees(written: Code) -> list["Version"]:
+    return [word.version for word in words(written) if isinstance(word, Callee)]
+
+
+def respelled(written: Code, spell: Callable[[str], str]) -> Code:
+    parts = (spell(p) if isinstance(p, str) else respelled(p, spell) for p in written.parts)
+    return written._replace(parts=tuple(parts))
+
+
+def mentions(text: str, name: str) -> bool:
+    return name in re.findall(r"\w+", text)
+
+
+def _fitted(argument: Code, slot: Slot) -> Code:
+    if argument.precedence >= slot.precedence:
+        return argument
+    return atom(Added("("), argument, Added(")"))
+
+
+@functools.cache
+def _parsed(template: str) -> tuple[int, list[str | Slot]]:
+    numbers = itertools.count()
+    source = re.sub(r"\{(\d*)\}", lambda m: f"_{m[1] or next(numbers)}", template)
+    tree = ast.parse(source, mode="eval")
+    names = [
+        (child, parent)
+        for parent in ast.walk(tree)
+        for child in ast.iter_child_nodes(parent)
+        if isinstance(child, ast.Name)
+    ]
+    parts: list[str | Slot] = []
+    done = 0
+    for name, parent in sorted(names, key=lambda pair: pair[0].col_offset):
+        parts.append(source[done : name.col_offset])
+        is_slot = name.id[0] == "_"
+        parts.append(Slot(int(name.id[1:]), _needed(name, parent)) if is_slot else Free(name.id))
+        done = name.col_offset + len(name.id)
+    return _precedence(tree.body), [*parts, source[done:]]
+
+
+def _precedence(node: ast.AST) -> int:
+    return PRECEDENCE.get(type(getattr(node, "op", node)), ATOM)
+
+
+def _needed(name: ast.Name, parent: ast.AST) -> int:
+    match parent:
+        case ast.BinOp(op=ast.Pow()):
+            return ATOM if name is parent.left else UNARY
+        case ast.BinOp(op=ast.BitOr()):  # few readers know that & binds more tightly
+            return SUM
+        case ast.BinOp():
+            return _precedence(parent) + (name is parent.right)
+        case ast.BoolOp(op=ast.Or()):
+            return NOT
+        case ast.UnaryOp() | ast.BoolOp():
+            return _precedence(parent)
+        case ast.Compare():
+            return BIT_AND + 1
+        case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Call(func=inner):
+            return ATOM if name is inner else ANY
+        case ast.IfExp() | ast.comprehension():
+            return OR
+        case ast.Starred():
+            return ATOM
+    return ANY

@@ -1,0 +1,348 @@
+"""A value while it is being translated: the Python that computes it, and what is known of it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ....core.arrays import Array, array
+from ...emit.code import Code, commas, quoted
+from ...ir.steps import Step
+from .forms import INT64, Form, Shape, holding, join, same_lengths, widest
+from .templates import ATOM, UNARY, atom, callees, fill, text_of
+
+UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no variable has it
+
+
+class Refused(Exception):
+    """Names what has no NumPy. The statement that meets it adds the place."""
+
+
+class Fails(Exception):
+    """APL is sure to give an error here. The arguments are the Python error's name and message."""
+
+
+def apl_error(name: str) -> Fails:
+    return Fails("ValueError", f"APL gives a {name} ERROR here")
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    form: Form
+    core: Code
+    offset: int = 0  # is still to be added, so that index origins can cancel
+    literal: float | str | None = None
+    items: tuple[Value, ...] | None = None  # of a short array, such as a shape, one by one
+    frame: Shape = ()  # leading axes, when an Each does all its items at once
+    python: bool = False  # a Python number, and not one of NumPy's
+    shares: frozenset[str] = frozenset()  # the variables whose memory it may use
+    is_new: bool = False  # no other name has this array or list, whatever its items share
+    count: Value | None = None  # the n of a core that is np.arange(n)
+    made: tuple[Any, ...] = ()  # the primitive and the arguments that gave it, for idioms
+    flat: Value | None = None  # its ravel, if that is simpler than it is
+    seen: Array | None = None  # what it was in the example
+    step: Step | None = None
+
+    @property
+    def code(self) -> Code:
+        if not self.offset:
+            return self.core
+        if self.count:
+            whole = py("np.arange({}, {})", self.offset, self.count.plus(self.offset))
+        else:
+            whole = fill(f"{{}} {'+' if self.offset > 0 else '-'} {abs(self.offset)}", self.core)
+        return whole.of(self.step) if self.step else whole
+
+    @property
+    def text(self) -> str:
+        return text_of(self.code)
+
+    @property
+    def kind(self) -> type:
+        return self.form.leaf.kind
+
+    @property
+    def low(self) -> float:
+        return self.form.leaf.low
+
+    @property
+    def high(self) -> float:
+        return self.form.leaf.high
+
+    @property
+    def shape(self) -> Shape:
+        return self.form.shape
+
+    @property
+    def rank(self) -> int:
+        return self.form.rank
+
+    @property
+    def ndim(self) -> int:
+        return len(self.frame + self.form.axes)
+
+    @property
+    def most(self) -> float:
+        """The greatest magnitude that its numbers may have."""
+        return max(-self.low, self.high)
+
+    @property
+    def big(self) -> bool:
+        """Whether its whole numbers may be past those that APL keeps exactly."""
+        return self.kind is int and self.most > INT64
+
+    @property
+    def cheap(self) -> bool:
+        """Whether to write it twice is plainer than to give it a name."""
+        if callees(self.core):
+            return False
+        return len(self.text) <= 16 and not re.search(r"(?<!\blen)\((?!\))|None", self.text)
+
+    @property
+    def known(self) -> Array | None:
+        """The array itself, if it is written out in full."""
+        if self.literal is not None:
+            return array(self.literal)
+        if self.items is None or not self.form.simple:
+            return None
+        literals = [item.literal for item in self.items]
+        dims = [n for n in self.shape if isinstance(n, int)]
+        return None if None in literals else array(np.array(literals, self.kind).reshape(dims))
+
+    @property
+    def loose(self) -> Code:
+        """The value for a place where NumPy takes a plain list as well."""
+        if not self.items or self.rank != 1 or not self.form.regular:
+            return self.code
+        if self.kind is str and self.known is not None and len(self.items) > 2:
+            return py("list({})", atom(quoted("".join(self.known.data))))
+        return py("[{}]", listing([fitting(i) if i.form.scalar else i for i in self.items]))
+
+    def made_by(self, function: Any) -> tuple[Value, ...]:
+        """The arguments that `function` gave this value from, or else ()."""
+        return self.made[1:] if self.made and self.made[0] == function else ()
+
+    def is_like(self, other: Value) -> bool:
+        return self.text == other.text
+
+    def as_form(self, form: Form) -> Value:
+        """The same Python, standing for another APL array."""
+        return replace(self, form=form.named(), items=None, made=(), flat=None, seen=None)
+
+    def of_length(self, count: int) -> Value:
+        """This value, now known to have so many items, if it is a vector of unknown length."""
+        if self.rank != 1 or self.form.size is not None:
+            return self
+        return replace(self, form=replace(self.form, shape=(count,)))
+
+    def within(self, low: float, high: float = math.inf) -> Value:
+        """This value, now known to lie in a range."""
+        form = replace(self.form, low=max(low, self.low), high=min(high, self.high))
+        return replace(self, form=form) if self.form.simple else self
+
+    def plus(self, n: int) -> Value:
+        """This array of integers with `n` added."""
+        if isinstance(self.literal, int):
+            return constant(self.literal + n)
+        if self.items:
+            return spread([item.plus(n) for item in self.items], self.shape)
+        form = self.form.with_leaf(int, self.low + n, self.high + n)
+        if n == 0:
+            return self
+        moved = replace(self.as_form(form), offset=self.offset + n, step=None)
+        return replace(moved, is_new=False, seen=None if self.seen is None else self.seen + n)
+
+    def marked(self, step: Step) -> Value:
+        """This value as the result of `step`, so that the step's place in the text is known."""
+        items = self.items and tuple(item.marked(step) for item in self.items)
+        return replace(self, core=self.core.of(step), items=items, step=step)
+
+
+Argument: TypeAlias = Value | Code | int | str
+
+
+def py(template: str, *arguments: Argument) -> Code:
+    return fill(template, *map(code_of, arguments))
+
+
+def code_of(argument: Argument) -> Code:
+    if isinstance(argument, Value):
+        return argument.code
+    return argument if isinstance(argument, Code) else atom(str(argument))
+
+
+def listing(arguments: Sequence[Argument]) -> Code:
+    return commas(map(code_of, arguments))
+
+
+def new(form: Form, template: str, *arguments: Argument, python: bool = False) -> Value:
+    """An array with memory of its own. A new list still holds the old items."""
+    result = view(form, template, *arguments)
+    shares = frozenset() if form.regular else result.shares
+    python = python and form.scalar and not result.frame
+    return replace(result, shares=shares, python=python, is_new=True)
+
+
+def view(form: Form, template: str, *arguments: Argument) -> Value:
+    """An array that may use the memory of its `arguments`."""
+    values = [argument for argument in arguments if isinstance(argument, Value)]
+    frame = max((value.frame for value in values), key=len, default=())
+    shares = frozenset[str]().union(*(value.shares for value in values if frame or not form.scalar))
+    return Value(form.named(), py(template, *arguments), frame=frame, shares=shares)
+
+
+def constant(literal: float | str) -> Value:
+    if isinstance(literal, str):
+        return Value(Form((), str), atom(quoted(literal)), literal=literal, python=True)
+    written = Code((repr(literal),), UNARY if repr(literal)[0] == "-" else ATOM)
+    return Value(Form((), type(literal), literal, literal), written, literal=literal, python=True)
+
+
+def written_out(a: Array) -> Value:
+    """The constant for a simple array."""
+    items = [constant(item) for item in a.data.ravel().tolist()]
+    return spread(items, a.shape, str if a.text else int) if a.rank else items[0]
+
+
+def spread(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Value:
+    """The array of these items: a vector, unless `shape` says otherwise."""
+    shape = shape or (len(items),)
+    if not items:
+        form = Form(shape, kind, 0, 0)
+        return replace(new(form, "np.empty({}, {})", dims(shape), py(kind.__name__)), items=())
+    items = agreeing(items)
+    stored = [fitting(item) if item.form.scalar else item for item in items]
+    form = _gathered([item.form for item in stored], shape)
+    whole = replace(new(form, "[{}]", listing(stored)), items=tuple(items))
+    if not form.regular:
+        if len(shape) > 1:
+            raise Refused("a table of unlike items")
+        written = atom("(", listing(stored), ")") if form.parts else whole.core
+        shares = frozenset[str]().union(*(item.shares for item in items))
+        return replace(whole, core=written, shares=shares)
+    if len(shape) == 1:
+        rows = whole.loose if form.simple else py("[{}]", listing([i.loose for i in items]))
+        return replace(whole, core=py("np.array({})", rows))
+    all_axes = dims((*shape, *[-1] * len(form.cell)))
+    if len(form.cell) > 1:
+        raise Refused("a written table of tables")
+    return replace(whole, core=py("np.reshape({}, {})", whole.core, all_axes))
+
+
+def _gathered(forms: list[Form], shape: Shape) -> Form:
+    item = join(forms)
+    is_unlike = item.either or (not item.scalar and len({form.layout for form in forms}) > 1)
+    if is_unlike and len(forms) > 1:
+        return Form(shape, parts=tuple(forms))
+    uniform = item.regular and same_lengths(item.axes, item.axes) and item.leaf.kind is not str
+    return holding(item, shape, listed=not uniform)
+
+
+def dims(shape: Sequence[Any]) -> Code:
+    """A shape as NumPy takes it."""
+    return code_of(shape[0]) if len(shape) == 1 else atom("(", listing(shape), ")")
+
+
+def agreeing(values: Sequence[Value]) -> list[Value]:
+    """Values that are to share an array. Beside Booleans, a written 0 or 1 is one too."""
+    computed = {value.kind for value in values if value.known is None}
+    if (
+        computed == {bool}
+        and all(value.form.simple for value in values)
+        and all(0 <= value.low <= value.high <= 1 for value in values)
+    ):
+        return [cast(value, bool) if value.kind is int else value for value in values]
+    return list(values)
+
+
+def cast(value: Value, kind: type) -> Value:
+    """Numbers as another kind. A narrower kind is asked for only where APL needs one."""
+    if value.kind is kind:
+        return value
+    if str in (value.kind, kind) or not value.form.regular:
+        raise Refused("an array of both characters and numbers")
+    if value.literal is not None:
+        return constant(kind(value.literal if kind is float else round(float(value.literal))))
+    form = value.form.with_leaf(kind, value.low, value.high)
+    if value.items is not None:
+        return spread([cast(item, kind) for item in value.items], value.shape, kind)
+    if value.kind is float:
+        form = value.form.with_leaf(int, max(value.low - 1, -INT64), min(value.high + 1, INT64))
+        template = "np.rint({}).astype(int)" if value.ndim else "round({})"
+        return cast(new(form, template, value, python=True), kind)
+    if kind is bool and not value.made_by("filled"):
+        return new(form, "{} == 1", value, python=value.python)
+    if filled := value.made_by("filled"):
+        return full(form, filled[0].code, cast(filled[1], kind))
+    template = f"{{}}.astype({kind.__name__})" if value.ndim else f"{kind.__name__}({{}})"
+    return new(form, template, value, python=True)
+
+
+def full(form: Form, shape: Code, item: Value) -> Value:
+    """An array of one number or character."""
+    if item.literal in (0, 1):
+        dtype = "" if item.kind is float else f", {item.kind.__name__}"
+        result = new(form, f"np.{'ones' if item.literal else 'zeros'}({{}}{dtype})", shape)
+    else:
+        result = new(form, "np.full({}, {})", shape, fitting(item))
+    return replace(result, made=("filled", Value(Form(), shape), item))
+
+
+def unified(values: Sequence[Value]) -> list[Value]:
+    values = agreeing(values)
+    kind = widest(value.kind for value in values)
+    return [cast(value, kind) for value in values]
+
+
+def as_python(value: Value) -> Value:
+    """A scalar as a Python number or character."""
+    if value.python or not value.form.scalar or value.frame:
+        return value
+    core = py(f"{value.kind.__name__}({{}})", value.core)
+    return replace(value, core=core, python=True, made=())
+
+
+def fitting(value: Value, limit: int = INT64) -> Value:
+    """Integers, checked to be ones that APL keeps exactly."""
+    if value.kind is not int or value.most <= limit:
+        return value
+    template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
+    form = value.form.with_leaf(int, max(value.low, -limit), min(value.high, limit))
+    return replace(view(form, template, value), python=value.python)
+
+
+def copied(x: Code, form: Form) -> Code:
+    """An array, or a list with all its items, in memory of its own."""
+    return py("{}.copy()" if form.regular else "deepcopy({})", x)
+
+
+def enclosed(x: Value) -> Value:
+    """An enclosed array is held as the array itself."""
+    return x if x.form.scalar else replace(x.as_form(holding(x.form, ())), made=("whole", x))
+
+
+def unframed(x: Value) -> Value:
+    """`x` with its frame as leading axes of its own."""
+    return replace(x.as_form(x.form.shaped(*x.frame, *x.shape)), frame=()) if x.frame else x
+
+
+def framed(x: Value, frame: Shape) -> Value:
+    """The inverse of `unframed`."""
+    return replace(x.as_form(x.form.shaped(*x.shape[len(frame) :])), frame=frame) if frame else x
+
+
+def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
+    """`x[…]`. A subscript may be `:` or `None`, and the frame of `x` is passed over."""
+    written = [*[":"] * len(x.frame), *subscripts]
+    while written and written[-1] == ":":
+        written.pop()
+    if not written:
+        return x.as_form(form)
+    offset = 0 if x.count else x.offset
+    result = view(form, "{}[{}]", replace(x, offset=x.offset - offset), listing(written))
+    return replace(result, offset=offset, made=("subscript", x))

@@ -1,0 +1,164 @@
+"""Assignment to part of a variable: `v[i] = x` where that is safe, and otherwise a new array."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import aplish as ap
+
+from ...ir import steps
+from ..applying import Verb, apply, derived
+from ..converting import as_list, converted
+from ..known.forms import LONGEST, Form, holding, join, same_lengths
+from ..known.templates import atom, text_of, unfill
+from ..known.values import (
+    Refused,
+    Value,
+    agreeing,
+    apl_error,
+    cast,
+    fitting,
+    listing,
+    new,
+    py,
+    spread,
+)
+from ..rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
+from ..rules.structure import numbered
+
+if TYPE_CHECKING:
+    from .statements import Statements
+
+SHARED = "in APL no other name sees the change"
+TWICE = "APL would change a place twice"
+
+
+class Indirect(Exception):
+    """A selection that is not a plain subscript, and so cannot stand left of Python's `=`."""
+
+
+class Amendment:
+    """`select` gives the chosen part of any array that has the variable's shape."""
+
+    def __init__(
+        self,
+        w: Statements,
+        step: steps.AssignIndexed | steps.Amend | steps.Assign,
+        select: Callable[[Value], Value],
+    ) -> None:
+        self.w, self.step, self.name, self.select = w, step, step.name, select
+
+    def write(self, value: Value) -> None:
+        x = self.w.read(self.name)
+        if x.form.either or value.form.either:
+            raise Refused("assignment to part of a value whose rank depends on the path taken")
+        _, value = agreeing([x, fitting(value) if value.form.regular else value])
+        with contextlib.suppress(Indirect), self.w.attempt():
+            self._in_place(value)
+            return
+        self.w.assign(self.name, self._copy_with(x, value), self.step)
+
+    def modify(self, f: Verb, value: Value) -> None:
+        """Apply `f` at the chosen places. One that is chosen twice is changed twice."""
+        w = self.w
+        old = self.select(w.read(self.name))
+        changed = apply(w, derived(ap.each, f), old, value)
+        if old.form.size == 1:
+            self.write(changed)
+        elif f.function is ap.plus and old.form.simple and unfill("{}[{}]", old.code):
+            self._add_at(value)
+        else:
+            places = w.shared(self.select(numbered(w, w.read(self.name))), "places")
+            if places.known is None or len(ap.unique(ap.ravel(places.known))) < places.known.size:
+                w.check(py("len(np.unique({0})) == np.size({0})", places), TWICE)
+            self.write(changed)
+
+    def _add_at(self, value: Value) -> None:
+        w, x = self.w, self.w.read(self.name)
+        low, high = product_bounds(bounds_of(value), (0, LONGEST))
+        total = Form((), sum_kind(x, value), x.low + low, x.high + high)
+        if overflows(total.kind, (total.low, total.high)):
+            w.check(py("abs({}).max() < 2**61", x), WRAPS)
+            w.check(py("np.max(abs({})) < 2**32", w.shared(value)), WRAPS)
+            total = replace(total, low=-(2**62), high=2**62)
+        x = self._ready_for(Value(total, atom()))
+        _, index = unfill("{}[{}]", self.select(x).code)
+        written = py("np.add.at({}, np.s_[{}], {})", x, index, value.loose)
+        if ":" not in text_of(index) and x.rank == 1:
+            written = py("np.add.at({}, {}, {})", x, index, value.loose)
+        w.write(written.of(self.step))
+        w.forget([self.name])
+
+    def _copy_with(self, x: Value, value: Value) -> Value:
+        """Select from the variable's places, numbered, and have a helper put the value there."""
+        w = self.w
+        places = self.select(numbered(w, x))
+        item = join([x.form.element, value.form.element])
+        if x.form.parts and places.literal is not None and value.form.size == 1:
+            parts = w.items(x)
+            parts[int(places.literal) - 1] = w.items(value)[0]
+            return spread(parts)
+        if item.scalar:
+            return new(item.shaped(*x.shape), "amend({}, {}, {})", x, places.loose, value)
+        if x.rank != 1 or value.rank > 1:
+            raise Refused("such an assignment to a nested table")
+        items, others = as_list(w, x, item), as_list(w, value, item)
+        return new(items.form, "amend_list({}, {}, {})", items, places.loose, others)
+
+    def _in_place(self, value: Value) -> None:
+        w, x = self.w, self._ready_for(value)
+        chosen = self.select(x)
+        targets = list(chosen.items or [chosen])
+        if not all(t.made_by("subscript") and t.made[1].is_like(x) for t in targets):
+            raise Indirect
+        if chosen.items or not chosen.rank or (value.form.size == 1 and x.form.regular):
+            items = self._items(value, len(targets))
+        elif x.form.regular:
+            items = [value]
+        else:
+            raise Indirect
+        if not x.form.regular:
+            items = [converted(w, item, x.form.element) for item in items]
+            w.share(self.name, value.shares)
+        written = [item.loose if x.form.regular else item for item in items]
+        w.write(atom(listing(targets), " = ", listing(written)).of(self.step))
+        w.forget([self.name])
+
+    def _items(self, value: Value, count: int) -> list[Value]:
+        """An item of `value` for each of so many places."""
+        w = self.w
+        if value.form.size == 1:
+            item = w.items(value)[0]
+            return [w.shared(item) if count > 1 else item] * count
+        if value.form.size not in (None, count):
+            raise apl_error("LENGTH")
+        if value.rank != 1 or not (value.items or value.form.simple):
+            raise Indirect
+        if count > 1 and not value.form.simple:  # they may be views of the places to be changed
+            raise Indirect
+        return w.items(w.with_length(value, count, "one item for each place"))
+
+    def _ready_for(self, value: Value) -> Value:
+        """The variable, with an array of its own that can hold the items of `value`."""
+        w, spelled, x = self.w, self.w.names[self.name], self.w.read(self.name)
+        variable, item = w.state.variables[self.name], join([x.form.element, value.form.element])
+        if not x.rank or variable.form.bare or x.form.parts:
+            raise Indirect
+        if x.form.regular and item.regular and same_lengths(item.axes, item.axes):
+            changed = cast(x, item.leaf.kind).as_form(holding(item, x.shape))
+        elif x.rank == 1:
+            changed = as_list(w, x, item)
+        else:
+            raise Indirect
+        if not changed.is_like(x):
+            w.write(spelled, " = ", changed.code)
+        elif not variable.owned:
+            w.write(spelled, " = ", py("{}.copy()", x), comment=SHARED)
+        if changed.form.layout == x.form.layout:
+            w.state.variables[self.name] = variable._replace(form=changed.form, owned=True)
+        else:
+            w.state.set(self.name, changed.form, (self.step, self.name), owned=True)
+        return w.variable(self.name)

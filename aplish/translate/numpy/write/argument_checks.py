@@ -1,0 +1,93 @@
+"""A function's first line, which holds its arguments to the ranks and kinds it was written for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....core.arrays import Array
+from ...emit.code import Code, Statement
+from ..known.forms import Form, form_of, general, join
+from ..known.templates import atom
+from ..known.values import listing, py
+
+ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most sums and products fit 64 bits
+HELPERS = {float: "floats", int: "integers", bool: "booleans", str: "characters", object: "numbers"}
+
+
+def _limit(form: Form) -> int:
+    return int(10 ** (SCALAR_LIMIT if form.scalar else ARRAY_LIMIT))
+
+
+def limited(form: Form) -> Form:
+    return general(form, _limit(form))
+
+
+def is_within_limit(form: Form) -> bool:
+    return _largest_integer(form) <= _limit(form)
+
+
+def _largest_integer(form: Form) -> float:
+    own = max(-form.low, form.high) if form.kind is int else 0
+    return max(map(_largest_integer, form.inner), default=own)
+
+
+def form_for(a: Array) -> Form:
+    """The form of arguments like the example's. They are limited, unless its own are large."""
+    return form_of(a) if _is_large(a) else limited(form_of(a))
+
+
+def with_letters(form: Form) -> Form:
+    """`form`, where any word may be a lone character, as Python's "a" is."""
+    if form.listed:
+        return replace(form, item=with_letters(form.element))
+    if form.simple and form.kind is str and form.rank == 1:
+        return join([form, form.element])
+    return replace(form, parts=tuple(map(with_letters, form.parts)))
+
+
+def _is_large(a: Array) -> bool:
+    """Whether its integers come anywhere near the limit."""
+    if a.ragged:
+        return any(map(_is_large, a.items()))
+    return a.data.dtype.kind == "i" and 10 * a.largest > _limit(form_of(a))
+
+
+def entry(names: Sequence[str], given: Sequence[str], forms: Sequence[Form]) -> list[Statement]:
+    """Give the `names` the values of the `given` parameters."""
+    if not names:
+        return []
+    pairs = list(zip(given, forms, strict=True))
+    counts = [py("len({}) == {}", name, len(form.parts)) for name, form in pairs if form.parts]
+    checked = [_checked(atom(name), form, depth=0) for name, form in pairs]
+    assignment = atom(listing(names), " = ", listing(checked))
+    return [*(Statement(atom("assert ", count)) for count in counts), Statement(assignment)]
+
+
+def _checked(x: Code, form: Form, depth: int) -> Code:
+    ranks = {len(choice.axes) for choice in form.either if choice.regular}
+    if form.kind is list or len(ranks) < len(form.either):  # it can only be passed on
+        return x
+    if form.either:
+        one, *others = form.either
+        rest = _checked(x, Form(either=tuple(others)) if others[1:] else others[0], depth)
+        test = f"np.ndim({{0}}) == {len(one.axes)}"
+        if one.scalar and one.kind is str:
+            test = "isinstance({0}, str) and len({0}) == 1"
+        return py("{} if {} else {}", _checked(x, one, depth), py(test, x), rest)
+    if form.parts:
+        parts = [_checked(py("{}[{}]", x, i), part, depth) for i, part in enumerate(form.parts)]
+        return atom("(", listing(parts), ")")
+    if form.item and not form.regular:
+        if not form.rank:
+            return _checked(x, form.item, depth)
+        item = atom(f"item{depth or ''}")
+        return py("[{} for {} in {}]", _checked(item, form.item, depth + 1), item, x)
+    return _regular(x, form.leaf, len(form.axes))
+
+
+def _regular(x: Code, leaf: Form, ndim: int) -> Code:
+    powers = [n for n in (ARRAY_LIMIT, SCALAR_LIMIT) if leaf.high == 10**n]
+    below = "".join(f", below=10**{n}" for n in powers)
+    if not ndim and leaf.kind in (int, float):
+        return py(f"whole({{}}{below})" if leaf.kind is int else "real({})", x)
+    written = py(f"{HELPERS[leaf.kind]}({{}}, ndim={ndim}{below})", x)
+    return written if ndim or leaf.kind is str else py("{}.item()", written)

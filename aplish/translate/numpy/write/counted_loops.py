@@ -1,0 +1,135 @@
+"""Python's `for`: from `:For`, and from a loop that counts, such as `L:→(n<i←i+1)/0`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import aplish as ap
+
+from ...emit.code import Code, Statement
+from ...ir import flow, steps
+from ...ir.steps import Step, in_order
+from ..applying import apply
+from ..converting import as_list
+from ..known.forms import Form, unmeasured
+from ..known.state import AFTER_THE_LOOP, State, Variable
+from ..known.values import Refused, constant, listing, new, py
+from ..rules.logic import MIRRORED, OPPOSITES
+from ..rules.operators import counting_through
+from .expressions import insist_on_ranks, located
+from .statements import Statements
+
+if TYPE_CHECKING:
+    from .bodies import Body
+
+STEPS = {ap.plus: 1, ap.minus: -1}
+GOES_ON = {  # for each comparison with the limit: the way to count, and where `range` stops
+    ap.less: (1, 0),
+    ap.less_equal: (1, 1),
+    ap.greater: (-1, 0),
+    ap.greater_equal: (-1, -1),
+}
+
+
+class Count(NamedTuple):
+    assignment: steps.Assign
+    by: int
+    limit: Step
+    past: int  # what `range` adds to the limit
+
+
+def counted_loop(body: Body, loop: flow.While, before: State | None) -> list[Statement] | None:
+    """The statements that end in the head of a `for`, if `loop` is one."""
+    count = _count_in(loop)
+    if not count or not before or loop in body.conversions.unbounded:
+        return None
+    name, scopes = count.assignment.name, body.directory.scopes
+    inside = flow.contents_of(loop.body)
+    limit_effects = scopes.effects(steps.within(in_order(count.limit)))
+    changed = {name} | scopes.effects(inside).writes
+    changed -= _only_amended(inside, count.limit) & body.f.locals - set(
+        body.directory.shadowed(body.f)
+    )
+    if limit_effects.writes or limit_effects.calls or limit_effects.reads & changed:
+        return None
+    counter = before.variables.get(name)
+    if not counter or name in scopes.effects(inside).writes or not body.is_private(name):
+        return None
+    assert body.state
+    w = Statements(body)
+    w.state = body.state.copy()
+    limit, first = w.value(count.limit), counter.form
+    if not (first.kind is limit.kind is int and limit.form.simple and limit.form.size == 1):
+        return None
+    if not (first.scalar or first.bare):
+        return None
+    body.conversions.learn(counter)
+    spelled, stop = w.names[name], w.items(limit)[0].plus(count.past)
+    start = new(first, "{}", spelled) if first.low < first.high else constant(int(first.low))
+    bounds = [start.plus(count.by), stop, *([constant(-1)] if count.by < 0 else [])]
+    w.write("for ", spelled, " in ", py("range({})", listing(bounds)).of(loop.steps[-1]), ":")
+    after = w.state.copy()
+    after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
+    body.loops[-1].breaks.append(after)
+    low, high = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
+    w.state.set(name, Form(first.shape, int, min(low, high), max(low, high), bare=first.bare))
+    w.forget([name])
+    body.state = w.state
+    return w.statements()
+
+
+def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Form, Code]:
+    """The form of a `:For` variable, and the Python for what it goes through."""
+    x = w.value(head.value)
+    with located(head.span):
+        insist_on_ranks(x)
+        if x.form.either:
+            raise Refused("a :For over a value whose rank depends on the path taken")
+        x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
+    if x.count and x.form.simple:
+        return x.form.element, counting_through(x)
+    if x.items and all(
+        item.python and item.form.layout == x.form.element.layout for item in x.items
+    ):
+        return x.form.element, x.loose
+    if x.form.simple:
+        return x.form.element, py("{}.tolist()", x)
+    if x.shares & w.directory.scopes.effects(flow.contents_of(body)).writes:
+        x = w.kept(new(x.form, "{}.copy()", x))
+    w.state.disown(x.shares)
+    return x.form.element, x.code
+
+
+def _only_amended(inside: list[Step | steps.Function], limit: Step) -> set[str]:
+    """`v`, if the limit is `⍴v` or `≢v`, and the loop changes only items of `v`."""
+    match limit:
+        case steps.Apply(_, steps.Primitive(_, ap.shape | ap.tally), [steps.Read(_, name)]):
+            setters = [s for s in inside if isinstance(s, Step) and name in s.assigned]
+            if setters and all(isinstance(s, steps.AssignIndexed) for s in setters):
+                return {name}
+    return set()
+
+
+def _count_in(loop: flow.While) -> Count | None:
+    match loop.steps[-1:]:
+        case [steps.Test(_, steps.Apply(_, steps.Primitive(_, comparison), [left, right]))]:
+            pass
+        case _:
+            return None
+    if comparison not in GOES_ON:
+        return None
+    comparison = OPPOSITES[comparison] if loop.negated else comparison
+    for counter, limit, test in ((left, right, comparison), (right, left, MIRRORED[comparison])):
+        by, past = GOES_ON[test]
+        if isinstance(counter, steps.Assign) and _step_of(counter) == by:
+            return Count(counter, by, limit, past)
+    return None
+
+
+def _step_of(assignment: steps.Assign) -> int | None:
+    match assignment.value:
+        case steps.Apply(_, steps.Primitive(_, f), [steps.Read(_, name), steps.Constant(_, 1)]):
+            return STEPS.get(f) if name == assignment.name else None
+        case steps.Apply(_, steps.Primitive(_, ap.plus), [steps.Constant(_, 1), steps.Read() as i]):
+            return 1 if i.name == assignment.name else None
+    return None

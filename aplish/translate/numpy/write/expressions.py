@@ -1,0 +1,260 @@
+"""The steps of one statement as values, in APL's order."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import aplish as ap
+
+from ....core.arrays import Array
+from ...ir import steps
+from ...ir.steps import Function, Step
+from ...parse.names import is_temporary
+from ...read.source import Span
+from ..applying import Rule, Unbatched, Verb, apply, derived, made
+from ..context import Context
+from ..converting import Blurred, split
+from ..known.forms import NOTHING, TRUTH, Form, Length
+from ..known.program_names import Bindings, Directory, Operand
+from ..known.state import State
+from ..known.templates import atom
+from ..known.values import Fails, Refused, Value, apl_error, constant, new, spread, written_out
+from ..rules.indexing import indexed
+from ..rules.logic import OPPOSITES
+
+LONG = 90  # characters of Python, past which a part of a statement is given a name
+HEAVY = 60  # the weight of a form
+
+
+@contextmanager
+def located(span: Span) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        raise span.error("NONCE", f"{refused} cannot be written in NumPy") from None
+
+
+class Expressions(Context, ABC):
+    """Says what each step gives. A subclass says what variables and the user's functions do."""
+
+    def __init__(
+        self, state: State, directory: Directory, taken: set[str], seen: Mapping[Step, Array]
+    ) -> None:
+        super().__init__(state, directory, taken)
+        self.seen = seen
+        self.waiting: dict[Step, Value] = {}  # results that no step has taken yet
+        self.bindings: Bindings = ()  # the operands, in a defined operator
+        self.parameters: dict[str, Value] = {}  # of the {…} that is being written in place
+
+    @abstractmethod
+    def call(self, f: Function, taken: Mapping[Step, Value]) -> Callable[..., Value]:
+        """What writes a call of the user's function or operator, given its arguments."""
+
+    @abstractmethod
+    def writes(self, f: Function) -> set[str]:
+        """The names that a call of `f` may change."""
+
+    @abstractmethod
+    def use(self, step: steps.Use) -> Value:
+        """An assignment or an output, whose value is passed on."""
+
+    def value(self, step: Step) -> Value:
+        with located(step.caret):
+            if isinstance(step, steps.Assign) and self.parameters and is_temporary(step.name):
+                result = self.parameters[step.name] = self.shared(self.value(step.value))
+            else:
+                result = self.use(step) if isinstance(step, steps.Use) else self.evaluate(step)
+            if result.form.weight > HEAVY and result.items is None:
+                raise Refused("a value that keeps growing in rank or depth")
+        seen = None if result.frame or step.assigned else self.seen.get(step)
+        return replace(result.marked(step), seen=seen)
+
+    def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
+        for operand in wanted:
+            value = self.value(operand)
+            if value.form == NOTHING:
+                raise Fails("ValueError", f"{operand.span.text} has no result")
+            is_long = len(value.text) > LONG and self.folds_constants and not value.frame
+            self.waiting[operand] = self.shared(value) if is_long else value
+        return {operand: self.waiting.pop(operand) for operand in wanted}
+
+    def evaluate(self, step: Step) -> Value:
+        match step:  # ⍸ cannot do all the items of an Each at once, but a count of it can
+            case steps.Apply(
+                _, steps.Primitive(_, ap.tally), [steps.Apply(_, steps.Primitive(_, ap.where), [x])]
+            ):
+                counts = apply(self, ap.ravel, self.value(x))
+                return apply(self, derived(ap.reduce, ap.plus), counts)
+        taken = self.operands(step.operands)
+        is_primitive = isinstance(step, steps.Apply) and isinstance(step.function, steps.Primitive)
+        if not (is_primitive or isinstance(step, steps.Index)):
+            insist_on_ranks(*taken.values())
+        self.expected = self.seen.get(step)
+        match step:
+            case steps.Constant(_, value):
+                return written_out(ap.array(value))
+            case steps.Read(_, name):
+                return self.parameters.get(name) or self.read(name)
+            case steps.ReadSetting(_, "⎕RL"):
+                return self.kept(new(Form((), int, 1, 2**31), "RL", python=True))
+            case steps.ReadSetting(_, name) if name in self.state.variables:
+                return constant(self.setting(name))
+            case steps.NameClass(_, name, is_function):
+                return constant(3 if is_function else self.name_class(name))
+            case steps.Strand(_, items):
+                return spread([taken[item] for item in items])
+            case steps.Index():
+                return self.index(
+                    taken[step.array], [taken[i] if i else None for i in step.indices]
+                )
+            case steps.Apply():
+                return self.application(step, taken)
+            case steps.Fail(_, error):
+                raise error
+        raise Refused(step.span.text)
+
+    def read(self, name: str) -> Value:
+        return self.variable(name)
+
+    def variable(self, name: str) -> Value:
+        if name not in self.state.variables:
+            raise Fails("NameError", f"{self.names[name]} has no value")
+        variable = self.state.variables[name]
+        form = variable.form.named()
+        if (form.scalar or form.bare) and form.kind is int and not form.equals:
+            form = replace(form, equals=Length())
+        self.state.variables[name] = variable._replace(form=form)
+        written = atom(self.names[name])
+        if form.bare:
+            return spread([Value(replace(form, shape=(), bare=False), written, python=True)])
+        is_number = form.scalar or form.blurred
+        return Value(form, written, python=is_number, shares=frozenset(() if is_number else [name]))
+
+    def name_class(self, name: str) -> int:
+        if name in self.state.variables and self.state.variables[name].may_be_unset:
+            raise Refused("⎕NC of a name that only some paths set")
+        return 2 if name in self.state.variables or name in self.parameters else 0
+
+    def index(self, x: Value, given: list[Value | None]) -> Value:
+        def write(w: Context, x: Value, *indices: Value) -> Value:
+            rest = iter(indices)
+            return indexed(w, x, [index and next(rest) for index in given])
+
+        return apply(self, Verb(None, own=Rule(write, ragged=True)), x, *filter(None, given))
+
+    def application(self, step: steps.Apply, taken: Mapping[Step, Value]) -> Value:
+        return apply(self, self.verb(step.function, taken), *(taken[a] for a in step.arguments))
+
+    def verb(self, f: Function, taken: Mapping[Step, Value]) -> Verb:
+        match f:
+            case steps.Primitive(_, function):
+                return Verb(function)
+            case steps.Along(_, primitive, axis):
+                return Verb(primitive.function, axis=self.axes(taken[axis]))
+            case steps.Derived(_, operator, operands, axis):
+                given = (taken[o] if isinstance(o, Step) else self.verb(o, taken) for o in operands)
+                return Verb(operator, tuple(given), self.axes(taken[axis]) if axis else None)
+            case steps.Prepared(_, _, function):
+                return self.verb(function, taken)
+            case steps.Ambivalent():
+                both = self.verb(f.monadic, taken), self.verb(f.dyadic, taken)
+                return _own(lambda *given: apply(self, both[len(given) - 1], *given), batched=True)
+            case steps.Lambda():
+                scope = dict(self.parameters), self.bindings
+                if any(x.frame for x in _free_in(f, self.parameters)):
+                    raise Unbatched
+                return _own(lambda *given: self._in_place(f, given, *scope), not self.writes(f))
+            case steps.Defined(_, name) if operand := dict(self.bindings).get(name):
+                return self._operand(operand)
+        return _own(self.call(f, taken), batched=False)
+
+    def _operand(self, operand: Operand) -> Verb:
+        inner = [part for part in operand.function.parts() if isinstance(part, Step)]
+        if not all(map(steps.is_constant, inner)):
+            raise Refused("a function operand with an array in it that is computed")
+        outer, self.bindings = self.bindings, operand.bindings
+        try:
+            return self.verb(operand.function, self.operands(inner))
+        finally:
+            self.bindings = outer
+
+    def axes(self, axis: Value) -> tuple[float, ...]:
+        return tuple(number - self.origin for number in self.fixed(axis))
+
+    def _in_place(
+        self,
+        f: steps.Lambda,
+        arguments: Sequence[Value],
+        around: dict[str, Value],
+        bindings: Bindings,
+    ) -> Value:
+        """A `{…}` of one expression needs no function: its arguments go where ⍺ and ⍵ stand."""
+        reads = [part.name for part in steps.within(f.steps) if isinstance(part, steps.Read)]
+        outer = self.parameters, self.waiting, self.bindings
+        self.parameters, self.waiting, self.bindings = dict(around), {}, bindings
+        try:
+            for name, value in zip(f.parameters[::-1], arguments[::-1], strict=False):
+                self.parameters[name] = self.shared(value) if reads.count(name) > 1 else value
+            return self.value(f.steps[-1])
+        finally:
+            self.parameters, self.waiting, self.bindings = outer
+
+    def truth(self, step: Step, negated: bool) -> Value:
+        """A condition as Python tests it. Some are settled by the way the function is called."""
+        match step:
+            case steps.Absent(_, name):
+                return constant((name not in self.state.variables) != negated)
+            case steps.IsFunction(_, name):
+                return constant((name in dict(self.bindings)) != negated)
+            case steps.Junction(_, word, first, second):
+                one = self.truth(first, negated=False)
+                if one.literal is not None and bool(one.literal) == (word == "or"):
+                    truth = one
+                else:
+                    other = self.inside(lambda: self.truth(second[-1], negated=False))
+                    truth = new(TRUTH, f"{{}} {word} {{}}", one, other)
+            case steps.Test():
+                value = self.value(step.value)
+                with located(step.span):
+                    if value.form.either:
+                        truth = split(self, lambda decided: self._holds(decided, step), value)
+                    else:
+                        truth = self._holds(value, step)
+        return (self._opposite(truth) if negated else truth).marked(step)
+
+    def _holds(self, value: Value, step: steps.Test) -> Value:
+        if not value.form.simple or value.kind is str:
+            raise apl_error("DOMAIN")
+        if value.form.size == 1:
+            return self.items(value)[0]
+        return new(TRUTH, "{}.any()" if step.any_item else "{}.item()", value)
+
+    def _opposite(self, truth: Value) -> Value:
+        for function, opposite in OPPOSITES.items():
+            if (sides := made(truth, function)) and not any(side.rank for side in sides):
+                result = apply(self, opposite, *sides)
+                return result.marked(truth.step) if truth.step else result
+        if inner := made(truth, ap.not_):
+            return inner[0]
+        if truth.literal is not None:
+            return constant(not truth.literal)
+        return new(TRUTH, "not {}", truth)
+
+
+def insist_on_ranks(*values: Value) -> None:
+    if any(value.form.blurred for value in values):
+        raise Blurred
+
+
+def _own(write: Callable[..., Value], batched: bool) -> Verb:
+    own = Rule(lambda w, *arguments: write(*arguments), batched, ragged=True, undecided=True)
+    return Verb(None, own=own)
+
+
+def _free_in(f: steps.Lambda, around: Mapping[str, Value]) -> list[Value]:
+    """What a `{…}` reads of those that it stands in."""
+    reads = {part.name for part in steps.within(f.steps) if isinstance(part, steps.Read)}
+    return [around[name] for name in reads & around.keys() - set(f.parameters)]

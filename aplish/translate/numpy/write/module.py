@@ -1,0 +1,249 @@
+"""A listing as the text of a module that needs only NumPy."""
+
+import builtins
+import contextlib
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ....core.arrays import Value
+from ....core.errors import APLError
+from ....core.settings import deeper
+from ...emit.code import Statement
+from ...emit.layout import Row, lay_out
+from ...ir import flow, steps
+from ...ir.scopes import direct_effects
+from ...ir.steps import Step
+from ...program import Program
+from ...read.source import Line
+from ..example import Call, Example
+from ..known.forms import Form, form_of
+from ..known.state import MOST_PASSES, Conversions, State, current_settings, joined
+from ..known.templates import Callee, Free, respelled
+from ..known.values import Fails
+from . import library
+from .argument_checks import entry, form_for, with_letters
+from .bodies import Body
+from .expressions import located
+from .functions import Functions
+from .statements import Statements
+from .versions import Version, callees_in, words_in
+
+ROOM = 500  # for `deeper`: enough to write a chain of some 300 calls
+
+
+class Place(NamedTuple):
+    """Where a step's NumPy is: in `rows[row].text[start:end]`."""
+
+    row: int
+    start: int
+    end: int
+
+
+class NumPyModule:
+    """The NumPy for `Program.of(listing, example)`. It has not been checked.
+
+    `text` is the module. `rows` are its lines, each with the APL `line` that it comes from.
+    `places` says where each step of the program is in them.
+    """
+
+    def __init__(self, program: Program, example: str, names: Mapping[str, Value]) -> None:
+        self.program, self.example = program, Example(program, example, names)
+        self.functions = Functions(program, self.example.seen)
+        self.directory = self.functions.directory
+        self.pieces = [piece for piece in program.main.body if self._is_listed(piece)]
+        self.entries: dict[Version, Call] = {}  # the versions that the example calls
+        self.inputs: set[str] = set()  # the globals that the module's user is to supply
+        self.names: dict[Version, str] = {}  # in Python
+        self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
+        try:
+            with deeper(ROOM):
+                self._write()
+        except RecursionError:
+            raise APLError("LIMIT ERROR", "it is nested too deep to write in NumPy") from None
+
+    def _write(self) -> None:
+        main = self._settled_main()
+        self.has_lines = any(statement.code for statement in main)
+        if not self.entries and not self.has_lines:
+            raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
+        self.rows = self._rows([*self._definitions(main), *([main] if self.has_lines else [])])
+        self.places = _places(self.rows, self.program)
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{row.text}\n" for row in self.rows)
+
+    @property
+    def left_out(self) -> list[str]:
+        """The functions that the example does not reach."""
+        written = {version.routine for version in self.names}
+        outermost = self.directory.defined.keys() & self.program.main.contents
+        return sorted(s.assigned[0] for s in outermost if self.directory.defined[s] not in written)
+
+    def _is_listed(self, piece: flow.Flow) -> bool:
+        """Whether a piece belongs in the module. Of the example, only definitions do."""
+        is_definition = isinstance(piece, flow.Do) and piece.steps[-1] in self.directory.defined
+        return is_definition or piece.line not in self.example.lines
+
+    def _settled_main(self) -> list[Statement]:
+        conversions, scopes = Conversions(), self.directory.scopes
+        reads = scopes.effects(flow.contents_of(self.pieces)).reads
+        given = {n: form_of(a) for n, a in self.example.names.items() if n in reads}
+        spelled = [self.directory.names[name] for name in given]
+        for _ in range(MOST_PASSES):
+            conversions.settled, state = True, State()
+            for name, form in given.items():
+                state.set(name, form)
+            state.set_settings(self.example.settings or current_settings())
+            body = Body(self.functions, self.program.main, state, conversions)
+            main = entry(spelled, spelled, list(given.values())) + body.block(self.pieces)
+            self._enter(body)
+            if conversions.settled:
+                self.inputs |= given.keys()
+                return [s for s in main if s.code or s.line not in self._headers()]
+        raise APLError("NONCE ERROR", "a global whose kind keeps changing has no NumPy")
+
+    def _headers(self) -> set[Line]:
+        return {step.span.line for step in self.directory.defined}
+
+    def _enter(self, body: Body) -> None:
+        """Write the functions that the example calls, to be called again in any order."""
+        start = body.state or State()
+        example = [piece for piece in self.program.main.body if not self._is_listed(piece)]
+        changed = direct_effects(flow.contents_of(example)).writes
+        for call in self.example.calls:
+            reads = self.directory.scopes.outside[call.name].reads
+            for name in sorted(reads & call.variables.keys()):
+                if name not in start.variables or name in changed - self.inputs:
+                    start.set(name, form_of(call.variables[name]))
+                    self.inputs.add(name)
+        for _ in range(MOST_PASSES):
+            self.entries = {}
+            later = joined([start, *(self._entered(body, start, c) for c in self.example.calls)])
+            if not later or _layouts(later) == _layouts(start):
+                return
+            start = later
+
+    def _entered(self, body: Body, start: State, call: Call) -> State:
+        """If it matters that Python's "a" is a lone character, try to write for that too."""
+        forms = list(map(form_for, call.arguments))
+        version, after = self._called(body, start, call, forms)
+        if self.functions.compares_letters:
+            with contextlib.suppress(APLError):
+                version, after = self._called(body, start, call, list(map(with_letters, forms)))
+        self.entries.setdefault(version, call)
+        return after
+
+    def _called(
+        self, body: Body, start: State, call: Call, forms: list[Form]
+    ) -> tuple[Version, State]:
+        body.state = start.copy()
+        body.state.set_settings(call.settings)
+        w, f = Statements(body), self.directory.routines[call.name]
+        try:
+            with located(f.header.whole):
+                version = self.functions.called(w, self.directory.routine(call.name), forms, (), {})
+                self.functions.insist_on_repeating(version)
+        except Fails:
+            raise f.header.error(
+                "NONCE", f"the NumPy for {call.name} could only raise an error"
+            ) from None
+        return version, w.state
+
+    def _definitions(self, main: list[Statement]) -> list[list[Statement]]:
+        """A `def` for each version that is used. A second one of a function gets a number."""
+        used = [*self.entries, *callees_in(main)]
+        for version in used:
+            used += [callee for callee in callees_in(version.body) if callee not in used]
+        written: dict[tuple[object, ...], tuple[Version, list[Statement]]] = {}
+        for version in dict.fromkeys(used):
+            name, accepted = self._name_for(version), self.functions.accepted(version)
+            inputs = self.inputs if version in self.entries else set()
+            words = words_in(version.definition(self.directory, "", accepted, inputs))
+            key = (version.routine, *words, *callees_in(version.body))
+            if key not in written:
+                written[key] = version, version.definition(self.directory, name, accepted, inputs)
+            self.names[version] = self.names.get(written[key][0], name)
+        ordered = sorted(written.values(), key=lambda pair: pair[0].routine.header.row)
+        return [definition for _, definition in ordered]
+
+    def _name_for(self, version: Version) -> str:
+        f, names = version.routine, self.directory.names
+        is_inner = f not in (self.directory.routines.get(name) for name in self.program.roles)
+        taken = {*self.names.values(), *(self.directory.outermost if is_inner else ())}
+        numbered = (names.fresh(f"{names[f.name]}_{i}") for i in itertools.count(2))
+        return next(
+            name for name in itertools.chain([names[f.name]], numbered) if name not in taken
+        )
+
+    def _rows(self, blocks: list[list[Statement]]) -> list[Row]:
+        free = library.needed(w for block in blocks for w in words_in(block) if isinstance(w, Free))
+        spelling = {name: self._spelled(name) for name in free}
+        if any(spelled.startswith("builtins.") for spelled in spelling.values()):
+            spelling["builtins"] = "builtins"
+
+        def spell(word: str) -> str:
+            if isinstance(word, Callee):
+                return self.names[word.version]
+            return spelling[word] if isinstance(word, Free) else word
+
+        self.link = spelling.get("RL")
+        constants = {"CT": self._tolerance(), "RL": self.example.settings.get("⎕RL", 0)}
+        constants["LONE"] = self.functions.compares_letters
+        if "CT" in free and constants["CT"] > 2**-53:
+            constants["EXACT"] = round(1 / constants["CT"])
+        top = library.preamble(set(spelling), spelling.__getitem__, constants)
+        rows = [Row(line) for line in f"{self._docstring()}\n\n{top}".strip().splitlines()]
+        for block in blocks:
+            rows += [Row(""), Row(""), *lay_out(_respelled(block, spell))]
+        return rows
+
+    def _spelled(self, name: str) -> str:
+        """Our name for an import, a helper or a built-in, if the listing has taken its own."""
+        ours = self.directory.names.fresh(name)
+        return f"builtins.{name}" if ours != name and hasattr(builtins, name) else ours
+
+    def _tolerance(self) -> float:
+        one, *others = self.functions.tolerances or [self.example.settings.get("⎕CT", 0)]
+        if others:
+            raise APLError("NONCE ERROR", "more than one ⎕CT cannot be written in NumPy")
+        return one
+
+    def _docstring(self) -> str:
+        dialect = "Dyalog APL" if self.program.dialect.is_dyalog else "APL2"
+        lines = [f"Translated from {dialect} to NumPy by aplish."]
+        if inputs := ", ".join(self.directory.names[name] for name in sorted(self.inputs)):
+            lines += ["", f"It reads globals that it does not set: {inputs}.", ""]
+        return '"""' + "\n".join(lines) + '"""'
+
+
+def _layouts(state: State) -> dict[str, object]:
+    return {name: (v.form.layout, v.sources) for name, v in state.variables.items()}
+
+
+def _respelled(statements: Sequence[Statement], spell: Callable[[str], str]) -> list[Statement]:
+    return [
+        s._replace(
+            code=s.code and respelled(s.code, spell), body=s.body and _respelled(s.body, spell)
+        )
+        for s in statements
+    ]
+
+
+def _places(rows: Sequence[Row], program: Program) -> dict[Step, Place]:
+    """A step that left no text of its own, being folded or part of an idiom, has its taker's."""
+    places: dict[Step, Place] = {}
+    for number, row in enumerate(rows):
+        for start, end, step in row.marks:
+            if isinstance(step, Step):
+                old = places.get(step, Place(number, start, end))
+                if old.row == number:
+                    places[step] = Place(number, min(start, old.start), max(end, old.end))
+    for f in (program.main, *program.functions):
+        for step in reversed([part for part in f.contents if isinstance(part, Step)]):
+            inner = step.function.parts() if isinstance(step, steps.Apply) else ()
+            bodies = [part.steps[-1] for part in inner if isinstance(part, steps.Lambda)]
+            for operand in [*step.operands, *bodies] if step in places else ():
+                places.setdefault(operand, places[step])
+    return places

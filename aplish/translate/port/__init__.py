@@ -1,0 +1,1 @@
+"""The writer of Python that calls `aplish`."""

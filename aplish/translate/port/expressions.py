@@ -1,0 +1,283 @@
+"""Steps as Python expressions over `aplish`."""
+
+from abc import abstractmethod
+
+import aplish as ap
+
+from ..emit.code import (
+    ATOM,
+    COMPARE,
+    LAMBDA,
+    POWER,
+    PRODUCT,
+    SUM,
+    UNARY,
+    WALRUS,
+    Code,
+    Statement,
+    call,
+    code,
+    commas,
+    quoted,
+)
+from ..emit.flow_writer import beside
+from ..ir import steps
+from ..ir.flow import Flow, Routine
+from ..ir.scopes import IMPLICIT
+from ..ir.steps import Function, Step
+from ..parse.names import is_temporary
+from .context import Context
+from .ordering import WIDEST, OrderedWriter
+
+PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "**": POWER}
+
+
+class ExpressionWriter(OrderedWriter):
+    """Writes the expressions of one function, and notes what they need from `aplish`."""
+
+    def __init__(self, f: Routine, context: Context) -> None:
+        super().__init__(context)
+        self.f, self.unsure = f, context.unsure(f)  # the names that may hold, or return, no value
+        self.arguments: dict[str, Code] = {}  # ⍺ and ⍵, while a Lambda is written in line
+
+    @abstractmethod
+    def definition(self, f: Routine) -> Statement:
+        """The `def` of a function or an operator."""
+
+    def array(self, step: Step) -> Code:
+        """Code for `step` that is sure to give an Array."""
+        written = self.value(step)
+        source: object = step.function if isinstance(step, steps.Apply) else step
+        source = source.routine if isinstance(source, steps.Anonymous) else source
+        if isinstance(source, steps.Read | steps.Defined | Routine) and source.name in self.unsure:
+            return call(self.use("array"), written)
+        return self.converted(written)
+
+    def value(self, step: Step) -> Code:
+        match step:
+            case steps.Constant(_, str(text)):
+                return Code((quoted(text),), literal=True)
+            case steps.Constant(_, number):
+                return Code(
+                    (repr(number),), UNARY if repr(number)[0] == "-" else ATOM, literal=True
+                )
+            case steps.Read(_, name):
+                return (self.arguments.get(name) or code(self.names[name])).of(step)
+            case steps.ReadSetting(_, name):
+                return code(self.use("quad"), ".", name[1:])
+            case steps.NameClass(_, name):
+                return call(self.use("name_class"), code("lambda: ", self.names[name]))
+            case steps.Strand(_, items):
+                listed = commas(self.narrowed(self.in_any_order(items)))
+                return Code(("[", listed, "]"), ATOM, step, literal=True)
+            case steps.Index(_, array, indices):
+                subject, *written = self.narrowed(self.in_any_order([array, *indices]))
+                return _indexed(self.converted(subject), written).of(step)
+            case steps.Places():
+                return call(self.use("places"), *map(self.value, step.operands[::-1]))
+            case steps.Apply():
+                return self.application(step).of(step)
+            case steps.Define(name=name) | steps.NameFunction(name=name):
+                self.before.append(self.naming(step))
+                return code(self.names[name])
+        assert isinstance(step, steps.Use)
+        return self.inline_assignment(step)
+
+    def application(self, step: steps.Apply) -> Code:
+        if len(chain := _catenated(step)) > 2 and not self.context.is_stepwise:
+            return self.joined(self.in_any_order(chain))
+        f, written = step.function, self.operands(step)
+        arguments = [written[argument] for argument in step.arguments]
+        f = f.function if isinstance(f, steps.Prepared) else f
+        if self.context.dialect.is_dyalog and (inner := _commuted(f)):
+            once = arguments[1:] or isinstance(step.arguments[0], steps.Read | steps.Constant)
+            f, arguments = (inner, [arguments[-1], arguments[0]]) if once else (f, arguments)
+        if (
+            self.context.dialect.is_dyalog
+            and isinstance(f, steps.Primitive)
+            and f.function is ap.same
+        ):
+            return arguments[0]  # it only parts an operand from an argument
+        if isinstance(f, steps.Lambda):
+            return self.in_line(f, step.arguments, arguments)
+        if isinstance(f, steps.Along):
+            name = code(self.use(f.primitive.function.spec.name)).of(f)
+            return call(name, *self.narrowed(arguments, name.width), _axis(written[f.axis]))
+        if isinstance(f, steps.Primitive) and (symbol := f.function.spec.infix):
+            sign = code(symbol.removesuffix("x")).of(f)
+            return self.infix(sign, symbol, self.narrowed(arguments))
+        callee = self.function(f, written).of(f).at_least(ATOM)
+        return call(callee, *self.narrowed(arguments, callee.width))
+
+    def joined(self, arrays: list[Code]) -> Code:
+        """`a,b,c`. If that is too wide, those on the right are joined first."""
+        *rest, last = arrays
+        right = [last]
+        for array in reversed(rest):
+            if right[1:] and commas([array, *right]).width > WIDEST - 16:
+                right = [self.kept(self.joined(right))]
+            right.insert(0, array)
+        return call(self.use("joined" if right[2:] else "catenate"), *self.narrowed(right))
+
+    def operands(self, step: Step) -> dict[Step, Code]:
+        operands = step.operands[::-1]
+        return dict(zip(operands, self.in_any_order(operands), strict=True))
+
+    def in_line(self, f: steps.Lambda, given: list[Step], written: list[Code]) -> Code:
+        """The body of a Lambda that is called where it stands, with its arguments put in."""
+        changes = self.effects(f.steps[-1], *given).writes
+        arguments = {}
+        for name, step, argument in reversed(list(zip(f.parameters, given, written, strict=True))):
+            uses = sum(isinstance(s, steps.Read) and s.name == name for s in f.steps)
+            is_short = isinstance(step, steps.Read | steps.Constant) and argument.width < 20
+            is_safe = isinstance(step, steps.Constant) or all(map(is_temporary, changes))
+            is_put_in = is_safe and (is_short or uses == 1)
+            arguments[name] = argument if is_put_in else self.kept(argument)
+        outer, self.arguments = self.arguments, arguments
+        self.has_effects |= bool(changes)
+        body = self.value(f.steps[-1])
+        self.arguments = outer
+        return body
+
+    def as_callable(self, f: steps.Lambda) -> Code:
+        """A `lambda`, or else the name of a `def` if the body needs statements."""
+        names = [self.names.get(name, "_" * (i + 1)) for i, name in enumerate(f.parameters)]
+        outer, (self.before, self.arguments) = (self.before, self.arguments), ([], {})
+        self.has_effects |= bool(self.effects(f.steps[-1]).writes)
+        body, inside = self.array(f.steps[-1]), self.before
+        self.before, self.arguments = outer
+        if not inside and (body.width < WIDEST * 5 // 8 or self.context.is_stepwise):
+            return code("lambda ", commas(names), ": ", body, precedence=LAMBDA)
+        name = self.temporary("f")
+        lines = beside(Flow(line=f.span.line), [*inside, code("return ", body)])
+        self.before.append(Statement(code("def ", call(name, *names), ":"), body=lines))
+        return code(name)
+
+    def naming(self, step: Step) -> Code | Statement:
+        if isinstance(step, steps.Define):
+            return self.definition(step.routine)
+        assert isinstance(step, steps.NameFunction)
+        f = self.function(step.function, self.operands(step))
+        is_derived = f.render([]).endswith(")")  # as `reduce(plus)` is, and a plain name is not
+        if is_derived and not self.f.name:  # Python may call it from outside
+            f = call(self.use("as_dyalog"), f)
+        return code(self.names[step.name], " = ", f)
+
+    def infix(self, sign: Code, symbol: str, arguments: list[Code]) -> Code:
+        if len(arguments) == 1:
+            return code(sign, self.converted(arguments[0]).at_least(UNARY), precedence=UNARY)
+        left, right = arguments
+        left = self.converted(left) if right.literal else left
+        level = PRECEDENCE.get(symbol, COMPARE)
+        left = left.at_least(level + (level in (COMPARE, POWER)))
+        right = right.at_least(UNARY if level == POWER else level + 1)
+        return code(left, " ", sign, " ", right, precedence=level)
+
+    def function(self, f: Function | Step, written: dict[Step, Code]) -> Code:
+        """A function as a Python callable. `written` has its axes and array operands."""
+        match f:
+            case steps.Primitive(_, function):
+                return code(self.use(function.spec.name))
+            case steps.Defined(_, name):
+                return code(self.names[name])
+            case steps.Anonymous(_, routine):
+                self.before.append(self.definition(routine))
+                return code(self.names[routine.name])
+            case steps.Lambda():
+                return self.as_callable(f)
+            case steps.Prepared(_, _, function):
+                return self.function(function, written)
+            case steps.Ambivalent():
+                ways = [self.function(g, written) for g in self.context.usage.needed(f)]
+                return call(self.use("ambivalent"), *ways) if ways[1:] else ways[0]
+            case steps.DerivedBy(_, operator, operands):
+                given = [self.converted(self.function(operand, written)) for operand in operands]
+                return call(self.function(operator, written), *given)
+            case steps.Along(_, primitive, axis):
+                return call(self.use("along"), self.function(primitive, written), written[axis])
+            case steps.Derived(_, operator, operands, axis):
+                axes = [_axis(written[axis])] if axis else []
+                given = [self.function(operand, written) for operand in operands]
+                return call(self.use(operator.spec.name), *given, *axes)
+        assert isinstance(f, Step)
+        return written[f]
+
+    def inline_assignment(self, step: steps.Use) -> Code:
+        if isinstance(step, steps.Assign) and is_temporary(step.name):
+            self.before.append(self.assignment(step))
+            return code(self.names[step.name])
+        value = self.array(step.value)
+        if isinstance(step, steps.Assign):
+            return code(self.names[step.name], " := ", value.at_least(LAMBDA), precedence=WALRUS)
+        if isinstance(step, steps.Print):
+            return self.shown(value)
+        value = self.kept(value)
+        self.before.append(self.assignment(step, value))
+        return value
+
+    def assignment(self, step: steps.Use, written: Code | None = None) -> Code:
+        """An assignment as a statement. `written` is its value, if that has been evaluated."""
+        value = step.value
+        match step:
+            case steps.Assign():
+                names = [self.names[step.name]]
+                while isinstance(value, steps.Assign):
+                    names.append(self.names[value.name])
+                    value = value.value
+                return code(" = ".join(names), " = ", self.array(value).at_least(LAMBDA)).of(step)
+            case steps.AssignSetting(name=name):
+                written = written or self.value(value)
+                return code(self.use("quad"), f".{name[1:]} = ", written.at_least(LAMBDA))
+            case steps.Unpack(names=names):
+                items = call(self.use("unpack"), written or self.value(value), str(len(names)))
+                return code(commas(self.names[name] for name in names), " = ", items.of(step))
+            case steps.AssignIndexed() | steps.Amend():
+                return self.selective(step, written)
+        is_call = isinstance(value, steps.Apply)
+        return self.shown(self.array(value) if is_call else self.value(value))
+
+    def shown(self, value: Code) -> Code:
+        return call(self.use(self.context.dialect.show.__name__), value)
+
+    def selective(self, step: steps.AssignIndexed | steps.Amend, written: Code | None) -> Code:
+        effects = self.effects(*step.operands[1:])
+        if step.name in effects.writes:
+            raise step.span.refusal("a selection that changes its own variable")
+        effects.reads.update(IMPLICIT, [step.name])
+        if written is None:
+            written = self.value(step.value)
+            if self.effects(step.value).conflicts_with(effects):
+                written = self.kept(written)
+        name = self.names[step.name]
+        if isinstance(step, steps.AssignIndexed):
+            places = call(self.use("places"), name)
+            arguments = [_indexed(places, self.in_any_order(step.indices)), written]
+        else:
+            new = call(self.use("enclose"), written) if step.opens else written
+            depth = [self.value(step.depth)] if step.depth else []
+            arguments = [self.value(step.selection), new, *depth]
+        return code(name, " = ", call(self.use("amend"), name, *arguments).of(step))
+
+
+def _catenated(step: Step) -> list[Step]:
+    """The arrays of `a,b,c`."""
+    match step:
+        case steps.Apply(_, steps.Primitive(_, function), [left, right]) if function is ap.catenate:
+            return [left, *_catenated(right)]
+    return [step]
+
+
+def _commuted(f: Function) -> Function | None:
+    """The `g` of `g⍨`. Dyalog is written with many, only to spare parentheses."""
+    match f:
+        case steps.Derived(_, operator, [Function() as g]) if operator is ap.commute:
+            return None if isinstance(g, steps.Lambda | steps.Prepared) else g
+    return None
+
+
+def _indexed(subject: Code, indices: list[Code]) -> Code:
+    return code(subject.at_least(ATOM), "[", commas(indices), "]")
+
+
+def _axis(axis: Code) -> Code:
+    return code("axis=", axis.at_least(LAMBDA))

@@ -1,0 +1,1 @@
+"""Compiles a program, and runs it."""

@@ -1,0 +1,420 @@
+"""Writes the Python that the runner executes: one statement for each step, in APL's order.
+
+Nobody reads this Python. Results wait on a stack of locals, t0, t1 and so on. Whatever else it
+needs, such as an array or a primitive, is a constant of the function, k0, k1 and so on.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import aplish as ap
+
+from ..ir import flow, steps
+from ..ir.flow import Flow, Routine
+from ..ir.scopes import Scopes, direct_effects
+from ..ir.steps import Function, Step
+from .runner import FAILURES, Machine, identifier, keeping_shyness, located, passes_on, raiser
+
+
+class Compiler:
+    """Compiles one piece of the lines outside functions. A function is a `def` where it stands."""
+
+    def __init__(self, scopes: Scopes, machine: Machine) -> None:
+        self.scopes, self.machine = scopes, machine
+        self.constants: dict[int, tuple[str, Any]] = {}
+        self.lines: list[str] = []
+        self.steps: dict[int, Step] = {}  # by the number of its line of Python
+        self.indent = ""
+        self.f: Routine | None = None  # whose body is being written
+        self.tail_calls: set[Flow] = set()  # its Returns that can go round a loop instead
+        self.last_calls: set[Step] = set()  # those whose result is printed unless it is shy
+        self.shy = f"{self.constant(machine.shy)}[0]"
+
+    def compile(self, piece: Flow) -> Callable[[], Any]:
+        assigned = direct_effects(flow.contents_of([piece])).writes
+        with self.inside("def make(constants):"):
+            self.define("run", "", _declared("global", assigned), [piece])
+            self.write(f"{''.join(f'{name},' for name, _ in self.constants.values())} = constants")
+            self.write("return run")
+        made: dict[str, Any] = {}
+        exec(compile("\n".join(self.lines), "<apl>", "exec"), self.machine.namespace, made)
+        run: Callable[[], Any] = made["make"]([value for _, value in self.constants.values()])
+        return run
+
+    def routine(self, f: Routine) -> str:
+        """Write a function or an operator, and give the name that holds it."""
+        name = identifier(f.name) if f.is_braces else f"f{len(self.lines)}"
+        if f.errors:
+            return self.constant(raiser(f.errors[0]))
+        outer = self.f, self.tail_calls
+        self.f, self.tail_calls = f, set() if self.machine.observer else set(_tail_calls(f, f.body))
+        if f.operands:
+            with self.inside(f"def {name}({', '.join(map(identifier, f.operands))}):"):
+                self.function_of(f, identifier(f.derived))
+                self.write(f"return {identifier(f.derived)}")
+        else:
+            self.function_of(f, name)
+        self.f, self.tail_calls = outer
+        return name
+
+    def function_of(self, f: Routine, name: str) -> None:
+        scopes, shadowed = self.scopes, self.scopes.shadowed(f)
+        settings = [name for name in scopes.own[f].writes if name[0] == "⎕"]
+        start = _declared("global", [*scopes.globals_set(f), *settings])
+        start += _declared("nonlocal", scopes.nonlocals_set(f))
+        parameters = ["a0", "a1"][2 - len(f.arguments) - f.ignores_left :]
+        given = zip(reversed(f.arguments), reversed(parameters), strict=False)
+        start += [f"{identifier(argument)} = {parameter}" for argument, parameter in given]
+        for label, number in scopes.labels_read(f).items():
+            start.append(f"{identifier(label)} = {self.literal(ap.array(number))}")
+        if f.result and f.result not in f.arguments:
+            start.append(f"{identifier(f.result)} = {self.constant(ap.NO_VALUE)}")
+        if f.captured:
+            parameters += ["*", *(f"{key}={self.kept(key)}" for key in map(identifier, f.captured))]
+        body = [*f.body, flow.Return()]
+        self.define(
+            name,
+            ", ".join(parameters),
+            start,
+            [flow.While([], False, body)] if self.tail_calls else body,
+        )
+        hidden = [*(name for name in shadowed if name[0] == "⎕"), *map(identifier, shadowed)]
+        self.write(f"{name} = {self.call(self.finisher(f, hidden), name)}")
+
+    def finisher(self, f: Routine, hidden: list[str]) -> Callable[..., Any]:
+        return self.machine.finisher(f, " ".join(hidden))
+
+    def define(self, name: str, parameters: str, start: list[str], body: list[Flow]) -> None:
+        """Write a `def` that turns each failure into APL's report of it."""
+        with self.inside(f"def {name}({parameters}):"):
+            for line in start:
+                self.write(line)
+            self.nested("try:", body)
+            with self.inside(f"except {self.constant(FAILURES)} as failure:"):
+                report = self.call(located, "failure", self.constant(self.steps))
+                self.write(f"raise {report} from None")
+
+    @contextmanager
+    def inside(self, head: str, step: Step | None = None) -> Iterator[None]:
+        self.write(head, step)
+        self.indent += " "
+        self.write("pass")
+        yield
+        self.indent = self.indent[:-1]
+
+    def write(self, line: str, step: Step | None = None) -> None:
+        self.lines.append(self.indent + line)
+        if step:
+            self.steps[len(self.lines)] = step
+
+    def constant(self, value: Any) -> str:
+        return self.constants.setdefault(id(value), (f"k{len(self.constants)}", value))[0]
+
+    def call(self, function: Any, *arguments: str) -> str:
+        return f"{self.constant(function)}({', '.join(arguments)})"
+
+    def literal(self, value: ap.Array) -> str:
+        return self.constant(value)
+
+    def checked(self, value: str) -> str:
+        """`value`, which must be an array."""
+        return self.call(ap.array, value)
+
+    def kept(self, name: str) -> str:
+        """The array or function in a variable, as it is now."""
+        return name
+
+    def items(self, value: str) -> str:
+        return f"{self.checked(value)}.items()"
+
+    def entry(self, parameters: list[str]) -> list[str]:
+        """The first lines of a Lambda."""
+        return []
+
+    def nested(self, head: str, block: list[Flow], step: Step | None = None) -> None:
+        with self.inside(head, step):
+            for piece in block:
+                self.piece(piece)
+
+    def piece(self, piece: Flow) -> None:
+        match piece:
+            case flow.Do(statement):
+                if isinstance(last := statement[-1], steps.Show) and steps.may_be_shy(last.value):
+                    self.last_calls.add(last.value)
+                self.statement(statement)
+            case flow.Return():
+                self.leave(piece)
+            case flow.For([*before, steps.Loop(name=name) as head], body):
+                items = self.items(self.statement(before))
+                with self.inside(f"for {identifier(name)} in {items}:", head):
+                    self.announce(head, [identifier(name)])
+                    for inner in body:
+                        self.piece(inner)
+            case flow.Try(numbers, body, handler):
+                self.nested("try:", body)
+                trapped = self.call(ap.trapped, self.constant_or_name(numbers[-1]))
+                self.nested(f"except {trapped}:", handler)
+            case flow.If(_, _, _, [flow.If()]):
+                self.chain(piece)
+            case flow.If(test, negated, then, otherwise):
+                self.nested(f"if {'not ' if negated else ''}{self.statement(test)}:", then)
+                self.nested("else:", otherwise)
+            case flow.While(test, negated, body):
+                leave = [flow.If(test, not negated, [flow.Break()])] if test else []
+                with self.inside("while True:"):
+                    if self.machine.observer:
+                        self.write(self.call(self.machine.observer.looping))
+                    for inner in [*leave, *body]:
+                        self.piece(inner)
+            case flow.Dispatch(cases):
+                self.write("line = 1")
+                self.nested(f"while 1 <= line <= {cases[-1].number}:", list(cases))
+            case flow.Case(after, number, body):
+                self.nested(f"if {after} < line <= {number}:", body)
+            case flow.Break():
+                self.write("break")
+            case flow.Continue():
+                self.write("continue")
+
+    def chain(self, first: flow.If) -> None:
+        """`elif`, which a test of several lines cannot be. A flag keeps the arms side by side."""
+        untaken = f"u{len(self.lines)}"
+        self.write(f"{untaken} = True")
+        rest: list[Flow] = [first]
+        while len(rest) == 1 and isinstance(arm := rest[0], flow.If):
+            with self.inside(f"if {untaken}:"):
+                self.nested(
+                    f"if {'not ' if arm.negated else ''}{self.statement(arm.steps)}:", arm.then
+                )
+                self.write(f" {untaken} = False")
+            rest = arm.otherwise
+        self.nested(f"if {untaken}:", rest)
+
+    def leave(self, piece: flow.Return) -> None:
+        f, last = self.f, piece.steps[-1] if piece.steps else None
+        if f and piece in self.tail_calls and isinstance(last, steps.Apply):
+            held = self.results(piece.steps[:-1])
+            values = [held[argument] for argument in last.arguments]
+            arguments = [self.constant(ap.NO_VALUE), *map(self.checked, values)]
+            for name, value in zip(reversed(f.arguments), reversed(arguments), strict=False):
+                self.write(f"{identifier(name)} = {value}", last)
+            self.write("continue")
+        elif last and steps.may_be_shy(last):
+            self.last_calls.add(last)
+            self.write(f"return {self.statement(piece.steps)}")
+        else:
+            result = (
+                self.statement(piece.steps)
+                if last
+                else identifier(f.result)
+                if f and f.result
+                else ""
+            )
+            self.write(f"{self.shy} = {piece.is_shy or bool(f and f.is_shy)}")
+            self.write(f"return {result}")
+
+    def constant_or_name(self, step: Step) -> str:
+        if isinstance(step, steps.Read):
+            return identifier(step.name)
+        return self.constant(
+            ap.array([s.value for s in steps.in_order(step) if isinstance(s, steps.Constant)])
+        )
+
+    def statement(self, statement: list[Step]) -> str:
+        """Write the steps, and give the name that holds the last one's result."""
+        return self.results(statement)[statement[-1]]
+
+    def results(self, statement: list[Step]) -> dict[Step, str]:
+        """Write the steps. Give the results that are yet to be taken, and where they are."""
+        held: dict[Step, str] = {}
+        for step in statement:
+            if (value := _literal(step)) is not None:
+                for operand in step.operands:
+                    del held[operand]
+                held[step] = self.literal(value)
+                if self.machine.observer:
+                    self.observe(step, [], held[step])
+                continue
+            taken = {operand: held.pop(operand) for operand in step.operands}
+            target = held[step] = f"t{len(held)}"
+            self.announce(step, reversed(taken.values()))
+            if step in self.last_calls:
+                self.write(f"{self.shy} = False")
+            for line in self.step(step, taken, target):
+                self.write(line, step)
+            if step in self.last_calls and isinstance(f := steps.giver_of(step), steps.Defined):
+                # The name may stand for `g/`, whose result is never shy.
+                is_still_shy = self.call(passes_on, identifier(f.name))
+                self.write(f"if {self.shy}: {self.shy} = {is_still_shy}")
+            if self.machine.observer:
+                amends = isinstance(step, steps.AssignIndexed | steps.Amend)
+                self.observe(step, "given", identifier(step.assigned[0]) if amends else target)
+        return held
+
+    def announce(self, step: Step, arguments: Iterable[str]) -> None:
+        if observer := self.machine.observer:
+            self.write(f"given = [{', '.join(arguments)}]")
+            self.write(f"{self.constant(observer)}.starting({self.constant(step)}, given)")
+
+    def observe(self, step: Step, arguments: object, result: str) -> None:
+        observer = self.constant(self.machine.observer)
+        self.write(f"{observer}.step({self.constant(step)}, {arguments}, {result})")
+
+    def step(self, step: Step, taken: dict[Step, str], target: str) -> list[str]:
+        """The lines that leave the result of `step` in `target`."""
+        if isinstance(step, steps.Junction):
+            self.write(f"{target} = {taken[step.first]}")
+            with self.inside(f"if {'' if step.word == 'and' else 'not '}{target}:"):
+                self.write(f"{target} = {self.statement(step.second)}")
+            return []
+        if isinstance(step, steps.Use) and not isinstance(step, steps.Test | steps.Choose):
+            return [self.use(step, taken), f"{target} = {taken[step.value]}"]
+        return [f"{target} = {self.value(step, taken)}"]
+
+    def value(self, step: Step, taken: dict[Step, str]) -> str:
+        match step:
+            case steps.Read(_, name):
+                return self.checked(identifier(name))
+            case steps.ReadSetting(_, name):
+                return f"{self.constant(ap.quad)}.{name[1:]}"
+            case steps.NameClass(_, name):
+                return self.call(ap.name_class, f"lambda: {identifier(name)}")
+            case steps.Strand(_, items):
+                return self.call(ap.array, f"[{', '.join(taken[item] for item in items)}]")
+            case steps.Index(_, array):
+                return f"{taken[array]}[{_subscripts(step, taken)}]"
+            case steps.Places():
+                return self.call(ap.places, *reversed(taken.values()))
+            case steps.Apply(_, steps.Along(_, primitive, axis)):
+                given = self.arguments(step, taken)
+                return self.call(primitive.function, *given, f"axis={taken[axis]}")
+            case steps.Apply(_, function):
+                given = self.arguments(step, taken)
+                return f"{self.function(function, taken)}({', '.join(given)})"
+            case steps.Define(_, name, routine):
+                return f"{identifier(name)} = {self.routine(routine)}"
+            case steps.NameFunction(_, name, function):
+                return f"{identifier(name)} = {self.function(function, taken)}"
+            case steps.Fail(_, error):
+                return self.call(raiser(error))
+            case steps.Absent(_, name):
+                return f"{identifier(name)} is {self.constant(ap.NO_VALUE)}"
+            case steps.IsFunction(_, name):
+                return self.call(callable, identifier(name))
+            case steps.Test(_, value, strict=True):
+                return self.call(ap.truth, taken[value])
+            case steps.Test(_, value, any_item):
+                return self.call(ap.holds if any_item else bool, taken[value])
+            case steps.Choose(_, value, otherwise):
+                return f"line = {self.call(ap.branch, taken[value], str(otherwise))}"
+            case steps.GoTo(_, number):
+                return f"line = {number}"
+            case steps.Chosen(_, number):
+                return "line is not None" if number is None else f"line == {number}"
+        raise NotImplementedError(step)
+
+    def arguments(self, step: steps.Apply, taken: dict[Step, str]) -> list[str]:
+        held = [taken[argument] for argument in step.arguments]
+        if observer := self.machine.observer:
+            ask = f"{self.constant(observer)}.given"
+            return [f"{ask}({self.constant(step)}, {side}, {x})" for side, x in enumerate(held)]
+        return held
+
+    def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
+        value = taken[step.value]
+        match step:
+            case steps.Show():
+                show = self.call(self.machine.show, self.call(ap.array, value))
+                loud = f" and not {self.shy}" if step.value in self.last_calls else ""
+                return f"if {value} is not {self.constant(ap.NO_VALUE)}{loud}: {show}"
+            case steps.Print():
+                return self.call(self.machine.show, self.call(ap.array, value))
+            case steps.Assign(name=name):
+                return f"{identifier(name)} = {self.checked(value)}"
+            case steps.AssignSetting(name=name):  # the global records that the workspace set it
+                return f"{self.constant(ap.quad)}.{name[1:]} = {identifier(name)} = {value}"
+            case steps.Unpack(names=names):
+                items = self.call(ap.unpack, value, str(len(names)))
+                return f"{', '.join(map(identifier, names))}, = {items}"
+            case steps.AssignIndexed(name=name):
+                places = f"{self.call(ap.places, identifier(name))}[{_subscripts(step, taken)}]"
+                return (
+                    f"{identifier(name)} = {self.call(ap.amend, identifier(name), places, value)}"
+                )
+            case steps.Amend(name=name, selection=selection, depth=depth):
+                new = self.call(ap.enclose, value) if step.opens else value
+                old = self.checked(identifier(name))
+                given = old, taken[selection], new, taken[depth] if depth else "1"
+                return f"{identifier(name)} = {self.call(ap.amend, *given)}"
+        raise NotImplementedError(step)
+
+    def function(self, f: Function | Step, taken: dict[Step, str]) -> str:
+        match f:
+            case steps.Primitive(_, function):
+                return self.constant(function)
+            case steps.Defined(_, name):
+                return identifier(name)
+            case steps.Anonymous(_, routine):
+                return self.routine(routine)
+            case steps.Lambda(_, parameters, body):
+                name, outer, self.f = f"f{len(self.lines)}", self.f, None
+                keys = list(map(identifier, parameters))
+                self.define(name, ", ".join(keys), self.entry(keys), [flow.Return(body)])
+                self.f = outer
+                if observer := self.machine.observer:
+                    return self.call(observer.inline, self.constant(f), name)
+                return name
+            case steps.Prepared(_, _, function):
+                return self.function(function, taken)
+            case steps.Ambivalent(_, monadic, dyadic):
+                return self.call(
+                    ap.ambivalent, *[self.function(g, taken) for g in (monadic, dyadic)]
+                )
+            case steps.DerivedBy(_, operator, operands):
+                given = [self.function(operand, taken) for operand in operands]
+                return f"{self.function(operator, taken)}({', '.join(given)})"
+            case steps.Along(_, primitive, axis):
+                return self.call(ap.along, self.function(primitive, taken), taken[axis])
+            case steps.Derived(_, operator, _, axis):
+                axes = [f"axis={taken[axis]}"] if axis else []
+                return self.call(operator, *self.operands(f, taken), *axes)
+        assert isinstance(f, Step)
+        return taken[f]
+
+    def operands(self, f: steps.Derived, taken: dict[Step, str]) -> list[str]:
+        given = [self.function(operand, taken) for operand in f.operands]
+        if f.operator is ap.until and not isinstance(f.operands[1], steps.Primitive):
+            given[1] = self.call(keeping_shyness, given[1], self.constant(self.machine.shy))
+        return given
+
+
+def _declared(keyword: str, names: Iterable[str]) -> list[str]:
+    return [f"{keyword} {identifier(name)}" for name in names]
+
+
+def _tail_calls(f: Routine, block: list[Flow]) -> Iterator[Flow]:
+    """The Returns of a call of ∇. Dyalog does not stack these, and its users loop with them."""
+    for piece in block:
+        match piece:
+            case flow.Return([*_, steps.Apply(_, steps.Defined(_, name))]) if f.is_braces:
+                if name == (f.derived if f.operands else f.name):
+                    yield piece
+            case flow.If(_, _, then, otherwise):
+                yield from _tail_calls(f, then + otherwise)
+
+
+def _literal(step: Step) -> ap.Array | None:
+    """The value of a constant, or of a strand of them."""
+    if isinstance(step, steps.Constant):
+        return ap.array(step.value)
+    if isinstance(step, steps.Strand):
+        values = [item.value for item in step.items if isinstance(item, steps.Constant)]
+        return ap.array(values) if len(values) == len(step.items) else None
+    return None
+
+
+def _subscripts(step: steps.Index | steps.AssignIndexed, taken: dict[Step, str]) -> str:
+    """With a comma at its end, a subscript is a tuple of indices, none of which may be nested."""
+    text = ", ".join(taken[index] if index else ":" for index in step.indices)
+    return text if step.scatters else f"{text},"

@@ -1,0 +1,153 @@
+"""What compiled steps run against: a namespace, an observer, and APL's report of a failure."""
+
+import functools
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import aplish as ap
+
+from ...core.arrays import Array
+from ...core.declare import spec_of
+from ...core.errors import APLError
+from ...fast.native.calls import Stack
+from ..ir import steps
+from ..ir.flow import Routine
+from ..ir.steps import Step
+from ..parse.names import written
+
+FAILURES = (APLError, NameError, RecursionError, MemoryError, KeyboardInterrupt)
+
+
+class Observer:
+    """Is told of a run as it goes. Override what you need. A step that fails is not told."""
+
+    def starting(self, step: Step, arguments: Sequence[Any]) -> None:
+        """A step other than a constant is about to run. A Loop is told with each of its items."""
+
+    def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
+        """`arguments` are the results of `step.operands`, as they stand from left to right.
+
+        The result of a step that changes part of a variable is told as the whole new variable.
+        """
+
+    def given(self, step: steps.Apply, side: int, argument: Any) -> Any:
+        """What a function is to be given in place of an argument. Its first is on `side` 0."""
+        return argument
+
+    def looping(self) -> None:
+        """A loop is starting a pass, which may have no steps."""
+
+    def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
+        """A function is about to run."""
+
+    def returned(self, routine: Routine, result: Array | None) -> None:
+        """A function has ended: with NO_VALUE if it set no result, or with None if it failed."""
+
+    def inline(self, f: steps.Lambda, function: Callable[..., Array]) -> Callable[..., Array]:
+        """What to run for a Lambda. Its calls are not told, unless this makes it `watched`."""
+        return function
+
+
+@dataclass
+class Machine:
+    show: Callable[[Array], object]
+    observer: Observer | None = None
+    namespace: dict[str, Any] = field(default_factory=lambda: {"__builtins__": {}})
+    stack: Stack = field(default_factory=Stack)
+    shy: list[bool] = field(default_factory=lambda: [False])  # whether the last result was shy
+
+    def finisher(self, routine: Routine, shadows: str) -> Callable[..., Callable[..., Array]]:
+        """What makes a compiled `def` behave as the APL function `routine`."""
+
+        def finish(body: Callable[..., Any]) -> Callable[..., Array]:
+            body.__name__ = routine.title or "the function"
+            function = ap.function(shadows=shadows)(body)
+            return watched(function, routine, self.observer) if self.observer else function
+
+        return finish
+
+
+def watched(function: Callable[..., Array], f: Any, observer: Observer) -> Callable[..., Array]:
+    """`function`, made to tell the observer of its calls and returns as those of `f`."""
+
+    def call(*arguments: Any) -> Array:
+        observer.call(f, arguments)
+        result = None
+        try:
+            result = function(*arguments)
+            return result
+        finally:
+            observer.returned(f, result)
+
+    return call
+
+
+def passes_on(f: Any) -> bool:
+    """Whether `f` gives what a defined function returns. This is `steps.giver`, during a run."""
+    spec = spec_of(f)
+    if spec.name not in steps.PASS_ON:
+        return not spec.name
+    return passes_on([g for g in spec.operands if callable(g)][steps.PASS_ON[spec.name]])
+
+
+def keeping_shyness(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:
+    """The test of `f⍣test`, made to leave the result of `f` as shy as it was."""
+
+    def call(new: Any, old: Any) -> Any:
+        was_shy = shy[0]
+        is_done = test(new, old)
+        shy[0] = was_shy
+        return is_done
+
+    return call
+
+
+@functools.lru_cache(4096)
+def identifier(name: str) -> str:
+    """The key of an APL name in the namespace. No two names share one."""
+    return "v_" + re.sub("[^A-Za-z0-9]", lambda c: f"_{ord(c[0]):x}_", name)
+
+
+def apl_name(key: str) -> str:
+    """The inverse of `identifier`."""
+    return re.sub("_([0-9a-f]+)_", lambda c: chr(int(c[1], 16)), key[2:])
+
+
+def raiser(error: APLError) -> Callable[..., NoReturn]:
+    """Stands for a function that could not be translated."""
+
+    def call(*arguments: Any) -> NoReturn:
+        raise error.with_traceback(None)
+
+    return call
+
+
+def located(failure: BaseException, lines: Mapping[int, Step]) -> BaseException:
+    """A failure as APL reports it, at the innermost step that it passed through."""
+    line = failure.__traceback__.tb_lineno if failure.__traceback__ else 0
+    if isinstance(failure, KeyboardInterrupt):  # it may come between steps, at the head of a loop
+        line = min((later for later in lines if later >= line), default=0)
+    step = lines.get(line)
+    where = step.caret.line.pointing_at(step.caret.start) if step else ""
+    if isinstance(failure, KeyboardInterrupt):
+        if where and not hasattr(failure, "__notes__"):
+            failure.add_note(f"INTERRUPT\n{where}")
+        return failure
+    if isinstance(failure, APLError):
+        error = failure.with_traceback(None)
+    elif isinstance(failure, NameError):
+        error = APLError("VALUE ERROR", f"{_missing(failure, step)} has no value")
+    elif isinstance(failure, MemoryError):
+        error = APLError("WS FULL", "out of memory")
+    else:
+        error = APLError("LIMIT ERROR", "calls are nested too deep")
+    error.where = error.where or where
+    return error
+
+
+def _missing(failure: NameError, step: Step | None) -> str:
+    if isinstance(step, steps.Read | steps.AssignIndexed):
+        return written(step.name)
+    return written(apl_name(failure.name)) if failure.name else "a name"

@@ -1,0 +1,284 @@
+"""A workspace: names, functions and system variables that last from one input to the next."""
+
+import contextvars
+import itertools
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from contextlib import contextmanager
+from typing import Any
+
+import aplish as ap
+
+from ...core.arrays import Array, Value, array
+from ...core.settings import PLAIN
+from ...fast.native.statements import without_draft
+from ...fast.native.values import heavy, light
+from ...more.defined import NO_VALUE
+from ...more.system import VARIABLES, quad
+from ..choosing import Choice, Chooser
+from ..dialects.apl2 import APL2, Dialect
+from ..ir import steps
+from ..ir.flow import Do, Flow, Note, Return, contents_of
+from ..ir.scopes import OPERANDS
+from ..parse import names
+from ..program import Known, Program
+from ..read.listing import Definition, Part, Row, read_listing
+from .compiler import Compiler
+from .native_compiler import QuickCompiler
+from .runner import Machine, Observer, apl_name, identifier
+
+SETTINGS = {identifier(f"⎕{name}"): variable for name, (variable, _, _) in VARIABLES.items()}
+
+
+class Workspace(MutableMapping[str, Any]):
+    """Runs APL, one input after another. As a mapping, it holds the variables and functions.
+
+    `show` is given each value that APL prints. An error ends its own input, and no other. A
+    function that cannot be translated raises its error only when it is called.
+
+    System variables are the caller's until the APL sets them. From then on they are the
+    workspace's own, and the caller's are never changed. One thread runs in it at a time, because
+    a called function's locals stand in for globals.
+    """
+
+    def __init__(
+        self,
+        dialect: Choice = None,
+        *,
+        show: Callable[[Array], object] | None = None,
+        observer: Observer | None = None,
+    ) -> None:
+        self._chooser, self._show = Chooser(dialect), show
+        self._machine = Machine(show or ap.show, observer)
+        self._namespace = self._machine.namespace
+        self._lock = threading.RLock()
+        self._known = Known()
+        self._compiler: type[Compiler] = Compiler
+        self._migrates = False  # whether ⎕ML is ever set, so that no translation can be kept
+        self._texts = self._known.texts
+        self._users: dict[str, set[str]] = defaultdict(set)  # the functions that mention a name
+
+    @property
+    def dialect(self) -> Dialect:
+        """APL2, until another is named or an input shows it."""
+        return self._chooser.dialect or APL2
+
+    @property
+    def has_dialect(self) -> bool:
+        """Whether the dialect was named, or has mattered to an input."""
+        return bool(self._chooser.dialect or self._chooser.assumed)
+
+    def choose(self, dialect: str) -> None:
+        """Read later inputs in this dialect, and the functions that are here already."""
+        with self._lock:
+            if dialect != self.dialect.name or not self._chooser.dialect:
+                self._chooser = Chooser(dialect)
+                self._known.effects.clear()
+
+    def read(self, *texts: str) -> Program:
+        """Translate an input, but do not run it. Its `effects` are the names that it may use."""
+        with self._lock:
+            self._choose_compiler()
+            parts = read_listing(*texts)
+            mentioned = set().union(*map(names.mentioned, parts))
+            return self._chooser.translate(parts, lambda d: self._program(parts, mentioned, d))
+
+    def run(self, source: str | Program) -> None:
+        """Run an input, and show the value of each statement that does not assign it."""
+        self._run(source, keep_last=False)
+
+    def evaluate(self, source: str | Program) -> Array:
+        """As `run`, but return the last statement's value, or NO_VALUE, and do not show it."""
+        return self._run(source, keep_last=True)
+
+    def call(self, name: str, *arguments: Value) -> Array:
+        """Call a function. Random numbers come from the caller's ⎕RL, unless APL has set one."""
+        with self._lock, self._own_settings():
+            self._choose_compiler()
+            if name not in self._known.effects:
+                self._execute(self._program([], {name}, self.dialect), [])
+            f = self._namespace[identifier(name)]
+            if self.dialect.is_dyalog:
+                f = ap.as_dyalog(f)
+            result = f(*map(array, arguments))
+            return NO_VALUE if result is NO_VALUE else heavy(result)
+
+    def __getitem__(self, name: str) -> Any:
+        with self._lock:
+            if identifier(name) not in self._namespace:
+                raise KeyError(name)
+            value = self._namespace[identifier(name)]
+            if not callable(value):
+                return value if value is NO_VALUE else heavy(value)
+
+        def call(*arguments: Value) -> Array:
+            return self.call(name, *arguments)
+
+        call.__name__ = call.__qualname__ = name
+        return call
+
+    def __setitem__(self, name: str, value: Value) -> None:
+        with self._lock:
+            self._choose_compiler()
+            is_quick = self._compiler is QuickCompiler
+            self._namespace[identifier(name)] = light(array(value)) if is_quick else array(value)
+            self._forget(name)
+
+    def __delitem__(self, name: str) -> None:
+        with self._lock:
+            del self._namespace[identifier(name)]
+            self._forget(name)
+
+    def __iter__(self) -> Iterator[str]:
+        with self._lock:
+            found = [apl_name(key) for key in self._namespace if key.startswith("v_")]
+        return (name for name in found if name[0] != "⎕" and not names.is_lexical(name))
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def _choose_compiler(self) -> None:
+        """What was compiled for speed is not run under `plain`, nor the other way round."""
+        wanted = Compiler if PLAIN.get() or self._machine.observer else QuickCompiler
+        if wanted is not self._compiler:
+            self._compiler = wanted
+            self._known.effects.clear()
+            self._namespace.update({k: without_draft(v) for k, v in self._namespace.items()})
+
+    def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
+        """Translate `parts`, with those functions that they reach and that are not ready."""
+        rows = (part for part in parts if isinstance(part, Row))
+        pairs = (pair for row in rows for pair in itertools.pairwise(row.tokens))
+        assigned = [name.text for name, sign in pairs if sign.symbol == "←"]
+        self._outdate([*names.roles(parts), *assigned])
+        self._migrates |= any(names.may_set("⎕ML", part) for part in parts)
+        moves_origin = any(names.may_set("⎕IO", p) for p in parts) and not self._known.sets_origin
+        divides = any(names.may_set("⎕DIV", p) for p in parts) and not self._known.sets_division
+        if moves_origin or divides or self._migrates or dialect is not self.dialect:
+            self._known.effects.clear()
+        earlier: dict[int, Part] = {}
+        todo = list(mentioned)
+        while todo:
+            name = todo.pop()
+            text = self._texts.get(name)
+            if text and id(text) not in earlier and name not in self._known.effects:
+                earlier[id(text)] = text
+                todo += names.mentioned(text)
+        in_order = [earlier.pop(id(text)) for text in self._texts.values() if id(text) in earlier]
+        return Program(parts, dialect, in_order, self._known)
+
+    def _outdate(self, changed: Iterable[str]) -> None:
+        """A function's translation depends on those that it calls, so it lasts only as long."""
+        todo = list(changed)
+        for name in todo:
+            self._known.effects.pop(name, None)
+        while todo:
+            for user in self._users.get(todo.pop(), ()):
+                if self._known.effects.pop(user, None):
+                    todo.append(user)
+
+    def _forget(self, name: str) -> None:
+        self._texts.pop(name, None)
+        if self._known.roles.pop(name, None):
+            self._outdate([name])
+
+    def _run(self, source: str | Program, keep_last: bool) -> Array:
+        with self._lock:
+            self._choose_compiler()
+            program = self.read(source) if isinstance(source, str) else source
+            self._take_up(program)
+            pieces = [piece for piece in program.main.body if not isinstance(piece, Note)]
+            if keep_last and pieces:
+                pieces[-1] = _returning(pieces[-1])
+            return contextvars.copy_context().run(self._run_apart, program, pieces)
+
+    def _take_up(self, program: Program) -> None:
+        """Go on in the dialect of a program, with its system variables and its way to print."""
+        if program.dialect.is_dyalog:
+            self._chooser.dialect = program.final_dialect
+        for name, value in program.dialect.settings.items():
+            self._namespace.setdefault(identifier(name), array(value))
+        self._machine.show = self._show or program.dialect.show
+
+    def _run_apart(self, program: Program, pieces: list[Flow]) -> Array:
+        """Run in a copy of the caller's context. Random numbers go on from here next time."""
+        with self._own_settings():
+            seed = int(quad.RL)
+            try:
+                return self._execute(program, pieces)
+            finally:
+                if int(quad.RL) != seed:
+                    self._namespace[identifier("⎕RL")] = quad.RL
+
+    def _execute(self, program: Program, pieces: list[Flow]) -> Array:
+        self._namespace["__dialect__"] = program.dialect.name
+        self._known.sets_origin = program.sets_origin
+        self._known.sets_division = program.sets_division
+        self._known.namespace = program.namespace
+        for piece in program.earlier.body:
+            if isinstance(piece, Do) and self._can_repeat(piece.steps[-1]):
+                self._compiler(program.scopes, self._machine).compile(piece)()
+        result = None
+        for piece in pieces:
+            self._known.has_run = True
+            result = self._compiler(program.scopes, self._machine).compile(piece)()
+            for step in contents_of([piece]):
+                if isinstance(step, steps.Define | steps.NameFunction):
+                    self._remember(
+                        step.name, program.texts.get((step.name, step.span.line)), program
+                    )
+        for name in {name for name, _ in program.texts} & self._known.roles.keys():
+            if OPERANDS not in (effects := program.scopes.outside[name]).calls:
+                self._known.effects[name] = effects  # an operator depends on its next operands
+        if result is None or result is NO_VALUE:
+            return NO_VALUE
+        value = heavy(result)
+        _ = value.data  # compute it now, so that a WS FULL is raised here
+        return value
+
+    def _can_repeat(self, step: steps.Step) -> bool:
+        """Whether `step` names a function, and keeps nothing but functions that are still here."""
+        if isinstance(step, steps.Define):
+            kept = step.routine.captured
+        elif isinstance(step, steps.NameFunction) and all(map(steps.is_constant, step.operands)):
+            kept = [f.name for f in step.function.parts() if isinstance(f, steps.Defined)]
+        else:
+            return False
+        defined_earlier = itertools.takewhile(lambda name: name != step.name, self._texts)
+        return set(kept) <= set(defined_earlier)
+
+    def _remember(self, name: str, text: Part | None, program: Program) -> None:
+        """Note a function that now exists, and any global ones that it defines when it runs."""
+        inner = names.brace_roles(text).keys() - text.locals if isinstance(text, Definition) else ()
+        for defined in (name, *inner):
+            self._known.roles[defined] = program.roles[defined]
+            self._texts.pop(defined, None)
+            if text:
+                self._texts[defined] = text
+                for used in names.mentioned(text):
+                    self._users[used].add(defined)
+
+    @contextmanager
+    def _own_settings(self) -> Iterator[None]:
+        """Put the workspace's own system variables in force, and then the caller's back."""
+        before = [variable.get() for variable in SETTINGS.values()]
+        for key in filter(self._namespace.__contains__, SETTINGS):
+            setattr(quad, apl_name(key)[1:], self._namespace[key])
+        try:
+            yield
+        finally:
+            for (key, variable), value in zip(SETTINGS.items(), before, strict=True):
+                if key in self._namespace:
+                    self._namespace[key] = array(variable.get())
+                    variable.set(value)
+
+
+def _returning(piece: Flow) -> Flow:
+    """A statement, made to return the value that it would show, print or give to a name."""
+    match piece:
+        case Do([*rest, steps.Show()]):
+            return Return(rest)
+        case Do([*_, steps.Assign() | steps.Print() | steps.Apply()]):
+            return Return(piece.steps)
+    return piece

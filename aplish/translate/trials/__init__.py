@@ -1,0 +1,1 @@
+"""Trying a listing on other arguments."""

@@ -1,0 +1,125 @@
+"""Other arguments like an example's, on which to compare two versions of a function.
+
+They keep the example's ranks, nesting and kinds, and axes of equal length stay equal. Sizes and
+values change. Small ones come first, so the first difference that is found is easy to read.
+"""
+
+import random
+import string
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...core.arrays import Array, Data, pack
+
+T = TypeVar("T")
+
+LONGEST = 9  # items on an axis, unless the example's length is kept
+MOST_KEPT = 300  # an axis longer than this is always shortened
+STYLES = ("near", "few", "own", "edges")  # like the example's values, tied, its own, or extreme
+TIES = (0.3, 0.1 + 0.2, 0.6, 0.1 * 6, 1.0, 1 - 2**-53)  # in pairs that only ⎕CT makes equal
+
+
+def variations(
+    example: Sequence[Array], count: int = 100, seed: int = 0
+) -> Iterator[tuple[Array, ...]]:
+    """`count` other sets of arguments. The APL may well refuse some, or never end on them.
+
+    >>> from aplish import array
+    >>> all(a.shape == b.shape for a, b in variations([array([1, 2]), array([0.5, 4])]))
+    True
+    """
+    chance = random.Random(seed)
+    for i in range(count):
+        maker = _Maker(chance, STYLES[i % len(STYLES)], progress=(i + 1) / count)
+        yield tuple(maker.like(a) for a in example)
+
+
+class _Maker:
+    """Makes one set of arguments. `progress` goes from 0 to 1 as the sets grow."""
+
+    def __init__(self, chance: random.Random, style: str, progress: float) -> None:
+        self.chance, self.style, self.progress = chance, style, progress
+        self.size = 2 + round(progress * (LONGEST - 2))
+        self.lengths: dict[int, int] = {}  # for each length in the example, the new one
+
+    def like(self, model: Array) -> Array:
+        if model.ragged:
+            return self.ragged(model) if model.size else model
+        shape = tuple(map(self.length, model.data.shape))
+        if not model.data.size and not model.text:
+            model = Array(np.full((1,) * len(shape), 2), model.levels)
+        items = [self.item(model.data) for _ in range(np.prod(shape, dtype=int))]
+        dtype = np.int64 if model.data.dtype == bool else model.data.dtype
+        return Array(np.array(items, dtype).reshape(shape), model.levels)
+
+    def length(self, old: int) -> int:
+        if old not in self.lengths:
+            luck = self.chance.random()
+            keeps = luck < (0.25 if old <= 3 else 0.4 * self.progress) and old <= MOST_KEPT
+            self.lengths[old] = old if keeps else self.chance.randint(int(luck < 0.85), self.size)
+        return self.lengths[old]
+
+    def ragged(self, model: Array) -> Array:
+        """A strand of unlike things keeps its items' places. A list of like ones may grow."""
+        items = model.items()
+        alike = len({(item.levels, item.text, item.ragged) for item in items}) == 1
+        if not alike or self.chance.random() < (0.8 if len(items) == 2 else 0.3):
+            return pack([self.like(item) for item in items], model.shape)
+        shape = tuple(map(self.length, model.shape))
+        common = set.intersection(*[set(item.data.shape) for item in items])
+        kept, made = {n: self.length(n) for n in sorted(common)}, []
+        outer = self.lengths
+        for _ in range(np.prod(shape, dtype=int)):
+            self.lengths = dict(kept)
+            made.append(self.like(self.chance.choice(items)))
+        self.lengths = outer
+        return pack(made, shape)
+
+    def item(self, data: np.ndarray[Any, Any]) -> float | str:
+        own = data.flat[self.chance.randrange(data.size)].item() if data.size else "a"
+        if isinstance(own, str):
+            others = "ab " if self.style == "few" else string.ascii_letters + " .1"
+            return own if self.style in ("own", "near") else self.chance.choice(others)
+        if isinstance(own, float):
+            return self.fraction(own)
+        if data.ndim and ((data == 0) | (data == 1)).all():
+            return self.chance.randint(0, 1)
+        return self.whole(int(own), is_count=not data.ndim)
+
+    def whole(self, own: int, is_count: bool) -> int:
+        """A lone whole number is often a count or an index, so it stays small."""
+        if self.style == "edges":
+            return self.chance.choice([0, 0, 1, -1, -1, -2, self.size + 1])
+        if self.style == "own" and (not is_count or abs(own) <= MOST_KEPT * self.progress):
+            return own
+        most = 2 if self.style == "few" else self.size
+        return self.chance.randint(1, most) * (-1 if own < 0 else 1)
+
+    def fraction(self, own: float) -> float:
+        """Quarters add up without rounding, so their ties are true ones."""
+        if self.style == "edges":
+            return self.chance.choice([0.0, 0.0, -1.0, 0.5, *TIES])
+        if self.style == "own":
+            return own
+        if self.style == "few":
+            return float(self.chance.randint(0, 2))
+        return self.chance.randint(-self.size, 4 * self.size) / 4
+
+
+def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:
+    """Arrays or Python's own values, with `change` applied to the data of each regular part."""
+
+    def anew(a: Any) -> Any:
+        if type(a) in (list, tuple):
+            return type(a)(map(anew, a))
+        if isinstance(a, np.ndarray | float | int):
+            return np.array(change(np.asarray(a)))[()]
+        if not isinstance(a, Array):
+            return a
+        if not a.ragged:
+            return Array(change(a.data), a.levels)
+        return pack([anew(item) for item in a.items()], a.shape) if a.size else a
+
+    return tuple(map(anew, arguments))

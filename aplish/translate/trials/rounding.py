@@ -1,0 +1,130 @@
+"""Shows what rounding does to an answer, by changing the last bits of numbers and asking again.
+
+`aplish check` and `translate --numpy` both judge by this. `+/0.1 0.2 ¯0.3` is about 3E¯17, and
+other last bits give it other digits, so a port may say 0. They leave the digits of `3×1.602E¯19`
+as they are, so there a port that says 0 is wrong.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, Data
+from ...more.compare import close, leaves, same, scale_of
+from ..ir import steps
+from ..run.runner import Observer
+from .arguments import changed
+
+WAYS = (1, -1, 2, -2)  # in which arguments are nudged, to find a jump
+MOST_RERUNS = 16  # to find cancellation; the first one nearly always shows it
+SLACK = 10  # how many times further a port may be out than a rerun moves
+CANCELLING = set("+-|○⍟⌹⊥")  # the functions in which the leading digits of numbers can cancel
+
+# Takes arguments and a seed, and runs the reference with other last bits in the numbers that it
+# adds and subtracts. Gives its answer, or None. Seed 0 changes nothing.
+Rerun = Callable[[Any, int], Any]
+
+
+def _none(data: Data) -> bool:
+    return False
+
+
+def agrees(
+    expected: Any, actual: Any, arguments: Sequence[Any], rerun: Rerun, *, unwrap: bool = False
+) -> bool:
+    """Whether each number is right in its first nine digits, or is shown to have lost them.
+
+    A number that moves in a rerun is what cancellation has left, and may be out by about as much
+    as it moves. If not one of its digits holds, it need only be right to the rounding of the data.
+    """
+    if same(expected, actual, unwrap=unwrap):
+        return True
+    scale = scale_of(*arguments, expected)
+    # No rerun excuses more than the rounding of the data, or of a constant such as the 1 in 1-2○x.
+    if not same(expected, actual, scale + 1, unwrap=unwrap):
+        return False
+    wanted, given, usual = map(_numbers, (expected, actual, rerun(arguments, 0)))
+    is_right = close(wanted, given)
+    for seed in range(1, MOST_RERUNS + 1):
+        other = _numbers(rerun(arguments, seed))
+        if len(other) == len(usual) == len(wanted):
+            moved = abs(other - usual)
+            is_lost = moved > abs(usual)
+            is_right |= close(wanted, given, scale * is_lost, margin=SLACK * moved)
+        if is_right.all():
+            return True
+    return False
+
+
+def turns_on_rounding(
+    expected: Any, arguments: Sequence[Array], rerun: Rerun, keep: Callable[[Data], Any] = _none
+) -> bool:
+    """Whether the answer jumps with the last bits of the arguments, as it may at a tie."""
+    others = (rerun(nudged(arguments, way, keep), 0) for way in WAYS)
+    return not all(agrees(expected, other, arguments, rerun) for other in others)
+
+
+def nudged(values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _none) -> tuple[Any, ...]:
+    """The floats, but for those to `keep`, with other last bits. Equal ones stay equal.
+
+    Each `way` moves them differently, and its negative moves each in the other direction.
+    """
+
+    def nudge(data: Data) -> Data:
+        if data.dtype != float:
+            return data
+        scrambled = data.view(np.int64) % (97 + abs(way))  # which depends on the value alone
+        places = (scrambled % 17 - 8) * np.sign(way)  # from -8 to 8
+        return _moved(data, np.where(keep(data), 0, places), data)
+
+    return changed(values, nudge)
+
+
+def shaken(values: Sequence[Any], seed: int, *, as_one: bool = False) -> tuple[Any, ...]:
+    """The numbers with random last bits, so that even equal ones part. Seed 0 changes nothing.
+
+    Integers cancel too, but a count must stay whole. So only the even seeds change them.
+    `as_one` moves every number of an array, even 0, by the last bits of the largest.
+    """
+    chance, kinds = np.random.default_rng(seed), "f" if seed % 2 else "fi"
+
+    def shake(data: Data) -> Data:
+        if data.dtype.kind not in kinds:
+            return data
+        floats, places = data.astype(float), chance.integers(-8, 9, data.shape)
+        return _moved(floats, places, abs(floats).max(initial=0) if as_one else floats)
+
+    return changed(values, shake if seed else np.copy)
+
+
+def _moved(data: Data, places: Any, sizes: Any) -> Data:
+    """Each float, moved by so many units in the last place of a size that is not 0 or huge."""
+    moves = (sizes != 0) & (abs(sizes) < 1e308)
+    return np.asarray(data + places * np.spacing(sizes, out=np.zeros_like(data), where=moves))
+
+
+class Shaker(Observer):
+    """Unless `seed` is 0, shakes the arguments of each function in which digits can cancel."""
+
+    seed = 0
+
+    def given(self, step: steps.Apply, side: int, argument: Any) -> Any:
+        glyphs = _glyphs(step.function) if self.seed else set()
+        if glyphs.isdisjoint(CANCELLING):
+            return argument
+        seed = self.seed + 100 * side  # so that x-x changes too
+        return shaken([argument], seed, as_one="⌹" in glyphs)[0]  # ⌹ mixes all of its numbers
+
+
+def _glyphs(f: steps.Function | steps.Step) -> set[str]:
+    match f:
+        case steps.Primitive(_, function) | steps.Along(_, steps.Primitive(_, function)):
+            return {function.spec.glyph}
+        case steps.Derived(_, _, operands):
+            return set().union(*map(_glyphs, operands))
+    return set()
+
+
+def _numbers(answer: Any) -> Data:
+    return np.array([x for x in leaves(answer) if not isinstance(x, str)], float)
