@@ -6,7 +6,7 @@ from typing import NamedTuple
 from aplish import APLError, Array, boxed
 from aplish.teach.transcripts.strict import STRICT_APL2
 from aplish.translate import evaluate
-from aplish.translate.dialects.apl2 import Dialect
+from aplish.translate.dialects.dialect import Dialect
 from aplish.translate.dialects.dyalog import LEVELS
 
 from .listings import listing

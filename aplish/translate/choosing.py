@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..core.errors import APLError
-from .dialects.apl2 import APL2, Dialect
+from .dialects.apl2 import APL2
+from .dialects.dialect import Dialect
 from .dialects.dyalog import DYALOG
 from .ir import steps
 from .ir.flow import Routine, statements_in

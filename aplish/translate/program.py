@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from ..core.errors import APLError
 from .choosing import Choice, Chooser
-from .dialects.apl2 import APL2, Dialect
+from .dialects.apl2 import APL2
+from .dialects.dialect import Dialect
 from .dialects.dyalog import DIVISIONS
 from .ir import steps
 from .ir.clashes import Clashes

@@ -12,7 +12,7 @@ import aplish as ap
 
 from ... import Array
 from ...core.arrays import Data
-from ...translate.dialects.apl2 import Dialect
+from ...translate.dialects.dialect import Dialect
 from ...translate.ir import steps
 from .halts import Halts
 

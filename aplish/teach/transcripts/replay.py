@@ -8,7 +8,7 @@ from typing import Any
 import aplish as ap
 
 from ...core.arrays import Value
-from ...translate.dialects.apl2 import Dialect
+from ...translate.dialects.dialect import Dialect
 from ...translate.parse.names import roles
 from ...translate.read.listing import Definition, Part, read_listing
 from ...translate.read.source import DyalogOnly

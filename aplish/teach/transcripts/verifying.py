@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from ...core.arrays import Value
 from ...translate.choosing import HOW_TO_NAME, Choice, named
-from ...translate.dialects.apl2 import APL2, Dialect
+from ...translate.dialects.apl2 import APL2
+from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG
 from . import editor
 from .claims import CONFIRMED, CONTRADICTED, UNDECIDED, Claim, Outcome, judge, split_report

@@ -1,38 +1,8 @@
-"""What each glyph means in a dialect of APL. These tables are all that the translator knows."""
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+"""What each glyph means in APL2."""
 
 import aplish as ap
 
-ARRAY = 0  # in a Form, an operand that is an array and so is not called
-EITHER = 3  # an operand that may be called with one argument or with two
-
-
-class Form(NamedTuple):
-    """One way to use an operator."""
-
-    operator: Any  # its function in aplish
-    valence: int  # the arguments that the derived function is given
-    operands: tuple[int, ...]  # for each operand, the arguments that it is called with, or ARRAY
-    glyphs: str = ""  # if there are any, the left operand must be one of them
-
-
-@dataclass(frozen=True, eq=False)
-class Dialect:
-    name: str
-    functions: Mapping[str, tuple[Any, Any]]  # glyph: its monadic and dyadic function, or None
-    operators: Mapping[str, tuple[Form, ...]]
-    arrays: Mapping[str, Any] = field(default_factory=dict)  # such as ⎕A: text, or what gives it
-    settings: Mapping[str, float] = field(default_factory=dict)  # those that start otherwise
-    show: Callable[[ap.Array], object] = ap.show  # the function in aplish that prints a value
-    level: int | None = None  # Dyalog's ⎕ML
-
-    @property
-    def is_dyalog(self) -> bool:
-        return self.level is not None
-
+from .dialect import Dialect, Form
 
 APL2 = Dialect(
     "apl2",

@@ -1,31 +1,12 @@
-"""What each glyph means in Dyalog APL, at each migration level, ⎕ML.
-
-The parser knows no glyph but from here, so a primitive or an operator is added by a row.
-
-FUNCTIONS has a glyph, or a system name such as ⎕UCS, with its monadic and dyadic function. Both are
-names of `aplish`, and None is a valence that the glyph lacks.
-
-OPERATORS has a glyph with its forms. A form gives the operator in `aplish`, the number of arguments
-of the derived function, and for each operand the number of arguments that it is called with:
-
-    Form(ap.each, 2, (2,))            a f¨b     is  each(f)(a, b), with the dyadic f
-    Form(ap.bind, 1, (ARRAY, 2))      a∘f b     is  bind(a, f)(b)
-    Form(ap.rank, 1, (1, ARRAY))      f⍤k⊢b     is  rank(f, k)(b), with the monadic f
-
-The first form that fits is used. An operator is thus given each operand at one valence. If it may
-call one either way, write EITHER for that operand: if it then has both valences, its `ways`
-are the two. Two operands make the glyph a dyadic operator.
-
-ARRAYS has system names that stand for an array: a string, or a function of no arguments.
-System variables that can be assigned are those of `quad`.
-"""
+"""What each glyph means in Dyalog APL where it differs from APL2, at each level of ⎕ML."""
 
 import string
 from typing import Any
 
 import aplish as ap
 
-from .apl2 import APL2, ARRAY, Dialect, Form
+from .apl2 import APL2
+from .dialect import ARRAY, Dialect, Form
 
 FUNCTIONS: dict[str, tuple[Any, Any]] = {
     **{glyph: meanings for glyph, meanings in APL2.functions.items() if glyph != "⎕ES"},

@@ -7,7 +7,7 @@ that the program never uses, both valences are written; and operands are taken t
 from collections import defaultdict
 from typing import TypeVar
 
-from ..dialects.apl2 import EITHER
+from ..dialects.dialect import EITHER
 from ..ir import steps
 from ..ir.flow import Do, Flow, If, Routine, pieces_in, statements_in
 from ..ir.steps import Function, Step

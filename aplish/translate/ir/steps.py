@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import APLError
-from ..dialects.apl2 import EITHER
+from ..dialects.dialect import EITHER
 from ..read.source import Span
 
 if TYPE_CHECKING:

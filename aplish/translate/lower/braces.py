@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...core.errors import APLError
-from ..dialects.apl2 import EITHER
+from ..dialects.dialect import EITHER
 from ..ir import steps
 from ..ir.flow import Do, Flow, If, Return, Routine, Try, annotated
 from ..ir.steps import in_order

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...core.scalars import SMALL_WHOLE
-from ..dialects.apl2 import ARRAY, EITHER, Dialect, Form
+from ..dialects.dialect import ARRAY, EITHER, Dialect, Form
 from ..dialects.dyalog import DYALOG, LEVELS
 from ..ir import steps
 from ..ir.flow import Flow, Routine, done

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import aplish as ap
 
-from ..dialects.apl2 import Dialect
+from ..dialects.dialect import Dialect
 from ..parse import tree
 
 SELECTORS = {1: "↑⊃⌽⊖⍉,⍪∊", 2: "⊃↑↓/⌿\\⍀⌽⊖⍉⌷⍴"}  # by valence

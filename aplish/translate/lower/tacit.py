@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from ...core.errors import APLError
-from ..dialects.apl2 import EITHER
+from ..dialects.dialect import EITHER
 from ..ir import steps
 from ..ir.flow import If, Return, Routine
 from ..ir.steps import Function, Step, in_order

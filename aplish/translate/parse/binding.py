@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..dialects.apl2 import Dialect
+from ..dialects.dialect import Dialect
 from . import tree
 from .tree import Function, Node, Operator
 

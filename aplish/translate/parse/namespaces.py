@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..dialects.apl2 import Dialect
+from ..dialects.dialect import Dialect
 from ..lower.keywords import clause_of
 from ..read.listing import Definition, Part, Row
 from ..read.tokens import Kind, Token

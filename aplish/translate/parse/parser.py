@@ -3,7 +3,7 @@
 import re
 
 from ...more.system import VARIABLES
-from ..dialects.apl2 import Dialect
+from ..dialects.dialect import Dialect
 from ..dialects.dyalog import DYALOG
 from ..read.refusals import unknown
 from ..read.source import Span

@@ -17,7 +17,8 @@ from ...fast.native.values import heavy, light
 from ...more.defined import NO_VALUE
 from ...more.system import VARIABLES, quad
 from ..choosing import Choice, Chooser
-from ..dialects.apl2 import APL2, Dialect
+from ..dialects.apl2 import APL2
+from ..dialects.dialect import Dialect
 from ..ir import steps
 from ..ir.flow import Do, Flow, Note, Return, contents_of
 from ..ir.scopes import OPERANDS
