@@ -6,7 +6,9 @@ from typing import NamedTuple, TypeAlias
 from ..ir.steps import Function, Step
 from ..read.source import Line
 
-WALRUS, LAMBDA, OR, AND, NOT, COMPARE, SUM, PRODUCT, UNARY, POWER, ATOM = range(11)
+# Python's precedences, from the loosest to the tightest. IF_ELSE is that of `a if test else b`.
+WALRUS, LAMBDA, IF_ELSE, OR, AND, NOT, COMPARE = range(7)
+BIT_OR, BIT_AND, SUM, PRODUCT, UNARY, POWER, ATOM = range(7, 14)
 
 Mark: TypeAlias = tuple[int, int, Step | Function]  # columns of Python, and what they stand for
 

@@ -7,18 +7,30 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...emit.code import Code
+from ...emit.code import (
+    AND,
+    ATOM,
+    BIT_AND,
+    BIT_OR,
+    COMPARE,
+    IF_ELSE,
+    LAMBDA,
+    NOT,
+    OR,
+    POWER,
+    PRODUCT,
+    SUM,
+    UNARY,
+    Code,
+)
 
 if TYPE_CHECKING:
     from ..write.versions import Version
 
-ANY, CHOICE, OR, AND, NOT, COMPARE, BIT_OR, BIT_AND = range(8)
-SUM, PRODUCT, UNARY, POWER, ATOM = range(8, 13)
-
 PRECEDENCE: dict[type, int] = {
     **dict.fromkeys([ast.Add, ast.Sub], SUM),
     **dict.fromkeys([ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult], PRODUCT),
-    ast.IfExp: CHOICE,
+    ast.IfExp: IF_ELSE,
     ast.Or: OR,
     ast.And: AND,
     ast.Not: NOT,
@@ -62,7 +74,7 @@ def fill(template: str, *arguments: Code) -> Code:
 
 
 def lambda_(parameters: list[str], body: Code) -> Code:
-    return Code((f"lambda {', '.join(parameters)}: ", body), ANY)
+    return Code((f"lambda {', '.join(parameters)}: ", body), LAMBDA)
 
 
 def unfill(template: str, written: Code) -> list[Code]:
@@ -150,11 +162,11 @@ def _needed(name: ast.Name, parent: ast.AST) -> int:
         case ast.UnaryOp() | ast.BoolOp():
             return _precedence(parent)
         case ast.Compare():
-            return BIT_AND + 1
+            return SUM
         case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Call(func=inner):
-            return ATOM if name is inner else ANY
+            return ATOM if name is inner else LAMBDA
         case ast.IfExp() | ast.comprehension():
             return OR
         case ast.Starred():
             return ATOM
-    return ANY
+    return LAMBDA

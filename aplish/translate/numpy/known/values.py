@@ -11,10 +11,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ....core.arrays import Array, array
-from ...emit.code import Code, commas, quoted
+from ...emit.code import ATOM, UNARY, Code, commas, quoted
 from ...ir.steps import Step
 from .forms import INT64, Form, Shape, holding, join, same_lengths, widest
-from .templates import ATOM, UNARY, atom, callees, fill, text_of
+from .templates import atom, callees, fill, text_of
 
 UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no variable has it
 
