@@ -39,7 +39,7 @@ ROOT = Path(__file__).parent.parent
 AREAS = [
     "aplish/fast",
     "aplish/translate/numpy/rules",
-    "aplish/teach/transcripts/comparing.py",
+    "aplish/teach/transcripts/compare_print.py",
     "aplish/teach/marking/hints.py",
     "algorithms/study",
 ]

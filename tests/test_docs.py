@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, apl, cluster, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(Path.cwd()))
-    monkeypatch.setattr("aplish.teach.marking.checking.EXAMPLES", 60)  # no page prints this count
+    monkeypatch.setattr("aplish.teach.marking.exercise.EXAMPLES", 60)  # no page prints this count
     Path("algorithms").mkdir()
     shutil.copy(ROOT / "algorithms" / "repaired.apl", "algorithms")
     names = {}

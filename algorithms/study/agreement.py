@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from aplish import enclose, plus, reduce
-from aplish.teach.compare import same
+from aplish.more.compare import same
 
 from .. import CKO, FClassV, Forel, Kmean, idiomatic, tuned
 from ..guards import EndlessError, Move, recorded_moves

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from aplish.more.compare import same
 from aplish.teach import check
-from aplish.teach.compare import same
 from aplish.teach.marking import hints
-from aplish.teach.marking.checking import Exercise
-from aplish.teach.marking.verdict import Arguments, Case, Hardship, Leeway, Trial, Verdict
+from aplish.teach.marking.cases import Arguments, Case, Hardship, Leeway, Trial
+from aplish.teach.marking.exercise import Exercise
+from aplish.teach.marking.verdict import Verdict
 from aplish.teach.marking.worker import FromFile, Mishap
 
 from .. import CKO, Class, FClassV, Kmean, fclass

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aplish import APLError, Array, boxed
-from aplish.teach.transcripts.strict import STRICT_APL2
+from aplish.teach.transcripts.strict_apl2 import STRICT_APL2
 from aplish.translate import evaluate
 from aplish.translate.dialects.dialect import Dialect
 from aplish.translate.dialects.dyalog import LEVELS

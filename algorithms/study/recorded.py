@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from aplish import Array, to_json
-from aplish.teach.compare import same
+from aplish.more.compare import same
 
 from .. import CKO, Class, FClassV, Forel, Kmean, fclass
 from .agreement import Outcome, compare

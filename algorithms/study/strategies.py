@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from hypothesis import strategies as st
 
-from aplish.teach.marking.verdict import Arguments
+from aplish.teach.marking.cases import Arguments
 
 from ..idiomatic import Floats
 

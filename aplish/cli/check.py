@@ -27,8 +27,8 @@ def add_to(check: argparse.ArgumentParser, exercise: argparse.ArgumentParser) ->
 
 
 def run(arguments: argparse.Namespace, data: Mapping[str, Value]) -> int:
-    from ..teach.marking.checking import check
-    from ..teach.marking.porting import Porting
+    from ..teach.marking.exercise import check
+    from ..teach.marking.listing_exercise import Porting
     from ..teach.marking.starter import starter
     from ..teach.marking.worker import FromFile
 

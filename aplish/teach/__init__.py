@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .marking.checking import check
-    from .marking.porting import Porting
+    from .marking.exercise import check
+    from .marking.listing_exercise import Porting
 
 __all__ = ["Porting", "check"]
-_HOMES = {"Porting": ".marking.porting", "check": ".marking.checking"}
+_HOMES = {"Porting": ".marking.listing_exercise", "check": ".marking.exercise"}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...translate.ir import steps
 from ...translate.read.source import Span
-from .verdict import Hardship, Leeway
+from .cases import Hardship, Leeway
 
 OFFSET = Hardship(
     "an offset of 1E9",

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, Data
+from ...more.compare import leaves
 from ...translate.trials.arguments import changed, variations
-from ..compare import leaves
 
 Arrays = tuple[Array, ...]
 

@@ -8,14 +8,14 @@ import aplish as ap
 
 from ... import APLError, Array
 from ...core.arrays import Value
+from ...more.compare import as_lists
 from ...translate.choosing import Choice
 from ...translate.ir import steps
 from ...translate.ir.flow import statements_in
 from ...translate.program import Program
 from ...translate.run.workspace import Workspace
-from ..compare import as_lists
 from ..limit import TooLong, time_limit
-from .verdict import Hardship
+from .cases import Hardship
 from .watcher import Watcher, is_value
 
 EXAMPLE_SECONDS = 10

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .porting import Porting
-from .verdict import Leeway, shown
+from .cases import Leeway
+from .listing_exercise import Porting
+from .verdict import shown
 
 PROMISES = {
     Leeway.MAY_ASSERT: "Hard inputs are marked apart. You may rule these out by an assert:",

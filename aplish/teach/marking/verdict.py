@@ -1,55 +1,17 @@
 """What a check tries, and what it finds."""
 
-import math
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, IntEnum
+from enum import Enum
 from typing import Any, NamedTuple
 
-from ..compare import as_lists, leaves
+from ...more.compare import as_lists
+from .cases import Arguments, Case, Trial
 from .worker import Answer, Mishap
 
-Arguments = tuple[Any, ...]
-
 LONGEST = 600  # characters of a value that are shown
-
-
-class Leeway(IntEnum):
-    """What is forgiven on a hard input."""
-
-    NONE = 0
-    MAY_ASSERT = 1  # an assertion that rules the input out
-    MAY_REFUSE = 2  # any exception, or NaN
-    NOT_COUNTED = 3  # any answer
-
-
-class Hardship(NamedTuple):
-    """What makes an input hard. A reasonable answer may fail on it."""
-
-    title: str
-    hint: str = ""
-    leeway: Leeway = Leeway.NONE
-
-
-class Case(NamedTuple):
-    arguments: Arguments
-    expected: Any
-    hardship: Hardship | None = None  # None for an ordinary input
-    quirk: Any = None  # the APL's answer, where the exercise expects another; both are right
-
-
-class Trial(NamedTuple):
-    case: Case
-    answer: Answer
-    right: bool
-
-    @property
-    def is_forgiven(self) -> bool:
-        """Whether it is a difference that does not count."""
-        leeway = self.case.hardship.leeway if self.case.hardship else Leeway.NONE
-        return not self.right and leeway >= _leeway_needed(self.answer)
 
 
 class Score(NamedTuple):
@@ -175,14 +137,6 @@ class Verdict:
 
 def _score(trials: list[Trial]) -> Score:
     return Score(sum(trial.right for trial in trials), len(trials))
-
-
-def _leeway_needed(answer: Answer) -> Leeway:
-    if answer.mishap is Mishap.ASSERTED:
-        return Leeway.MAY_ASSERT
-    floats = (x for x in leaves(answer.value) if isinstance(x, float))
-    is_refusal = answer.mishap is Mishap.RAISED or not all(map(math.isfinite, floats))
-    return Leeway.MAY_REFUSE if is_refusal else Leeway.NOT_COUNTED
 
 
 def shown(value: Any) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import aplish as ap
 
 from ... import Array
+from ...more.compare import EXACT, leaves
 from ...translate.ir import steps
 from ...translate.ir.flow import Routine
 from ...translate.trials.rounding import Shaker
-from ..compare import EXACT, leaves
 from ..limit import TooLong
 from . import hints
-from .verdict import Hardship
+from .cases import Hardship
 
 
 class Watcher(Shaker):

@@ -16,7 +16,7 @@ from enum import Enum, auto
 from types import FrameType
 from typing import Any, NamedTuple
 
-from ..compare import leaves
+from ...more.compare import leaves
 
 LOADING = 10.0  # seconds for the student's file to import what it needs
 GRACE = 2.0  # seconds past a limit, in which the parent stops a process that hangs

@@ -12,7 +12,7 @@
     functions   the drawings that Dyalog makes of a function
 """
 
-from .claims import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS, Claim
-from .verifying import verify
+from .pairing import verify
+from .verdicts import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS, Claim
 
 __all__ = ["CONFIRMED", "CONTRADICTED", "NEEDS_DATA", "UNDECIDED", "VERDICTS", "Claim", "verify"]

@@ -14,7 +14,7 @@ from ... import Array
 from ...core.arrays import Data
 from ...translate.dialects.dialect import Dialect
 from ...translate.ir import steps
-from .halts import Halts
+from .halted_locals import Halts
 
 NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT
 

@@ -15,10 +15,10 @@ from ...translate.read.source import DyalogOnly
 from ...translate.read.tokens import PLAIN
 from ...translate.run.workspace import Workspace
 from ..limit import TooLong, time_limit
-from .claims import NEEDS_DATA, OF_THE_MACHINE, UNDECIDED, Doubt, Outcome
 from .disputes import Disputes
-from .functions import structure_of
-from .mentions import may_print, mentions
+from .drawn_functions import structure_of
+from .touched_names import may_print, mentions
+from .verdicts import NEEDS_DATA, OF_THE_MACHINE, UNDECIDED, Doubt, Outcome
 
 SECONDS = 10.0  # for each input, unless the caller says otherwise
 MAX_SHOWN = 100_000  # numbers and characters in the output of one input

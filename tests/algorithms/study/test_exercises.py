@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from algorithms.study import checking
 from algorithms.study.checking import check
 from algorithms.study.pairs import BY_APL_NAME
+from aplish.teach.marking.cases import Trial
 from aplish.teach.marking.sampling import drawn
-from aplish.teach.marking.verdict import Trial
 from aplish.teach.marking.worker import Answer, Mishap
 from aplish.translate import load
 
@@ -49,7 +49,7 @@ shared_exercise = functools.cache(checking.Clustering)  # its inputs are drawn o
 @pytest.fixture
 def submit(cluster, monkeypatch):
     monkeypatch.setattr(checking, "Clustering", shared_exercise)
-    monkeypatch.setattr("aplish.teach.marking.checking.EXAMPLES", 150)
+    monkeypatch.setattr("aplish.teach.marking.exercise.EXAMPLES", 150)
 
     def submit(name, text, *options):
         Path("mine.py").write_text(DISTANCES + text, "utf-8")

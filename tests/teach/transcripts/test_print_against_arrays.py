@@ -2,7 +2,7 @@
 
 import pytest
 
-from aplish.teach.transcripts.comparing import Fit, compare
+from aplish.teach.transcripts.compare_print import Fit, compare
 from aplish.translate import evaluate
 
 SAME, ROUNDING, ELIDED, SHORT, ILLEGIBLE, DIFFERENT = (

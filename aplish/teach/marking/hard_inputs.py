@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, Data
+from ...more.compare import leaves
 from ...translate.trials.rounding import agrees, turns_on_rounding
-from ..compare import leaves
 from . import hints, inputs
+from .cases import Hardship
 from .inputs import Arrays
 from .reference import Reference, Run
-from .verdict import Hardship
 
 
 class Hardness:

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import APLError
+from ...more.compare import as_lists, leaves
 from ...translate.trials.rounding import agrees, shaken
-from ..compare import as_lists, leaves
 from ..limit import TooLong, time_limit
-from .verdict import Arguments, Case, Hardship, Leeway, Trial, Verdict
+from .cases import Arguments, Case, Hardship, Leeway, Trial
+from .verdict import Verdict
 from .worker import Answer, FromFile, Mishap, Worker
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import aplish as ap
 
 from ...translate.read.tokens import PLAIN
-from .pictures import CLOSE, INDENT, OPEN, STYLES, has_box, plain, readings, without_rules
+from .print_styles import CLOSE, INDENT, OPEN, STYLES, has_box, plain, readings, without_rules
 
 NUMERAL = r"[¯-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)(?:[Ee][¯+-]?[0-9]{1,3}(?![0-9]))?"
 ELLIPSIS = r"\.\.\.+|\. \. \.|···+|[…⋯⋮]"

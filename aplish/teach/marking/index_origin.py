@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ...core.arrays import Array
+from ...more.compare import as_lists, leaves
 from ...translate.trials.arguments import changed, variations
-from ..compare import as_lists, leaves
 from .inputs import Arrays
 from .reference import Reference
 

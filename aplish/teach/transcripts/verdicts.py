@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import aplish as ap
 
-from .comparing import NUMERAL, Fit, compare
-from .functions import Structure, is_drawn
-from .pictures import plain
+from .compare_print import NUMERAL, Fit, compare
+from .drawn_functions import Structure, is_drawn
+from .print_styles import plain
 
 VERDICTS = CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED = (
     "confirmed", "contradicted", "needs-data", "undecided",

@@ -9,10 +9,10 @@ from collections import Counter
 
 from ...translate.read.tokens import PLAIN
 from . import editor
-from .claims import CARET, ERROR, Outcome
-from .comparing import MARK, Fit, compare
+from .compare_print import MARK, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
-from .pictures import INDENT
+from .print_styles import INDENT
+from .verdicts import CARET, ERROR, Outcome
 
 LONGEST_INPUT = 500  # lines
 LONGEST_REPORT = 6  # lines, with a statement that is folded

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ...core.arrays import Array, Data, Value
+from ...more.compare import as_lists
 from ...translate.choosing import Choice
 from ...translate.emit.spelling import Spelling
 from ...translate.trials.arguments import changed
-from ..compare import as_lists
 from . import hints, inputs
-from .checking import Exercise
-from .hardness import Hardness
-from .origins import lowered, recounter
+from .cases import Arguments, Case, Trial
+from .exercise import Exercise
+from .hard_inputs import Hardness
+from .index_origin import lowered, recounter
 from .reference import Reference
-from .verdict import Arguments, Case, Trial
 
 ALL_STEPS = 500_000  # after which the APL is asked no more
 MOST_SLIPS = 300

@@ -12,7 +12,7 @@ from ...translate.parse import tree
 from ...translate.parse.names import Role, Scope
 from ...translate.parse.parser import Parser
 from ...translate.read.listing import Part, Row, read_listing
-from .pictures import CLOSE, OPEN, readings
+from .print_styles import CLOSE, OPEN, readings
 
 Structure: TypeAlias = "str | list[Structure]"  # a glyph or an operand, or parts from left to right
 

@@ -9,11 +9,11 @@ from ...translate.dialects.apl2 import APL2
 from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG
 from . import editor
-from .claims import CONFIRMED, CONTRADICTED, UNDECIDED, Claim, Outcome, judge, split_report
 from .documents import Cell, Passage, read_document
-from .lines import end_of_output, is_prose, prompt_of, read_input, without_margin
+from .layout import end_of_output, is_prose, prompt_of, read_input, without_margin
 from .replay import SECONDS, Replay
-from .strict import STRICT_APL2
+from .strict_apl2 import STRICT_APL2
+from .verdicts import CONFIRMED, CONTRADICTED, UNDECIDED, Claim, Outcome, judge, split_report
 
 PRINTED_BY_DYALOG = re.compile(r"(?im)^[^\S\n]*(?:\](?:box|dinput|rows)\b|∧\s*$)|┬")
 
