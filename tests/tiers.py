@@ -6,7 +6,7 @@ from aplish import plain
 from aplish.translate import Workspace
 from aplish.translate.run.runner import Observer
 
-TIERS = ["definitions", "accelerators", "light values"]
+TIERS = ["definitions", "accelerators", "native values"]
 
 
 def workspace_for(tier, dialect=None):

@@ -19,9 +19,9 @@ from . import (
     batches,
     converting,
     folds,
-    groups,
     lookups,
     pieces,
+    ragged,
     text,
     vectors,
 )
@@ -64,11 +64,11 @@ ACCELERATORS: dict[Any, list[Any]] = {
     functions.take: [vectors.take],
     functions.drop: [vectors.drop],
     functions.replicate: [vectors.replicate],
-    functions.catenate: [groups.catenate, vectors.catenate],
+    functions.catenate: [ragged.catenate, vectors.catenate],
     functions.enclose: [vectors.enclose],
-    functions.disclose: [groups.disclose, vectors.disclose],
+    functions.disclose: [ragged.disclose, vectors.disclose],
     functions.first: [vectors.first],
-    functions.enlist: [groups.enlist, vectors.enlist],
+    functions.enlist: [ragged.enlist, vectors.enlist],
     selection.partition: [pieces.partition],
     nesting.cut: [pieces.cut],
     functions.match: [lookups.match],
@@ -79,13 +79,13 @@ ACCELERATORS: dict[Any, list[Any]] = {
     functions.grade_up: [lookups.grade_up],
     formatting.format_: [text.format_],
     algebra.decode: [folds.decode],
-    operators.each: [groups.each],
-    operators.outer: [arithmetic.outer, groups.outer],
+    operators.each: [ragged.each],
+    operators.outer: [arithmetic.outer, ragged.outer],
     operators.reduce: [folds.reduce, batches.reduce],
     more_operators.reduce_first: [folds.reduce_first],
     operators.inner: [folds.matrix_product],
     more_operators.scan: [folds.scan],
-    more_operators.reduce_nwise: [folds.window_sums, groups.neighbours],
+    more_operators.reduce_nwise: [folds.window_sums, ragged.neighbours],
 }
 
 
@@ -97,4 +97,4 @@ def install(scalar_functions: Iterable[Function]) -> None:
         function.accelerators += accelerators
     for function in scalar_functions:
         on_batches = batch_rules.rule_for(function, batch_rules.pervading)
-        function.accelerators += [arithmetic.pervading, on_batches, groups.pervading(function)]
+        function.accelerators += [arithmetic.pervading, on_batches, ragged.pervading(function)]

@@ -14,10 +14,20 @@ from ..core.errors import MAX_NUMBERS, within_limit
 from ..core.scalars import conform, is_held_as_integer
 from ..core.settings import CT, in_dyalog
 from ..more.dyalog import as_dyalog
-from . import blocks
+from . import deferred
 from .batches import Batch
-from .making import EXACT, STRICT, alike, bound, known_bound, regular, scalar, strict, vector
-from .numbers import DECLINED, ON_NUMBERS, fits
+from .constructors import (
+    SAFE_INTEGER,
+    STRICT,
+    alike,
+    bound,
+    known_bound,
+    regular,
+    scalar,
+    strict,
+    vector,
+)
+from .python_numbers import DECLINED, ON_NUMBERS, fits
 
 RING = {"plus": np.add, "minus": np.subtract, "times": np.multiply}
 SIGNS = {"negative": np.negative, "magnitude": np.absolute}
@@ -44,7 +54,7 @@ def pervading(spec: Spec, a: Array, b: Array | None, axis: Array | None) -> Arra
             if result is not None:
                 return result
         is_aligned = not (a.depth and other.depth) or (a.levels, x.shape) == (other.levels, y.shape)
-        if is_aligned and model.depth and 0 < model.data.size < blocks.LARGE:
+        if is_aligned and model.depth and 0 < model.data.size < deferred.LARGE:
             data, limit = _monadic(spec, a, x) if b is None else _dyadic(spec, a, b, x, y)
             is_rough = model.depth > 1 and overflowed(spec, data, x, y)
             return None if is_rough else alike(model, data, limit)
@@ -58,7 +68,7 @@ def outer(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
         return None
     if f.name in RING and (_would_round(a) or _would_round(b)):
         return None
-    if a.depth == b.depth == 1 and a.size * b.size < blocks.LARGE and not (a.text or b.text):
+    if a.depth == b.depth == 1 and a.size * b.size < deferred.LARGE and not (a.text or b.text):
         x, rank = a.data.reshape(a.shape + (1,) * b.rank), len(within_limit(a.shape + b.shape))
         data, limit = _dyadic(f, a, b, x, b.data)
         return regular(data, (rank,), limit)
@@ -69,7 +79,7 @@ def outer(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
 
 def _would_round(a: Array) -> bool:
     """Whether `a` may have an integer that no float holds. One overflow would make them all so."""
-    return blocks.store_of(a).dtype.kind == "i" and bound(a) > 2**53
+    return deferred.store_of(a).dtype.kind == "i" and bound(a) > 2**53
 
 
 def overflowed(spec: Spec, result: Any, x: Any, y: Any) -> bool:
@@ -120,13 +130,13 @@ def _applied(
     size, text = math.prod(dims), a.text or (b is not None and b.text)
     if not size or (text and spec.name not in ("equal", "not_equal")):
         return None
-    if size >= blocks.LARGE:
+    if size >= deferred.LARGE:
         later = None if b is None else _deferred(spec.name, a, b, left, right, levels)
         if later is not None:
             return later
     if size > MAX_NUMBERS:
         views = zip([a] if b is None else [a, b], [left, right], strict=False)
-        return _never_held(spec, [blocks.store_of(x).reshape(view) for x, view in views], levels)
+        return _never_held(spec, [deferred.store_of(x).reshape(view) for x, view in views], levels)
     x = y = a.data.reshape(left) if a.depth else a.data
     if b is None:
         data, limit = _monadic(spec, a, x)
@@ -143,7 +153,7 @@ def _monadic(spec: Spec, a: Array, x: Data) -> tuple[Data, float | None]:
     name, kind = spec.name, x.dtype.kind
     if name == "not_" and kind == "b":
         return ~x, 1
-    if name in SIGNS and (kind == "f" or (kind == "i" and bound(a) < EXACT)):
+    if name in SIGNS and (kind == "f" or (kind == "i" and bound(a) < SAFE_INTEGER)):
         return SIGNS[name](x), known_bound(a)
     return _by_kernel(spec, x), None
 
@@ -154,7 +164,7 @@ def _dyadic(spec: Spec, a: Array, b: Array, x: Data, y: Data) -> tuple[Data, flo
     if name in RING:
         if "f" in kinds:
             return STRICT.copy().run(RING[name], x, y), None
-        if is_held_as_integer(limit := _limit(name, a, b), EXACT):
+        if is_held_as_integer(limit := _limit(name, a, b), SAFE_INTEGER):
             return RING[name](x, y) if "i" in kinds else RING[name](x, y, dtype=np.int64), limit
     elif name in COMPARISONS:
         if "f" not in kinds and kinds.count("U") != 1:
@@ -206,18 +216,18 @@ def _deferred(
     name: str, a: Array, b: Array, left: Shape, right: Shape, levels: Shape
 ) -> Array | None:
     """Arithmetic that cannot fail is put off, in case only its reduction is wanted."""
-    limit, x, y = _limit(name, a, b), blocks.store_of(a), blocks.store_of(b)
+    limit, x, y = _limit(name, a, b), deferred.store_of(a), deferred.store_of(b)
     whole = name != "divide" and "f" not in x.dtype.kind + y.dtype.kind
-    if not (is_held_as_integer(limit, EXACT) if whole else limit < 1e300):
+    if not (is_held_as_integer(limit, SAFE_INTEGER) if whole else limit < 1e300):
         return None
     dtype = np.dtype(np.int64 if whole else float)
     ufunc = np.square if name == "power" else RING.get(name, np.divide)
     operands = [x.reshape(left), y.reshape(right)][: ufunc.nin]
-    chain = blocks.Chain(strict(functools.partial(ufunc, dtype=dtype)), operands, dtype)
-    return blocks.Deferred(chain, levels, limit)
+    chain = deferred.Formula(strict(functools.partial(ufunc, dtype=dtype)), operands, dtype)
+    return deferred.Deferred(chain, levels, limit)
 
 
-def _never_held(spec: Spec, operands: list[blocks.Store], levels: Shape) -> Array:
+def _never_held(spec: Spec, operands: list[deferred.Store], levels: Shape) -> Array:
     """A result that is too large to hold, but can be reduced. It keeps the present ⎕CT and dialect.
 
     Unless it is a comparison it is computed once here, to raise any error and to learn its dtype.
@@ -225,13 +235,13 @@ def _never_held(spec: Spec, operands: list[blocks.Store], levels: Shape) -> Arra
     settings = contextvars.copy_context()
     apply = as_dyalog(_by_kernel) if in_dyalog() else _by_kernel
 
-    def chain(dtype: Any) -> blocks.Chain:
+    def chain(dtype: Any) -> deferred.Formula:
         def kernel(*parts: Data) -> Data:
             return np.asarray(settings.copy().run(apply, spec, *parts), dtype)
 
-        return blocks.Chain(kernel, operands, dtype)
+        return deferred.Formula(kernel, operands, dtype)
 
     if spec.name in COMPARISONS:
-        return blocks.Deferred(chain(np.dtype(bool)), levels, 1)
-    largest = blocks.largest(chain(None))
-    return blocks.Deferred(chain(largest.dtype), levels, float(largest))
+        return deferred.Deferred(chain(np.dtype(bool)), levels, 1)
+    largest = deferred.largest(chain(None))
+    return deferred.Deferred(chain(largest.dtype), levels, float(largest))

@@ -15,8 +15,8 @@ from ..more.axis import axis_of
 from . import folds, lookups
 from .arithmetic import overflowed
 from .batches import Batch, Unbatchable, at_once, takes_batches
-from .blocks import store_of
-from .making import regular
+from .constructors import regular
+from .deferred import store_of
 
 Rule = Callable[..., Array]
 
@@ -56,11 +56,11 @@ def _whole(a: Array) -> Array:
     return Array(a.data, (0, *a.levels)) if a.depth else a
 
 
-def _spread(a: Array, frame: Shape) -> Array:
-    return a.whole if isinstance(a, Batch) else _whole(a).stretched(frame)
+def _spread(a: Array, leading: Shape) -> Array:
+    return a.whole if isinstance(a, Batch) else _whole(a).stretched(leading)
 
 
-def pervading(f: Any, frame: Shape, *arguments: Array, **axis: Array) -> Array:
+def pervading(f: Any, leading: Shape, *arguments: Array, **axis: Array) -> Array:
     _need(not axis)
     wholes = list(map(_whole, arguments))
     result: Array = f(*wholes)
@@ -68,131 +68,131 @@ def pervading(f: Any, frame: Shape, *arguments: Array, **axis: Array) -> Array:
     return result
 
 
-def of_each_leaf(f: Any, frame: Shape, left: Array, a: Array) -> Array:
+def of_each_leaf(f: Any, leading: Shape, left: Array, a: Array) -> Array:
     """For a function that pervades its right argument only."""
     _need(not isinstance(left, Batch))
     result: Array = f(left, _whole(a))
     return result
 
 
-def rearranging(f: Any, frame: Shape, *arguments: Array, **axis: Array) -> Array:
+def rearranging(f: Any, leading: Shape, *arguments: Array, **axis: Array) -> Array:
     """A function that moves the items of its right argument does not look inside them."""
     *left, a = arguments
     _need(not any(isinstance(x, Batch) for x in left))
-    return _outward(f(*left, _inward(a, frame), **axis), frame, len(a.levels))
+    return _outward(f(*left, _inward(a, leading), **axis), leading, len(a.levels))
 
 
-def pairing(f: Any, frame: Shape, a: Array, b: Array, **axis: Array) -> Array:
+def pairing(f: Any, leading: Shape, a: Array, b: Array, **axis: Array) -> Array:
     """Likewise for a function of the items of both arguments, if they are equally deep."""
     _need(len(a.levels) == len(b.levels) and all(spec_of(g).kernel for g in f.spec.operands))
-    x, y = _inward(a, frame), _inward(b, frame)
+    x, y = _inward(a, leading), _inward(b, leading)
     _need(not f.spec.operands or (x.data.size and y.data.size))
     result = f(x, y, **axis)
     _need(not overflowed(f.spec, result.data, x.data, y.data))
-    return _outward(result, frame, len(a.levels))
+    return _outward(result, leading, len(a.levels))
 
 
-def inner(f: Any, frame: Shape, a: Array, b: Array) -> Array:
+def inner(f: Any, leading: Shape, a: Array, b: Array) -> Array:
     _need(a.depth == b.depth == 1 and a.size and b.size and a.shape[-1] == b.shape[0])
     _need(all(spec_of(g).kernel for g in f.spec.operands))
-    x, y = _inward(a, frame), _inward(b, frame)
+    x, y = _inward(a, leading), _inward(b, leading)
     product = f(x, y)
     _need(not overflowed(f.spec, product.data, x.data, y.data))
-    return _outward(Array(product.data, (product.rank, len(frame))), frame, 1)
+    return _outward(Array(product.data, (product.rank, len(leading))), leading, 1)
 
 
-def scanning(f: Any, frame: Shape, *arguments: Array) -> Array:
+def scanning(f: Any, leading: Shape, *arguments: Array) -> Array:
     data = _whole(arguments[-1]).data
     _need(spec_of(f.spec.operands[0]).kernel and data.size)
-    result = rearranging(f, frame, *arguments)
+    result = rearranging(f, leading, *arguments)
     _need(not overflowed(spec_of(f.spec.operands[0]), result.data, data, data))
     return result
 
 
-def _inward(a: Array, frame: Shape) -> Array:
+def _inward(a: Array, leading: Shape) -> Array:
     """One item, with each of its numbers replaced by the array of all the numbers at that place."""
-    data, rank = _spread(a, frame).data, len(frame)
+    data, rank = _spread(a, leading).data, len(leading)
     return regular(data.transpose(*range(rank, data.ndim), *range(rank)), (*a.levels, rank))
 
 
-def _outward(a: Array, frame: Shape, levels: int) -> Array:
-    _need(not a.ragged and len(a.levels) == levels + 1 and a.levels[-1] == len(frame))
-    split = a.data.ndim - len(frame)
+def _outward(a: Array, leading: Shape, levels: int) -> Array:
+    _need(not a.ragged and len(a.levels) == levels + 1 and a.levels[-1] == len(leading))
+    split = a.data.ndim - len(leading)
     data = a.data.transpose(*range(split, a.data.ndim), *range(split))
-    return regular(data, (len(frame), *a.levels[:-1]))
+    return regular(data, (len(leading), *a.levels[:-1]))
 
 
-def reduce(f: Any, frame: Shape, a: Batch) -> Array:
+def reduce(f: Any, leading: Shape, a: Batch) -> Array:
     along = axis_of(f.spec.axis, a.rank)
     if not a.rank:
         _need(f.spec.axis is None)
         return a.whole
-    data = folds.reduced(spec_of(f.spec.operands[0]), a.whole, len(frame) + along)
+    data = folds.reduced(spec_of(f.spec.operands[0]), a.whole, len(leading) + along)
     if data is None:
         raise Unbatchable
-    return regular(data, (len(frame), a.rank - 1, *a.levels[1:]))
+    return regular(data, (len(leading), a.rank - 1, *a.levels[1:]))
 
 
-def each(f: Any, frame: Shape, *arguments: Array) -> Array:
+def each(f: Any, leading: Shape, *arguments: Array) -> Array:
     """The items' own axes join the frame."""
     shape, merged = conform(arguments[0].shape, arguments[-1].shape), []
     _need(0 not in shape)
     for a in arguments:
         if isinstance(a, Batch) or a.size > 1:
-            view = frame + (a.shape if a.shape == shape else (1,) * len(shape))
-            data = _spread(a, frame).data.reshape(view + a.cell)
-            a = Array(data, (len(view), *a.levels[1:])).stretched(frame + shape)
+            view = leading + (a.shape if a.shape == shape else (1,) * len(shape))
+            data = _spread(a, leading).data.reshape(view + a.cell)
+            a = Array(data, (len(view), *a.levels[1:])).stretched(leading + shape)
         else:
             a = a.reshaped(())
         merged.append(a)
     _need(takes_batches(f))
-    result = at_once(f.spec.operands[0], merged, frame + shape)
+    result = at_once(f.spec.operands[0], merged, leading + shape)
     _need(not result.ragged)
-    return Array(result.data, (len(frame), len(shape), *result.levels[1:]))
+    return Array(result.data, (len(leading), len(shape), *result.levels[1:]))
 
 
-def enclose(f: Any, frame: Shape, a: Batch, **axis: Array) -> Array:
+def enclose(f: Any, leading: Shape, a: Batch, **axis: Array) -> Array:
     if not axis:
-        return Array(a.whole.data, (len(frame), 0, *a.levels))
+        return Array(a.whole.data, (len(leading), 0, *a.levels))
     _need(a.rank)
-    return _outward(f(_inward(a, frame), **axis), frame, len(a.levels) + 1)
+    return _outward(f(_inward(a, leading), **axis), leading, len(a.levels) + 1)
 
 
-def disclose(f: Any, frame: Shape, a: Batch, **axis: Array) -> Array:
+def disclose(f: Any, leading: Shape, a: Batch, **axis: Array) -> Array:
     _need(not axis)
-    return Array(a.whole.data, (len(frame), sum(a.levels[:2]), *a.levels[2:]))
+    return Array(a.whole.data, (len(leading), sum(a.levels[:2]), *a.levels[2:]))
 
 
-def first(f: Any, frame: Shape, a: Batch) -> Array:
+def first(f: Any, leading: Shape, a: Batch) -> Array:
     _need(a.size)
-    data = a.whole.data[(slice(None),) * len(frame) + (0,) * a.rank]
-    return Array(data.copy(), (len(frame), *a.levels[1:]))
+    data = a.whole.data[(slice(None),) * len(leading) + (0,) * a.rank]
+    return Array(data.copy(), (len(leading), *a.levels[1:]))
 
 
-def enlist(f: Any, frame: Shape, a: Batch) -> Array:
-    return Array(a.whole.data.reshape((*frame, math.prod(a.shape + a.cell))), (len(frame), 1))
+def enlist(f: Any, leading: Shape, a: Batch) -> Array:
+    return Array(a.whole.data.reshape((*leading, math.prod(a.shape + a.cell))), (len(leading), 1))
 
 
-def match(f: Any, frame: Shape, a: Array, b: Array) -> Array:
+def match(f: Any, leading: Shape, a: Array, b: Array) -> Array:
     x, y = _whole(a), _whole(b)
     if not lookups.same_items(x, y):
-        return Array(np.zeros(frame, bool))
+        return Array(np.zeros(leading, bool))
     return Array(close(x.data, y.data).all(tuple(range(-len(x.cell), 0))))
 
 
-def index_of(f: Any, frame: Shape, items: Array, wanted: Array) -> Array:
+def index_of(f: Any, leading: Shape, items: Array, wanted: Array) -> Array:
     _need(items.rank <= 1 and items.size and lookups.same_items(items, wanted))
     width = math.prod(items.cell)
-    x, y = (_spread(a, frame).data.reshape((*frame, a.size, width)) for a in (items, wanted))
+    x, y = (_spread(a, leading).data.reshape((*leading, a.size, width)) for a in (items, wanted))
     _need(min(items.size, wanted.size) <= 64)
-    places = lookups.compare_all(x, y).reshape(frame + wanted.shape)
-    return regular(places + IO.get(), (len(frame), wanted.rank))
+    places = lookups.compare_all(x, y).reshape(leading + wanted.shape)
+    return regular(places + IO.get(), (len(leading), wanted.rank))
 
 
-def grade_up(f: Any, frame: Shape, a: Batch) -> Array:
+def grade_up(f: Any, leading: Shape, a: Batch) -> Array:
     _need(a.rank and a.depth == 1 and a.size)
-    order = lookups.order(a.whole.data.reshape((*frame, len(a), -1)))
-    return Array(order + IO.get(), (len(frame), 1))
+    order = lookups.order(a.whole.data.reshape((*leading, len(a), -1)))
+    return Array(order + IO.get(), (len(leading), 1))
 
 
 def brackets(a: Array, indices: Sequence[Any]) -> Array | None:
@@ -205,13 +205,13 @@ def brackets(a: Array, indices: Sequence[Any]) -> Array | None:
     return _applied(_indexed, None, [a, indices[0]])
 
 
-def _indexed(f: None, frame: Shape, a: Array, index: Batch) -> Array:
+def _indexed(f: None, leading: Shape, a: Array, index: Batch) -> Array:
     _need(index.depth <= 1 and index.whole.data.dtype.kind == "i")
     places = index.whole.data - IO.get()
     _need(((places >= 0) & (places < a.size)).all())
-    rows = np.indices(frame + (1,) * index.rank, sparse=True)[: len(frame)]
-    data = _spread(a, frame).data[(*rows, places)]
-    return Array(data, (len(frame), index.rank, *a.levels[1:]))
+    rows = np.indices(leading + (1,) * index.rank, sparse=True)[: len(leading)]
+    data = _spread(a, leading).data[(*rows, places)]
+    return Array(data, (len(leading), index.rank, *a.levels[1:]))
 
 
 def strand(value: Any) -> Array | None:
@@ -220,8 +220,8 @@ def strand(value: Any) -> Array | None:
     return _applied(_side_by_side, None, list(map(array, value)))
 
 
-def _side_by_side(f: None, frame: Shape, *items: Array) -> Array:
-    wholes = [_spread(x, frame) for x in items]
+def _side_by_side(f: None, leading: Shape, *items: Array) -> Array:
+    wholes = [_spread(x, leading) for x in items]
     _need(len(set(map(form, wholes))) == 1)
-    data = np.stack([x.data for x in wholes], len(frame))
-    return Array(data, (len(frame), 1, *wholes[0].levels[1:]))
+    data = np.stack([x.data for x in wholes], len(leading))
+    return Array(data, (len(leading), 1, *wholes[0].levels[1:]))

@@ -16,7 +16,7 @@ from ..core.arrays import Array, Shape, array, pack
 from ..core.declare import Operand, Spec, spec_of
 from ..core.errors import APLError
 from ..more.axis import axis_of
-from .making import regular
+from .constructors import regular
 
 
 class Unbatchable(Exception):
@@ -44,9 +44,9 @@ class Batch(Array):
         return Batch(Array(data, (self.whole.rank, len(shape), *self.levels[1:])), self.tag)
 
     def items(self) -> list[Array]:
-        frame, levels = self.whole.shape, (self.whole.rank, *self.levels[1:])
-        data = self.whole.data.reshape((*frame, self.size, *self.cell))
-        return [Batch(Array(x, levels), self.tag) for x in np.moveaxis(data, len(frame), 0)]
+        leading, levels = self.whole.shape, (self.whole.rank, *self.levels[1:])
+        data = self.whole.data.reshape((*leading, self.size, *self.cell))
+        return [Batch(Array(x, levels), self.tag) for x in np.moveaxis(data, len(leading), 0)]
 
 
 def takes_batches(f: Any) -> bool:

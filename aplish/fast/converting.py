@@ -7,8 +7,8 @@ import numpy as np
 
 from ..core.arrays import Array, Data
 from ..core.errors import MAX_AXES, MAX_NUMBERS
-from . import blocks
-from .making import EXACT, packed, regular, scalar, vector
+from . import deferred
+from .constructors import SAFE_INTEGER, packed, regular, scalar, vector
 
 NUMBERS = {bool, int, float}
 
@@ -16,7 +16,7 @@ NUMBERS = {bool, int, float}
 def converted(value: Any) -> Array | None:
     kind = type(value)
     if kind in NUMBERS:
-        return scalar(value) if abs(value) < EXACT else None
+        return scalar(value) if abs(value) < SAFE_INTEGER else None
     if kind is np.ndarray:
         fits = 0 < value.size <= MAX_NUMBERS and 0 < value.ndim <= MAX_AXES
         return _copied(value) if fits and value.dtype == float else None
@@ -42,7 +42,9 @@ def _copied(source: Data) -> Array | None:
         block[...] = source[rows]
         return float(max(np.maximum.reduce(block, None), -np.minimum.reduce(block, None)))
 
-    sizes = blocks.map_rows(copy, data.shape) if data.size >= blocks.LARGE else [copy(slice(None))]
+    sizes = (
+        deferred.map_rows(copy, data.shape) if data.size >= deferred.LARGE else [copy(slice(None))]
+    )
     if not all(map(math.isfinite, sizes)):
         return None
     a = regular(data, (data.ndim,), max(sizes))

@@ -14,10 +14,10 @@ from ..core.functions import catenate, enclosed, join
 from ..core.scalars import is_held_as_integer, plus, times
 from ..core.settings import in_dyalog
 from ..more.axis import axis_of
-from . import blocks
+from . import deferred
 from .arithmetic import LOGIC, is_boolean, overflowed
 from .batches import Batch
-from .making import EXACT, STRICT, bound, moved, regular, strict
+from .constructors import SAFE_INTEGER, STRICT, bound, moved, regular, strict
 
 ASSOCIATIVE = {"+": np.add, "×": np.multiply, "⌊": np.minimum, "⌈": np.maximum}
 ON_BOOLEANS = {"∧": "⌊", "∨": "⌈"}
@@ -71,7 +71,7 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
         return a.data.take([ENDS[f.name]], axis).squeeze(axis)
     if not _suits(f, a):
         return None
-    store = blocks.store_of(a)
+    store = deferred.store_of(a)
     if store.shape[axis] == 1:
         return a.data.squeeze(axis)
     if store.dtype.kind == "i" and not _stays_exact(f.glyph, a, axis):
@@ -80,7 +80,7 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
     if glyph in ASSOCIATIVE:
         if type(store) is np.ndarray:
             return _fold(glyph, store, axis)
-        return blocks.reduce(functools.partial(_fold, glyph), store, axis)
+        return deferred.reduce(functools.partial(_fold, glyph), store, axis)
     data = moved(a.data, axis, 0)
     if f.glyph == "-":
         return _fold("+", _alternating(data), 0)
@@ -150,7 +150,7 @@ def decode(spec: Spec, radices: Array, digits: Array, axis: None) -> Array | Non
     bases = np.broadcast_to(a, len(b))[:0:-1]
     with np.errstate(over="ignore"):
         heaviest = float(np.maximum(abs(bases + 0.0), 1).prod())
-    if not is_held_as_integer(heaviest * max(bound(digits), 1) * len(b), EXACT):
+    if not is_held_as_integer(heaviest * max(bound(digits), 1) * len(b), SAFE_INTEGER):
         return None
     weights = np.append(1, bases.cumprod())[::-1]
     return Array(np.tensordot(weights, b, 1))
@@ -164,12 +164,12 @@ def _suits(f: Spec, a: Array) -> bool:
 
 def _stays_exact(glyph: str, a: Array, axis: int) -> bool:
     """Whether no sum or product of integers along `axis` can overflow."""
-    if glyph not in "+-×" or blocks.store_of(a).dtype.kind != "i":
+    if glyph not in "+-×" or deferred.store_of(a).dtype.kind != "i":
         return True
     if glyph == "×":
         bits = np.log2(np.maximum(abs(a.data + 0.0), 1)).sum(axis).max()
         return is_held_as_integer(2 ** min(bits + 1, 63))  # with a bit to spare for rounding
-    return is_held_as_integer(bound(a) * (a.shape + a.cell)[axis], EXACT)
+    return is_held_as_integer(bound(a) * (a.shape + a.cell)[axis], SAFE_INTEGER)
 
 
 def _fold(glyph: str, data: Data, axis: int) -> Any:

@@ -14,8 +14,8 @@ from ..core.errors import within_limit
 from ..core.scalars import close
 from ..core.settings import IO
 from .batches import Batch
-from .making import SHORT, regular, scalar
-from .numbers import close as are_close
+from .constructors import SHORT, regular, scalar
+from .python_numbers import close as are_close
 
 FEW = 2**14  # comparisons; below this, making them all is faster than sorting
 

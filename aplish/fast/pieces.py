@@ -6,7 +6,7 @@ from ..core.arrays import Array, Data
 from ..core.declare import Spec
 from ..core.errors import MAX_DEPTH, MAX_LOOP
 from ..more.selection import runs_of
-from .groups import WORTHWHILE, assembled, places_by_label
+from .ragged import MIN_ITEMS_PER_CALL, assembled, places_by_label
 
 
 def partition(spec: Spec, marks: Array, a: Array, axis: Array | None) -> Array | None:
@@ -21,10 +21,10 @@ def cut(a: Array, starts: Data, axis: int) -> Array | None:
 
 
 def _pieces(a: Array, starts: Data, lengths: Data) -> Array | None:
-    if a.ragged or a.depth >= MAX_DEPTH or not 2 * WORTHWHILE <= len(starts) <= MAX_LOOP:
+    if a.ragged or a.depth >= MAX_DEPTH or not 2 * MIN_ITEMS_PER_CALL <= len(starts) <= MAX_LOOP:
         return None
     chosen = places_by_label(lengths)
-    if WORTHWHILE * len(chosen) > len(starts):
+    if MIN_ITEMS_PER_CALL * len(chosen) > len(starts):
         return None
     rows = (starts[places, None] + np.arange(lengths[places[0]]) for places in chosen)
     return assembled(chosen, [Array(a.data[i], (1, *a.levels)) for i in rows], starts.shape)

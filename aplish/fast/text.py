@@ -6,7 +6,7 @@ from ..core.arrays import Array
 from ..core.declare import Spec
 from ..core.errors import MAX_LOOP
 from ..more.formatting import number
-from .making import vector
+from .constructors import vector
 
 
 def format_(spec: Spec, a: Array, b: None, axis: None) -> Array | None:

@@ -11,9 +11,9 @@ from ..core.arrays import Array, Data, Shape, pack
 from ..core.declare import Spec
 from ..core.errors import MAX_DEPTH, MAX_LOOP, MAX_NUMBERS, within_limit
 from ..core.settings import IO
-from . import blocks
+from . import deferred
+from .constructors import bound, known_bound, packed, ragged, regular, scalar, unshared, vector
 from .lookups import exact_key
-from .making import bound, known_bound, packed, ragged, regular, scalar, unshared, vector
 
 
 def count_in(a: Array) -> int | None:
@@ -23,18 +23,18 @@ def count_in(a: Array) -> int | None:
     return None
 
 
-def rearranged(a: Array, store: blocks.Store) -> Array:
+def rearranged(a: Array, store: deferred.Store) -> Array:
     """As `a.like`, for a result of the same rank. It keeps what is known of the numbers."""
     if not a.ragged:
         return _held(store, a.levels, a)
-    data = blocks.force(store)
+    data = deferred.force(store)
     if a.depth == 2 and data.ndim == 1 and len({item.shape for item in data[:8]}) > 1:
         return ragged(data, 2)
     return packed(data.tolist()) if data.ndim == 1 and data.size else a.like(data)
 
 
-def _held(store: blocks.Store, levels: Shape, source: Array) -> Array:
-    return blocks.held_in(store, levels, getattr(source, "bound", None))
+def _held(store: deferred.Store, levels: Shape, source: Array) -> Array:
+    return deferred.held_in(store, levels, getattr(source, "bound", None))
 
 
 @functools.lru_cache(1024)
@@ -82,7 +82,7 @@ def drop(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | Non
 
 
 def _sliced(a: Array, kept: slice) -> Array:
-    if type(a) is not blocks.Deferred:
+    if type(a) is not deferred.Deferred:
         return rearranged(a, unshared(a.data[kept]))
     part = a.store[(kept, *[slice(None)] * len(a.cell))]
     return rearranged(a, unshared(part) if isinstance(part, np.ndarray) else part)
@@ -93,7 +93,7 @@ def replicate(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array 
         return None
     times, along = counts.data, a.rank - 1
     if times.dtype.kind == "b":
-        return rearranged(a, blocks.select(blocks.store_of(a), times.nonzero()[0], along))
+        return rearranged(a, deferred.select(deferred.store_of(a), times.nonzero()[0], along))
     if times.dtype.kind != "i" or np.count_nonzero(times < 0):
         return None
     if bound(counts) * max(a.data.size, a.size) > MAX_NUMBERS:
@@ -238,7 +238,7 @@ def disclose(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
 
 
 def _relevelled(a: Array, levels: Shape) -> Array:
-    result = _held(blocks.store_of(a), levels, a)
+    result = _held(deferred.store_of(a), levels, a)
     if known_bound(a) is not None and "largest" in vars(a):
         result.largest = a.largest
     return result

@@ -16,16 +16,22 @@ from hypothesis import settings
 import aplish
 from aplish import APLError, Array, array, system, to_json
 from aplish.core.arrays import pack
-from aplish.fast import blocks, folds, groups, lookups, making
-from aplish.fast.native import matrices, operators, plans
+from aplish.fast import constructors, deferred, folds, lookups, ragged
+from aplish.fast.native import matrices, operators, rearranging
 from aplish.teach.compare import same
 from tests.tiers import TIERS, computing_by, workspace_for
 
 DIALECTS = ["apl2", "dyalog"]
 ROUNDS = settings().max_examples // 100
 
-SMALL = [groups.WORTHWHILE, folds.SHORT, operators.FEW, making.SHORT // 2, making.SHORT]
-LARGE = [matrices.MOST, groups.SAMPLED, 4 * making.SHORT, plans.SMALL]
+SMALL = [
+    ragged.MIN_ITEMS_PER_CALL,
+    folds.SHORT,
+    operators.FEW,
+    constructors.SHORT // 2,
+    constructors.SHORT,
+]
+LARGE = [matrices.MOST, ragged.SAMPLED, 4 * constructors.SHORT, rearranging.SMALL]
 SIZES = sorted({0, 1, 2, *(n + step for n in SMALL + LARGE for step in (-1, 0, 1))})
 
 NUMBERS = [
@@ -164,7 +170,7 @@ def seen(value):
     if isinstance(value, Array):
         if not (value.ragged or value.text) and value.data.size:
             largest = np.abs(value.data.astype(float)).max()
-            assert (making.known_bound(value) or largest) >= largest * (1 - 1e-15)
+            assert (constructors.known_bound(value) or largest) >= largest * (1 - 1e-15)
             assert value.largest == largest
         assert not value.data.flags.writeable
         layout = value.levels, value.data.shape, value.depth, value.size, value.text, value.ragged
@@ -184,7 +190,7 @@ def answer_by(tier, workspace, names):
 def lowered(chance):
     """The thresholds that are too large for the definitions to reach, brought down or left."""
     return (
-        patch.multiple(blocks, LARGE=chance.choice([16, 64, blocks.LARGE]), BLOCK=40),
+        patch.multiple(deferred, LARGE=chance.choice([16, 64, deferred.LARGE]), BLOCK=40),
         patch.object(lookups, "FEW", chance.choice([100, lookups.FEW])),
     )
 

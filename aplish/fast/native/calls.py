@@ -8,7 +8,7 @@ from typing import Any
 from ...core.errors import MAX_CALLS, APLError, require
 from ...core.settings import deeper
 from ...more.defined import NO_VALUE, check_growth, shadowed
-from .values import LIGHT, READY, heavy, light
+from .values import NATIVE, READY, to_array, to_native
 
 LOOK = 4  # calls, between chances to see that the recursion has gone too deep
 STRIDE = 32  # calls, for each time that Python's own limit is raised
@@ -53,10 +53,10 @@ def function(
                 )
         elif valence != 2:
             raise APLError("VALENCE ERROR", f"{name} does not take 2 arguments")
-        elif type(a) not in LIGHT:
-            a = light(heavy(a))
-        if type(b) not in LIGHT and valence:
-            b = light(heavy(b))
+        elif type(a) not in NATIVE:
+            a = to_native(to_array(a))
+        if type(b) not in NATIVE and valence:
+            b = to_native(to_array(b))
         stack.depth = depth = stack.depth + 1
         try:
             if depth % LOOK == 1 < depth:
@@ -72,7 +72,7 @@ def function(
                 stack.release()
         if type(result) in READY or result is NO_VALUE:
             return result
-        return NO_VALUE if result is None else light(heavy(result))
+        return NO_VALUE if result is None else to_native(to_array(result))
 
     call.has_no_effects = is_pure  # type: ignore[attr-defined]
     return call

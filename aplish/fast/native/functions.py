@@ -10,14 +10,24 @@ from ...core.scalars import is_held_as_integer
 from ...core.settings import IO, RL
 from ...more.formatting import number
 from ...more.system import PP
+from ..constructors import SAFE_INTEGER, SHORT
 from ..lookups import exact_index, exact_key
-from ..making import EXACT, SHORT
-from ..numbers import close
+from ..python_numbers import close
 from ..vectors import appended, extended
-from .in_place import DRAFTS, item_at
-from .values import LIGHT, SCALARS, WHOLE, Box, Nest, boxed, count_of, heavy, simple
+from .in_place import MUTABLE, item_at
+from .values import (
+    NATIVE,
+    SCALARS,
+    WHOLE,
+    Enclosed,
+    NestedTuple,
+    count_of,
+    enclose_native,
+    simple,
+    to_array,
+)
 
-SHAPED = DRAFTS | {Array}
+SHAPED = MUTABLE | {Array}
 EXACT_SCALARS = WHOLE | {str}
 
 _HOLD = {bool: "if", int: "if", float: "f", str: "U"}  # the kinds of data that can hold each
@@ -35,14 +45,14 @@ def _part(part: tuple[Any, ...], whole: tuple[Any, ...]) -> Any:
     return part if part or not whole or type(whole[0]) is not str else _NO_TEXT
 
 
-_NO_TEXT = heavy(("a",)).like(heavy(("a",)).data[:0])
+_NO_TEXT = to_array(("a",)).like(to_array(("a",)).data[:0])
 
 
 def shape(a: Any) -> Any:
     kind = type(a)
-    if kind is tuple or kind is Nest:
+    if kind is tuple or kind is NestedTuple:
         return (len(a),)
-    return a.shape if kind in SHAPED else () if kind in SCALARS or kind is Box else None
+    return a.shape if kind in SHAPED else () if kind in SCALARS or kind is Enclosed else None
 
 
 def tally(a: Any) -> Any:
@@ -54,7 +64,7 @@ def depth(a: Any) -> Any:
     return a.depth if type(a) is Array else _DEPTHS.get(type(a))
 
 
-_DEPTHS = {**dict.fromkeys(SCALARS, 0), tuple: 1, Nest: 2}
+_DEPTHS = {**dict.fromkeys(SCALARS, 0), tuple: 1, NestedTuple: 2}
 
 
 def interval(a: Any) -> Any:
@@ -67,7 +77,7 @@ def ravel(a: Any) -> Any:
 
 
 def enlist(a: Any) -> Any:
-    return _vector(a.item if type(a) is Box else a)
+    return _vector(a.item if type(a) is Enclosed else a)
 
 
 def reshape(counts: Any, a: Any) -> Any:
@@ -85,8 +95,8 @@ def catenate(a: Any, b: Any) -> Any:
             return a
         if a.shape == (0,) and (items := _vector(b)):
             return items
-        if type(b) is Box:
-            return appended(a, heavy(b.item))
+        if type(b) is Enclosed:
+            return appended(a, to_array(b.item))
         rows = _vector(b)
         is_simple = rows and a.levels == (1,) and a.size > SHORT
         return (
@@ -127,7 +137,7 @@ def first(a: Any) -> Any:
     kind = type(a)
     if kind is tuple:
         return a[0] if a else 0
-    return a if kind in SCALARS else a.item if kind is Box else item_at(a, 0)
+    return a if kind in SCALARS else a.item if kind is Enclosed else item_at(a, 0)
 
 
 def pick(path: Any, a: Any) -> Any:
@@ -141,15 +151,15 @@ def pick(path: Any, a: Any) -> Any:
 
 def index(indices: Any, a: Any) -> Any:
     item = None if count_of(indices) is None else pick(indices, a)
-    return None if item is None else boxed(item)
+    return None if item is None else enclose_native(item)
 
 
 def enclose(a: Any) -> Any:
-    return boxed(a)
+    return enclose_native(a)
 
 
 def disclose(a: Any) -> Any:
-    return a.item if type(a) is Box else a if type(a) is tuple or type(a) in SCALARS else None
+    return a.item if type(a) is Enclosed else a if type(a) is tuple or type(a) in SCALARS else None
 
 
 def reverse(a: Any) -> Any:
@@ -184,7 +194,7 @@ _BOOLEANS = frozenset({0, 1})
 
 
 def match(a: Any, b: Any) -> Any:
-    if type(a) is Box is type(b):
+    if type(a) is Enclosed is type(b):
         a, b = a.item, b.item
     x, y = _vector(a), _vector(b)
     if x is None or y is None:
@@ -202,7 +212,7 @@ def not_match(a: Any, b: Any) -> Any:
 
 
 def _key(x: Any) -> Any:
-    return x if type(x) is tuple and x and type(x[0]) is not float else exact_key(heavy(x))
+    return x if type(x) is tuple and x and type(x[0]) is not float else exact_key(to_array(x))
 
 
 def _places(items: Any, wanted: Any) -> Any:
@@ -210,10 +220,10 @@ def _places(items: Any, wanted: Any) -> Any:
 
     The places are None if ⎕CT may matter.
     """
-    keys = (_key(wanted.item),) if type(wanted) is Box else _vector(wanted)
+    keys = (_key(wanted.item),) if type(wanted) is Enclosed else _vector(wanted)
     if keys is None or None in keys or (keys and type(keys[0]) is float):
         return None, 0
-    if type(items) is Nest:
+    if type(items) is NestedTuple:
         known = list(map(_key, items))
         return (None, 0) if None in known else ([(*known, k).index(k) for k in keys], len(known))
     if type(items) is not Array or items.rank != 1:
@@ -282,7 +292,7 @@ def decode(radices: Any, digits: Any) -> Any:
     total = 0
     for radix, digit in zip(bases * len(digits) if len(bases) == 1 else bases, digits, strict=True):
         total *= radix
-        if not is_held_as_integer(abs(total) + abs(digit), EXACT):
+        if not is_held_as_integer(abs(total) + abs(digit), SAFE_INTEGER):
             return None
         total += digit
     return total
@@ -291,13 +301,13 @@ def decode(radices: Any, digits: Any) -> Any:
 def encode(radices: Any, value: Any) -> Any:
     if type(radices) is not tuple or not radices or type(value) is not int:
         return None
-    if type(radices[0]) is not int or min(radices) < 0 or abs(value) >= EXACT:
+    if type(radices[0]) is not int or min(radices) < 0 or abs(value) >= SAFE_INTEGER:
         return None
     digits = []
     for radix in radices[::-1]:
         value, digit = divmod(value, radix) if radix else (0, value)
         digits.append(digit)
-    return tuple(digits[::-1]) if max(radices) < EXACT else None
+    return tuple(digits[::-1]) if max(radices) < SAFE_INTEGER else None
 
 
 def format_(a: Any) -> Any:
@@ -335,7 +345,7 @@ def partition(marks: Any, a: Any) -> Any:
     if not _BOOLEANS.issuperset(marks) or not any(marks):
         return None
     runs = groupby(zip(marks, a, strict=True), itemgetter(0))
-    return Nest([tuple([item for _, item in run]) for is_kept, run in runs if is_kept])
+    return NestedTuple([tuple([item for _, item in run]) for is_kept, run in runs if is_kept])
 
 
 def roll(a: Any) -> Any:
@@ -346,11 +356,11 @@ def roll(a: Any) -> Any:
 
 
 def same(a: Any) -> Any:
-    return a if type(a) in LIGHT else None
+    return a if type(a) in NATIVE else None
 
 
 def right(a: Any, b: Any) -> Any:
-    return same(b) if type(a) in LIGHT else None
+    return same(b) if type(a) in NATIVE else None
 
 
 def left(a: Any, b: Any) -> Any:

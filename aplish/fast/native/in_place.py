@@ -14,14 +14,25 @@ from ...core.arrays import Array, Data, Shape, form, pack
 from ...core.errors import MAX_DEPTH, APLError
 from ...core.functions import positions
 from ...core.settings import IO
-from ..making import SHORT, regular
+from ..constructors import SHORT, regular
 from .items import collected
-from .values import NUMBERS, SCALARS, WHOLE, Box, Changing, Nest, boxed, count_of, heavy, light
+from .values import (
+    NUMBERS,
+    SCALARS,
+    WHOLE,
+    Enclosed,
+    Mutable,
+    NestedTuple,
+    count_of,
+    enclose_native,
+    to_array,
+    to_native,
+)
 
 origin = IO.get
 
 
-class Draft(Changing):
+class MutableRegular(Mutable):
     """A regular array. If a value that it has lent is still in use, it changes a copy."""
 
     def __init__(self, a: Array) -> None:
@@ -47,7 +58,7 @@ class Draft(Changing):
         self.lent = None
 
 
-class RaggedDraft(Changing):
+class MutableRagged(Mutable):
     """A ragged array, as a list of its items. The two at `unlike` show that it is ragged."""
 
     def __init__(self, a: Array) -> None:
@@ -57,7 +68,7 @@ class RaggedDraft(Changing):
 
     def value(self) -> Array:
         if self.settled is None:
-            self.items = list(map(heavy, self.items))
+            self.items = list(map(to_array, self.items))
             self.settled = pack(self.items, self.shape)
         return self.settled
 
@@ -65,39 +76,39 @@ class RaggedDraft(Changing):
         self.items[place], self.settled = item, None
         if self.unlike and place not in self.unlike:
             return self
-        own = form(heavy(item))
+        own = form(to_array(item))
         for other in range(len(self.items))[::-1]:
-            if form(heavy(self.items[other])) != own:
+            if form(to_array(self.items[other])) != own:
                 self.unlike = place, other
                 return self
-        return light(self.value())
+        return to_native(self.value())
 
 
-DRAFTS = frozenset({Draft, RaggedDraft})
+MUTABLE = frozenset({MutableRegular, MutableRagged})
 
 
 def item_at(a: Any, place: int) -> Any:
     """The item of a vector, counted from 0, or None."""
     kind = type(a)
-    if kind is tuple or kind is Nest:
+    if kind is tuple or kind is NestedTuple:
         return a[place] if 0 <= place < len(a) else None
-    if (kind is not Array and kind not in DRAFTS) or len(a.shape) != 1:
+    if (kind is not Array and kind not in MUTABLE) or len(a.shape) != 1:
         return None
     if not 0 <= place < a.shape[0]:
         return None
-    if kind is RaggedDraft:
-        return light(a.items[place])
+    if kind is MutableRagged:
+        return to_native(a.items[place])
     if len(a.levels) > 1:
-        return _lightened(a.data[place], a.levels[1:])
+        return _native_copy(a.data[place], a.levels[1:])
     item = a.data.item(place)
-    return light(item) if isinstance(item, Array) else None if item == "" else item
+    return to_native(item) if isinstance(item, Array) else None if item == "" else item
 
 
-def _lightened(part: Data, levels: Shape = ()) -> Any:
+def _native_copy(part: Data, levels: Shape = ()) -> Any:
     """A copy of part of an array's data."""
     if part.ndim == 1 >= len(levels) and len(part) <= SHORT and part.dtype.kind != "U":
         return tuple(part.tolist())
-    return light(regular(part.copy(), levels or (part.ndim,)))
+    return to_native(regular(part.copy(), levels or (part.ndim,)))
 
 
 def at(a: Any, i: Any) -> Any:
@@ -110,28 +121,28 @@ def at(a: Any, i: Any) -> Any:
     i -= origin()
     if type(a) is tuple:
         return a[i] if 0 <= i < len(a) else None
-    if type(a) is Draft and a.takes and len(a.shape) == 1:
+    if type(a) is MutableRegular and a.takes and len(a.shape) == 1:
         return a.cells[i] if 0 <= i < a.shape[0] else None
     if type(a) is Array and a.levels == (1,) and not (a.ragged or a.text):
         return a.data.item(i) if 0 <= i < a.size else None
     item = item_at(a, i)
-    return item if item is None or type(item) in SCALARS else boxed(item)
+    return item if item is None or type(item) in SCALARS else enclose_native(item)
 
 
 def _several(a: Any, indices: tuple[Any, ...]) -> Any:
-    if type(a) is tuple or type(a) is Nest:
+    if type(a) is tuple or type(a) is NestedTuple:
         get, length = a.__getitem__, len(a)
-    elif type(a) in (Array, Draft) and a.levels == (1,) and not a.data.dtype.hasobject:
+    elif type(a) in (Array, MutableRegular) and a.levels == (1,) and not a.data.dtype.hasobject:
         get, length = a.data.item, a.shape[0]
     else:
         return None
     io = origin()
     if not indices:
-        return () if length and type(get(0)) in NUMBERS and type(a) is not Nest else None
+        return () if length and type(get(0)) in NUMBERS and type(a) is not NestedTuple else None
     if type(indices[0]) is not int or min(indices) < io or max(indices) >= length + io:
         return None
     items = tuple([get(i - io) for i in indices])
-    if type(a) is Nest:
+    if type(a) is NestedTuple:
         return collected(items, (len(items),))
     return None if type(items[0]) is str and "" in items else items
 
@@ -168,35 +179,40 @@ def _flat_place(shape: Shape, indices: tuple[Any, ...]) -> int | None:
 
 def at_each(a: Any, *indices: Any) -> Any:
     """`a[i;j]` of a simple array, or None. An index that is left out is None."""
-    if type(a) not in (Array, Draft) or len(a.levels) > 1 or a.data.dtype.hasobject:
+    if type(a) not in (Array, MutableRegular) or len(a.levels) > 1 or a.data.dtype.hasobject:
         return None
     if (flat := _flat_place(a.shape, indices)) is not None:
         item = a.data.item(flat)
         return None if item == "" else item
     place = _place(a.shape, indices)
-    return None if place is None else _lightened(a.data[place])
+    return None if place is None else _native_copy(a.data[place])
 
 
 def amended(a: Any, new: Any, *indices: Any) -> Any:
     """What the variable holds after `a[indices]←new`; or None, and then nothing has changed."""
     kind = type(a)
-    if kind in DRAFTS and (place := _flat_place(a.shape, indices)) is not None:
-        if kind is Draft and type(new) in a.takes:
+    if kind in MUTABLE and (place := _flat_place(a.shape, indices)) is not None:
+        if kind is MutableRegular and type(new) in a.takes:
             if a.lent:
                 a.reclaim()
             a.cells[place] = new
             return a
-        if kind is RaggedDraft and (type(new) is Box or type(new) in SCALARS):
-            return a.put(place, new.item if type(new) is Box else new)
-    if kind is Draft and type(new) in SCALARS and len(a.shape) == 1 and _is_nowhere(*indices):
+        if kind is MutableRagged and (type(new) is Enclosed or type(new) in SCALARS):
+            return a.put(place, new.item if type(new) is Enclosed else new)
+    if (
+        kind is MutableRegular
+        and type(new) in SCALARS
+        and len(a.shape) == 1
+        and _is_nowhere(*indices)
+    ):
         return a
     if kind is tuple:
         return _in_tuple(a, new, indices)
-    if kind is Nest:
-        a, kind = heavy(a), Array
-    if kind not in DRAFTS and (kind is not Array or not a.size or not a.rank):
+    if kind is NestedTuple:
+        a, kind = to_array(a), Array
+    if kind not in MUTABLE and (kind is not Array or not a.size or not a.rank):
         return None
-    is_regular = kind is Draft or (kind is Array and not a.ragged)
+    is_regular = kind is MutableRegular or (kind is Array and not a.ragged)
     result = _in_regular(a, new, indices) if is_regular else None
     return _in_ragged(a, new, indices) if result is None else result
 
@@ -230,27 +246,27 @@ def _pairs(length: int, new: Any, indices: tuple[Any, ...]) -> list[tuple[int, A
     return [(i - io, item) for i, item in zip(where, items)]  # noqa: B905
 
 
-def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> Draft | None:
-    if type(a) is Draft and len(a.shape) == 1 and not a.lent:
+def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> MutableRegular | None:
+    if type(a) is MutableRegular and len(a.shape) == 1 and not a.lent:
         pairs = _pairs(a.shape[0], new, indices)
         if pairs and type(pairs[0][1]) in a.takes:
             for place, item in pairs:
                 a.cells[place] = item
             return a
-    items, cell = heavy(new), a.data.shape[len(a.shape) :]
+    items, cell = to_array(new), a.data.shape[len(a.shape) :]
     if items.ragged or (items.levels[1:], items.cell, items.text) != (a.levels[1:], cell, a.text):
         return None
     where, shape = _selection(a.shape, indices)
     if where is None or 0 in shape + cell or (items.size != 1 and items.shape != shape):
         return None
-    draft = a if type(a) is Draft else Draft(a)
-    if items.data.dtype == float != draft.data.dtype:
-        draft.own(draft.data.astype(float))
-    elif draft.lent:
-        draft.reclaim()
-    selected = () if items.size == 1 else draft.data[where].shape[: -len(cell) or None]
-    draft.data[where] = items.data.reshape(selected + cell)
-    return draft
+    mutable = a if type(a) is MutableRegular else MutableRegular(a)
+    if items.data.dtype == float != mutable.data.dtype:
+        mutable.own(mutable.data.astype(float))
+    elif mutable.lent:
+        mutable.reclaim()
+    selected = () if items.size == 1 else mutable.data[where].shape[: -len(cell) or None]
+    mutable.data[where] = items.data.reshape(selected + cell)
+    return mutable
 
 
 def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
@@ -259,7 +275,7 @@ def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
         return place, tuple(n for n, i in zip(lengths, indices, strict=True) if i is None)
     try:
         places = [
-            positions(slice(None) if i is None else heavy(i), n)
+            positions(slice(None) if i is None else to_array(i), n)
             for i, n in zip(indices, lengths, strict=True)
         ]
     except (APLError, ValueError):
@@ -268,12 +284,16 @@ def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
 
 
 def _in_ragged(a: Any, new: Any, indices: tuple[Any, ...]) -> Any:
-    item = new.item if type(new) is Box else new if type(new) in SCALARS else None
+    item = new.item if type(new) is Enclosed else new if type(new) in SCALARS else None
     if type(new) is Array and new.rank == 0 and new.depth < MAX_DEPTH:
         item = new.items()[0]
     where = tuple(i[0] if type(i) is tuple and len(i) == 1 else i for i in indices)
     place = None if item is None else _flat_place(a.shape, where)
     if place is None:
         return None
-    draft = a if type(a) is RaggedDraft else RaggedDraft(a.value() if type(a) is Draft else a)
-    return draft.put(place, item)
+    mutable = (
+        a
+        if type(a) is MutableRagged
+        else MutableRagged(a.value() if type(a) is MutableRegular else a)
+    )
+    return mutable.put(place, item)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, Shape, pack
-from ..groups import WORTHWHILE, Grouped, assembled
-from ..making import SHORT, packed, regular
-from .values import FLAT, SCALARS, Nest, heavy, light, simple
+from ..constructors import SHORT, packed, regular
+from ..ragged import MIN_ITEMS_PER_CALL, Grouped, assembled
+from .values import FLAT, SCALARS, NestedTuple, simple, to_array, to_native
 
 
 def items_of(a: Array) -> list[Any]:
@@ -23,19 +23,19 @@ def items_of(a: Array) -> list[Any]:
         return list(a.data.ravel().tolist())
     if is_plain and a.levels[1:] == (1,) and a.cell[0] <= SHORT:
         return list(map(tuple, a.data.reshape(a.size, *a.cell).tolist()))
-    return list(map(light, a.items()))
+    return list(map(to_native, a.items()))
 
 
 def collected(items: list[Any] | tuple[Any, ...], shape: Shape) -> Any:
     """As `pack`, for one or more items that are light or are plain Arrays."""
     if type(items[0]) in SCALARS and (result := simple(items)) is not None:
-        return result if len(shape) == 1 else light(heavy(result).reshaped(shape))
+        return result if len(shape) == 1 else to_native(to_array(result).reshaped(shape))
     if len(shape) == 1 and len(items) <= SHORT and _can_nest(items):
-        return Nest(items)
+        return NestedTuple(items)
     if len(items) > SHORT and (result := _in_groups(items, shape)) is not None:
         return result
-    arrays = list(map(heavy, items))
-    return light(packed(arrays) if len(shape) == 1 else pack(arrays, shape))
+    arrays = list(map(to_array, items))
+    return to_native(packed(arrays) if len(shape) == 1 else pack(arrays, shape))
 
 
 def _can_nest(items: Sequence[Any]) -> bool:
@@ -53,12 +53,12 @@ def _in_groups(items: Sequence[Any], shape: Shape) -> Array | None:
     found = defaultdict(list)
     for place, x in enumerate(items):
         found[(len(x), type(x[0])) if type(x) is tuple and x else id(x)].append(place)
-    if WORTHWHILE * len(found) > len(items):
+    if MIN_ITEMS_PER_CALL * len(found) > len(items):
         return None
     parts = [
         regular(np.array([items[i] for i in places]), (1, 1))
         if type(key) is tuple
-        else pack([heavy(items[places[0]])], ())
+        else pack([to_array(items[places[0]])], ())
         for key, places in found.items()
     ]
     if any(part.ragged for part in parts):

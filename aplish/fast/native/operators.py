@@ -12,16 +12,25 @@ from ...core.errors import MAX_LOOP, within_limit
 from ...core.functions import enclose
 from ...core.scalars import is_held_as_integer, plus, times
 from ..batches import takes_batches
-from ..groups import Grouped, over_items
-from . import matrices, plans
+from ..ragged import Grouped, over_items
+from . import matrices, rearranging
+from .dispatch import NativeForm, first_choice, second_choice, slowly
 from .items import collected, items_of
-from .primitives import Light, first_choice, second_choice, slowly
-from .values import LIGHT, SCALARS, Box, Nest, boxed, heavy, light, simple
+from .values import (
+    NATIVE,
+    SCALARS,
+    Enclosed,
+    NestedTuple,
+    enclose_native,
+    simple,
+    to_array,
+    to_native,
+)
 
 FEW = 12  # items; a loop over so few is quicker than a batch
 
 
-def stand_in(f: Any) -> Light | None:
+def stand_in(f: Any) -> NativeForm | None:
     """The light form of a primitive or derived function, which gives None where it declines."""
     spec = spec_of(f)
     if spec.axis is not None or hasattr(f, "ways") or not spec.name:
@@ -29,7 +38,7 @@ def stand_in(f: Any) -> Light | None:
     if not spec.operands:
         return first_choice(f)
     if spec.name == "along":
-        return plans.planned(spec.operands[0], light(array(spec.operands[1])))
+        return rearranging.planned(spec.operands[0], to_native(array(spec.operands[1])))
     derive, (g, *others) = OPERATORS.get(spec.name), spec.operands
     if derive is None or others:
         return derive and functools.partial(derive, *spec.operands)
@@ -37,21 +46,21 @@ def stand_in(f: Any) -> Light | None:
     return lambda a, b=None: derive(g, a) if b is None else derive(g, a, b)
 
 
-def fallback(f: Any) -> Light:
+def fallback(f: Any) -> NativeForm:
     """What to call when that declines."""
     if hasattr(f, "accelerators") and not f.spec.operands:
         return second_choice(f)
     return lambda a, b=None: slowly(f, a, b)
 
 
-def lightened(f: Any) -> Any:
+def for_native_values(f: Any) -> Any:
     """`f`, made to take and give light values."""
     if hasattr(f, "has_no_effects"):  # a defined function does so already
         return f
     return _remembered(f) if spec_of(f).pure else _both_ways(f)
 
 
-def _both_ways(f: Any) -> Light:
+def _both_ways(f: Any) -> NativeForm:
     quick, slow = stand_in(f), fallback(f)
     if quick is None:
         return slow
@@ -68,20 +77,20 @@ _remembered = functools.lru_cache(256)(_both_ways)
 
 def _shape(x: Any) -> Shape | None:
     kind = type(x)
-    if kind is tuple or kind is Nest:
+    if kind is tuple or kind is NestedTuple:
         return (len(x),)
-    return x.shape if kind in (Array, Grouped) else () if kind in LIGHT else None
+    return x.shape if kind in (Array, Grouped) else () if kind in NATIVE else None
 
 
 def _items(x: Any) -> Any:
     kind = type(x)
-    if kind is tuple or kind is Nest:
+    if kind is tuple or kind is NestedTuple:
         return x
-    return items_of(x) if kind in (Array, Grouped) else [x.item if kind is Box else x]
+    return items_of(x) if kind in (Array, Grouped) else [x.item if kind is Enclosed else x]
 
 
 def _enclosed(x: Any) -> Any:
-    box = boxed(x)
+    box = enclose_native(x)
     return slowly(enclose, x) if box is None else box
 
 
@@ -93,17 +102,17 @@ def each(f: Any, a: Any, b: Any = None) -> Any:
     size = math.prod(shape)
     if not 0 < size <= MAX_LOOP:
         return None
-    if size > FEW and type(a) is not Nest is not type(b) and takes_batches(f):
-        arguments = [heavy(a)] if b is None else [heavy(a), heavy(b)]
-        result = over_items(f, arguments, worthwhile=FEW)
+    if size > FEW and type(a) is not NestedTuple is not type(b) and takes_batches(f):
+        arguments = [to_array(a)] if b is None else [to_array(a), to_array(b)]
+        result = over_items(f, arguments, min_items_per_call=FEW)
         if result is not None:
-            return light(result)
+            return to_native(result)
     xs = _items(a) * (1 if left else size)
     ys = [None] * size if b is None else _items(b) * (1 if right else size)
-    g, results, total = lightened(f), [], 0
+    g, results, total = for_native_values(f), [], 0
     for x, y in zip(xs, ys):  # noqa: B905
         result = g(x) if y is None else g(x, y)
-        if type(result) not in LIGHT:
+        if type(result) not in NATIVE:
             result = array(result)
             (total,) = within_limit((total + result.data.size,))
         results.append(result)
@@ -116,14 +125,14 @@ def reduce(f: Any, a: Any) -> Any:
         return total
     if kind is tuple and not a:
         return spec.identity
-    if kind is not tuple and kind is not Nest and (kind is not Array or a.rank != 1):
+    if kind is not tuple and kind is not NestedTuple and (kind is not Array or a.rank != 1):
         return a if kind in SCALARS else None
     if not len(a) or (kind is Array and spec.name and (len(a) > FEW or not a.ragged)):
         return None
-    g, (*items, result) = lightened(f), _items(a)
+    g, (*items, result) = for_native_values(f), _items(a)
     for item in reversed(items):
         result = g(item, result)
-        result = result if type(result) in LIGHT else light(array(result))
+        result = result if type(result) in NATIVE else to_native(array(result))
     return _enclosed(result)
 
 
@@ -154,7 +163,7 @@ def scan(f: Any, a: Any) -> Any:
     is_associative = spec_of(f).name in ("plus", "times", "minimum", "maximum")
     if type(a) is not tuple or not a or not is_associative or type(a[0]) is str:
         return None
-    return simple(list(itertools.accumulate(a, lightened(f))))
+    return simple(list(itertools.accumulate(a, for_native_values(f))))
 
 
 def inner(f: Any, g: Any, a: Any, b: Any) -> Any:
@@ -167,7 +176,7 @@ def inner(f: Any, g: Any, a: Any, b: Any) -> Any:
     return None if products is None else reduce(f, products)
 
 
-OPERATORS: dict[str, Light] = {
+OPERATORS: dict[str, NativeForm] = {
     "each": each,
     "reduce": reduce,
     "reduce_first": reduce,

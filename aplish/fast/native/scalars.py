@@ -8,8 +8,8 @@ from typing import Any
 
 from ...core.scalars import SMALL_WHOLE, is_held_as_integer
 from ...core.settings import in_dyalog
-from ..making import EXACT
-from ..numbers import DECLINED, FINITE, OnNumbers, fits
+from ..constructors import SAFE_INTEGER
+from ..python_numbers import DECLINED, FINITE, OnNumbers, fits
 from .values import NUMBERS, SCALARS
 
 
@@ -79,10 +79,10 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
 
 
 def _large(whole: int) -> Any:
-    return None if abs(whole) >= EXACT else float(whole) if in_dyalog() else whole
+    return None if abs(whole) >= SAFE_INTEGER else float(whole) if in_dyalog() else whole
 
 
 def _fitting(results: tuple[Any, ...]) -> Any:
     size = hypot(*results)
-    is_held = size < FINITE if type(results[0]) is float else is_held_as_integer(size, EXACT)
+    is_held = size < FINITE if type(results[0]) is float else is_held_as_integer(size, SAFE_INTEGER)
     return results if is_held else None

@@ -7,17 +7,17 @@ from ...core.arrays import array
 from ...core.functions import unpack
 from ...more import defined
 from ...more.assignment import amend, places
-from . import in_place, plans
+from . import in_place, rearranging
 from .items import collected
-from .values import NUMBERS, READY, Changing, Nest, boxed, heavy, light
+from .values import NUMBERS, READY, Mutable, NestedTuple, enclose_native, to_array, to_native
 
 
 def settled(value: Any) -> Any:
-    return light(heavy(value))
+    return to_native(to_array(value))
 
 
-def without_draft(value: Any) -> Any:
-    return value.value() if isinstance(value, Changing) else value
+def frozen(value: Any) -> Any:
+    return value.value() if isinstance(value, Mutable) else value
 
 
 def strand(*items: Any) -> Any:
@@ -27,23 +27,23 @@ def strand(*items: Any) -> Any:
 
 
 def _subscript(scatters: bool, indices: tuple[Any, ...]) -> Any:
-    each = tuple([slice(None) if i is None else heavy(i) for i in indices])
+    each = tuple([slice(None) if i is None else to_array(i) for i in indices])
     return each[0] if scatters and len(each) == 1 else each
 
 
 def indexed(scatters: bool, a: Any, *indices: Any) -> Any:
-    result = plans.indexed(a, indices) if len(indices) > 1 else None
-    return light(heavy(a)[_subscript(scatters, indices)]) if result is None else result
+    result = rearranging.indexed(a, indices) if len(indices) > 1 else None
+    return to_native(to_array(a)[_subscript(scatters, indices)]) if result is None else result
 
 
 def amended(scatters: bool, a: Any, new: Any, *indices: Any) -> Any:
-    old = heavy(a)
-    return light(amend(old, places(old)[_subscript(scatters, indices)], new))
+    old = to_array(a)
+    return to_native(amend(old, places(old)[_subscript(scatters, indices)], new))
 
 
 def picked_into(a: Any, new: Any, path: Any) -> Any:
     """`(path⊃a)←new` in place, or None."""
-    item = boxed(new) if type(path) is int else None
+    item = enclose_native(new) if type(path) is int else None
     return None if item is None else in_place.amended(a, item, path)
 
 
@@ -57,9 +57,9 @@ def modified(f: Any, a: Any, b: Any, *indices: Any) -> Any:
 
 
 def unpacked(value: Any, count: int) -> Any:
-    if type(value) in (tuple, Nest) and len(value) == count:
+    if type(value) in (tuple, NestedTuple) and len(value) == count:
         return value
-    return map(light, unpack(value, count))
+    return map(to_native, unpack(value, count))
 
 
 def is_true(value: Any) -> bool:

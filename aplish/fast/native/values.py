@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array, array
 from ...core.errors import MAX_DEPTH
 from ...core.functions import enclose
-from ..making import SHORT, packed, regular, scalar, vector
+from ..constructors import SHORT, packed, regular, scalar, vector
 
 NUMBERS = frozenset({int, float, bool})
 WHOLE = frozenset({int, bool})
@@ -17,36 +17,36 @@ SCALARS = NUMBERS | {str}
 _NOTHING = vector(np.zeros(0, np.int64), 0)
 
 
-class Box(Array):
+class Enclosed(Array):
     """A scalar that holds `item`. It is filled in as an Array only if it is used as one."""
 
     def __init__(self, item: Any) -> None:
         self.item = item
 
     def __getattr__(self, name: str) -> Any:
-        vars(self).update(vars(_enclosed(heavy(object.__getattribute__(self, "item")))))
+        vars(self).update(vars(_enclosed(to_array(object.__getattribute__(self, "item")))))
         return object.__getattribute__(self, name)
 
 
-class Nest(tuple[Any, ...]):
+class NestedTuple(tuple[Any, ...]):
     """A short vector of depth 2. Its items are light scalars and tuples."""
 
     __slots__ = ()
 
 
-class Changing:
+class Mutable:
     """What a variable holds while it is changed in place. See `drafts`."""
 
     def value(self) -> Array:
         raise NotImplementedError
 
 
-LIGHT = SCALARS | {tuple, Nest, Box}
+NATIVE = SCALARS | {tuple, NestedTuple, Enclosed}
 FLAT = SCALARS | {tuple}
-READY = LIGHT | {Array}
+READY = NATIVE | {Array}
 
 
-def light(a: Any) -> Any:
+def to_native(a: Any) -> Any:
     """The light form of a value, if it has one."""
     if type(a) is not Array or a.depth > 1 or a.size > SHORT or a.rank > 1 or a.ragged:
         return a
@@ -56,7 +56,7 @@ def light(a: Any) -> Any:
     return tuple(values) if a.rank else values
 
 
-def heavy(x: Any) -> Array:
+def to_array(x: Any) -> Array:
     """The Array for a value."""
     kind = type(x)
     if kind is Array:
@@ -65,11 +65,11 @@ def heavy(x: Any) -> Array:
         return _just(*x) if len(x) == 1 else vector(np.array(x)) if x else _NOTHING
     if kind in SCALARS:
         return scalar(x)
-    if kind is Nest:
-        return packed(list(map(heavy, x)))
-    if kind is Box:
-        return _enclosed(heavy(x.item))
-    return x.value() if isinstance(x, Changing) else array(x)
+    if kind is NestedTuple:
+        return packed(list(map(to_array, x)))
+    if kind is Enclosed:
+        return _enclosed(to_array(x.item))
+    return x.value() if isinstance(x, Mutable) else array(x)
 
 
 @functools.lru_cache(1024, typed=True)
@@ -81,13 +81,13 @@ def _enclosed(a: Array) -> Array:
     return enclose(a) if a.ragged else regular(a.data, (0, *a.levels))
 
 
-def boxed(x: Any) -> Any:
+def enclose_native(x: Any) -> Any:
     """`⊂x`, or None."""
     kind = type(x)
     if kind in SCALARS:
         return x
-    if kind is tuple or kind is Nest or (kind is Array and 0 < x.depth < MAX_DEPTH - 1):
-        return Box(x)
+    if kind is tuple or kind is NestedTuple or (kind is Array and 0 < x.depth < MAX_DEPTH - 1):
+        return Enclosed(x)
     return None
 
 

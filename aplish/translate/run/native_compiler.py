@@ -11,10 +11,10 @@ from typing import Any
 import aplish as ap
 
 from ...core.scalars import SMALL_WHOLE
-from ...fast.making import EXACT
-from ...fast.native import calls, in_place, operators, primitives, statements
+from ...fast.constructors import SAFE_INTEGER
+from ...fast.native import calls, dispatch, in_place, operators, statements
 from ...fast.native.items import items_of
-from ...fast.native.values import READY, light
+from ...fast.native.values import READY, to_native
 from ..ir import flow, steps
 from ..ir.flow import Routine
 from ..ir.scopes import OPERANDS, Effects, Scopes, direct_effects
@@ -29,14 +29,14 @@ ON_INTEGERS = {  # Python's own operators, which are written in line
 SLOTS = 8  # the results, t0 to t7, that are forgotten before an indexed assignment
 
 
-class QuickCompiler(Compiler):
+class NativeCompiler(Compiler):
     def __init__(self, scopes: Scopes, machine: Machine) -> None:
         super().__init__(scopes, machine)
         self.unchecked: frozenset[Step] = frozenset()  # the Reads that may give a draft
         self.integers: dict[str, str] = {}  # the constants that are, as Python's literals
 
     def literal(self, value: ap.Array) -> str:
-        name = self.constant(x := light(value))
+        name = self.constant(x := to_native(value))
         if type(x) is int:
             self.integers[name] = f"({x})"
         return name
@@ -76,7 +76,7 @@ class QuickCompiler(Compiler):
         return lambda body: calls.function(body, name, stack, hidden, names, is_pure)
 
     def kept(self, name: str) -> str:
-        return self.call(statements.without_draft, name)
+        return self.call(statements.frozen, name)
 
     def items(self, value: str) -> str:
         return self.call(items_of, self.call(ap.array, value))
@@ -102,7 +102,7 @@ class QuickCompiler(Compiler):
             case steps.Choose(_, value, otherwise):
                 return f"line = {self.call(statements.branch, taken[value], str(otherwise))}"
             case steps.ReadSetting() | steps.NameClass():
-                return self.call(light, super().value(step, taken))
+                return self.call(to_native, super().value(step, taken))
         return super().value(step, taken)
 
     def applied(self, f: Function, given: list[str], taken: dict[Step, str]) -> str:
@@ -113,10 +113,10 @@ class QuickCompiler(Compiler):
             return self.on_integers(fixed, given, general) if fixed in ON_INTEGERS else general
         if isinstance(f, steps.Derived) and not f.axis:
             operands = self.operands(f, taken)
-            slow = self.call(primitives.slowly, self.call(f.operator, *operands), *given)
+            slow = self.call(dispatch.slowly, self.call(f.operator, *operands), *given)
             quick = operators.OPERATORS.get(f.operator.__name__)
             return self.either(self.call(quick, *operands, *given), slow) if quick else slow
-        function = self.call(operators.lightened, self.function(f, taken))
+        function = self.call(operators.for_native_values, self.function(f, taken))
         return f"{function}({', '.join(given)})"
 
     def on_integers(self, f: Any, given: list[str], general: str) -> str:
@@ -124,7 +124,9 @@ class QuickCompiler(Compiler):
         tests = [f"{kind}({x}) is {integer}" for x in given if x not in self.integers]
         result = f" {ON_INTEGERS[f]} ".join(self.integers.get(x, x) for x in given)
         if f in (ap.plus, ap.minus, ap.times):
-            limit = SMALL_WHOLE if self.machine.namespace["__dialect__"] == "dyalog" else EXACT
+            limit = (
+                SMALL_WHOLE if self.machine.namespace["__dialect__"] == "dyalog" else SAFE_INTEGER
+            )
             tests, result = [*tests, f"{-limit} < (r := {result}) < {limit}"], "r"
         return f"({result} if {' and '.join(tests) or True} else {general})"
 
@@ -138,7 +140,7 @@ class QuickCompiler(Compiler):
         return name
 
     def entry(self, parameters: list[str]) -> list[str]:
-        return [f"{name} = {self.call(light, name)}" for name in parameters]
+        return [f"{name} = {self.call(to_native, name)}" for name in parameters]
 
     def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
         value = taken[step.value]

@@ -12,8 +12,8 @@ import aplish as ap
 
 from ...core.arrays import Array, Value, array
 from ...core.settings import PLAIN
-from ...fast.native.statements import without_draft
-from ...fast.native.values import heavy, light
+from ...fast.native.statements import frozen
+from ...fast.native.values import to_array, to_native
 from ...more.defined import NO_VALUE
 from ...more.system import VARIABLES, quad
 from ..choosing import Choice, Chooser
@@ -26,7 +26,7 @@ from ..parse import names
 from ..program import Known, Program
 from ..read.listing import Definition, Part, Row, read_listing
 from .compiler import Compiler
-from .native_compiler import QuickCompiler
+from .native_compiler import NativeCompiler
 from .runner import Machine, Observer, apl_name, identifier
 
 SETTINGS = {identifier(f"⎕{name}"): variable for name, (variable, _, _) in VARIABLES.items()}
@@ -103,7 +103,7 @@ class Workspace(MutableMapping[str, Any]):
             if self.dialect.is_dyalog:
                 f = ap.as_dyalog(f)
             result = f(*map(array, arguments))
-            return NO_VALUE if result is NO_VALUE else heavy(result)
+            return NO_VALUE if result is NO_VALUE else to_array(result)
 
     def __getitem__(self, name: str) -> Any:
         with self._lock:
@@ -111,7 +111,7 @@ class Workspace(MutableMapping[str, Any]):
                 raise KeyError(name)
             value = self._namespace[identifier(name)]
             if not callable(value):
-                return value if value is NO_VALUE else heavy(value)
+                return value if value is NO_VALUE else to_array(value)
 
         def call(*arguments: Value) -> Array:
             return self.call(name, *arguments)
@@ -122,8 +122,10 @@ class Workspace(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Value) -> None:
         with self._lock:
             self._choose_compiler()
-            is_quick = self._compiler is QuickCompiler
-            self._namespace[identifier(name)] = light(array(value)) if is_quick else array(value)
+            is_quick = self._compiler is NativeCompiler
+            self._namespace[identifier(name)] = (
+                to_native(array(value)) if is_quick else array(value)
+            )
             self._forget(name)
 
     def __delitem__(self, name: str) -> None:
@@ -141,11 +143,11 @@ class Workspace(MutableMapping[str, Any]):
 
     def _choose_compiler(self) -> None:
         """What was compiled for speed is not run under `plain`, nor the other way round."""
-        wanted = Compiler if PLAIN.get() or self._machine.observer else QuickCompiler
+        wanted = Compiler if PLAIN.get() or self._machine.observer else NativeCompiler
         if wanted is not self._compiler:
             self._compiler = wanted
             self._known.effects.clear()
-            self._namespace.update({k: without_draft(v) for k, v in self._namespace.items()})
+            self._namespace.update({k: frozen(v) for k, v in self._namespace.items()})
 
     def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
         """Translate `parts`, with those functions that they reach and that are not ready."""
@@ -234,7 +236,7 @@ class Workspace(MutableMapping[str, Any]):
                 self._known.effects[name] = effects  # an operator depends on its next operands
         if result is None or result is NO_VALUE:
             return NO_VALUE
-        value = heavy(result)
+        value = to_array(result)
         _ = value.data  # compute it now, so that a WS FULL is raised here
         return value
 

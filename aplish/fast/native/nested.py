@@ -5,15 +5,15 @@ from typing import Any
 
 from ...core.arrays import Array
 from .items import collected
-from .values import FLAT, SCALARS, Box, Nest, simple
+from .values import FLAT, SCALARS, Enclosed, NestedTuple, simple
 
 
 def _items(x: Any) -> Any:
     """The items of a light value, or None."""
     kind = type(x)
-    if kind is Nest or kind is tuple:
+    if kind is NestedTuple or kind is tuple:
         return x
-    return (x.item,) if kind is Box else (x,) if kind in SCALARS else None
+    return (x.item,) if kind is Enclosed else (x,) if kind in SCALARS else None
 
 
 def _vector(items: Any) -> Any:
@@ -23,7 +23,11 @@ def _vector(items: Any) -> Any:
 def pervading(f: Any, a: Any, b: Any = None) -> Any:
     """The light scalar function `f`, on each item."""
     xs, ys = _items(a), (None,) if b is None else _items(b)
-    if not xs or not ys or not (type(a) in (Nest, Box) or type(b) in (Nest, Box)):
+    if (
+        not xs
+        or not ys
+        or not (type(a) in (NestedTuple, Enclosed) or type(b) in (NestedTuple, Enclosed))
+    ):
         return None
     if len(xs) != len(ys):
         if len(xs) != 1 != len(ys):
@@ -32,15 +36,15 @@ def pervading(f: Any, a: Any, b: Any = None) -> Any:
     results = list(map(f, xs) if b is None else map(f, xs, ys))
     if not FLAT.issuperset(map(type, results)):
         return None
-    return _vector(results) if {type(a), type(b)} & {Nest, tuple} else Box(results[0])
+    return _vector(results) if {type(a), type(b)} & {NestedTuple, tuple} else Enclosed(results[0])
 
 
 def ravel(a: Any) -> Any:
-    return _vector(_items(a)) if type(a) in (Nest, Box) else None
+    return _vector(_items(a)) if type(a) in (NestedTuple, Enclosed) else None
 
 
 def enlist(a: Any) -> Any:
-    if type(a) is not Nest:
+    if type(a) is not NestedTuple:
         return None
     leaves = list(chain.from_iterable(map(_items, a)))
     return simple(leaves) if leaves else None

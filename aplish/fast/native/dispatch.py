@@ -5,18 +5,18 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core.arrays import Array
-from ..numbers import ON_NUMBERS
-from . import functions, nests, plans, scalars
-from .values import Box, Nest, heavy, light
+from ..python_numbers import ON_NUMBERS
+from . import functions, nested, rearranging, scalars
+from .values import Enclosed, NestedTuple, to_array, to_native
 
-Light = Callable[..., Any]
+NativeForm = Callable[..., Any]
 
 ON_VECTORS = """
     shape tally depth interval ravel enlist reshape catenate take drop first pick index enclose
     disclose reverse rotate replicate match not_match index_of member without unique grade_up
     grade_down decode encode format_ as_text ucs find partition roll same right left
 """
-ON_NESTS = "ravel enlist catenate"
+ON_NESTED = "ravel enlist catenate"
 
 KIN = {  # wherever the light form of the second answers, the first gives the same
     "replicate_first": "replicate",
@@ -39,7 +39,7 @@ KIN = {  # wherever the light form of the second answers, the first gives the sa
 
 
 @functools.cache
-def first_choice(f: Any) -> Light | None:
+def first_choice(f: Any) -> NativeForm | None:
     """The light form of the primitive `f`, if it has one."""
     name = KIN.get(f.spec.name, f.spec.name)
     if name in ON_NUMBERS:
@@ -48,21 +48,21 @@ def first_choice(f: Any) -> Light | None:
 
 
 @functools.cache
-def second_choice(f: Any) -> Light:
+def second_choice(f: Any) -> NativeForm:
     """Try the primitive `f` on nests, or by a plan, and else call it. This never declines."""
-    name, by_plan = KIN.get(f.spec.name, f.spec.name), plans.planned(f)
-    on_nests = vars(nests)[name] if name in ON_NESTS.split() else None
+    name, by_plan = KIN.get(f.spec.name, f.spec.name), rearranging.planned(f)
+    on_nested = vars(nested)[name] if name in ON_NESTED.split() else None
     if name in ON_NUMBERS:
-        on_nests = functools.partial(nests.pervading, first_choice(f))
+        on_nested = functools.partial(nested.pervading, first_choice(f))
 
     def call(a: Any, b: Any = None) -> Any:
         result, last = None, a if b is None else b
-        if on_nests and (type(a) in (Nest, Box) or type(b) in (Nest, Box)):
-            result = on_nests(a) if b is None else on_nests(a, b)
+        if on_nested and (type(a) in (NestedTuple, Enclosed) or type(b) in (NestedTuple, Enclosed)):
+            result = on_nested(a) if b is None else on_nested(a, b)
         elif by_plan and (type(last) is not Array or last.rank != 1):  # a vector's seldom recurs
             result = by_plan(a, b)
         if result is None:
-            return light(f(heavy(a)) if b is None else f(heavy(a), heavy(b)))
+            return to_native(f(to_array(a)) if b is None else f(to_array(a), to_array(b)))
         return result
 
     return call
@@ -70,4 +70,4 @@ def second_choice(f: Any) -> Light:
 
 def slowly(f: Any, a: Any, b: Any = None) -> Any:
     """Apply any function of Arrays."""
-    return light(f(heavy(a)) if b is None else f(heavy(a), heavy(b)))
+    return to_native(f(to_array(a)) if b is None else f(to_array(a), to_array(b)))

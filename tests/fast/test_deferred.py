@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from algorithms import Class, Kmean
 from aplish import array, plain
-from aplish.fast import blocks
+from aplish.fast import deferred
 from tests.support import outcome, value_of
 from tests.tiers import workspace_for
 
@@ -33,8 +33,8 @@ def test_blocks_change_nothing(steps, shape, scale, block):
     source, names = "".join(f"{step} " for step in steps) + "a-1", {"a": a, "v": [1, 2.5]}
     with plain():
         wanted = value_of(source, **names)
-    with patch.multiple(blocks, LARGE=2, BLOCK=block, LONGEST=3):
-        for tier in ("accelerators", "light values"):
+    with patch.multiple(deferred, LARGE=2, BLOCK=block, LONGEST=3):
+        for tier in ("accelerators", "native values"):
             workspace = workspace_for(tier)
             workspace.update(names)
             assert outcome(workspace.evaluate, source) == wanted
@@ -47,7 +47,7 @@ def test_an_error_in_a_large_result_is_raised_though_it_is_never_used():
 def test_a_deferred_result_does_not_see_later_changes():
     source = np.ones(2**18)
     later = array(source) + 1
-    assert isinstance(later.store, blocks.Chain)
+    assert isinstance(later.store, deferred.Formula)
     source[:] = 5
     assert (np.asarray(later) == 2).all()
 

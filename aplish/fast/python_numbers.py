@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..core.scalars import SMALL_WHOLE, is_held_as_integer
 from ..core.settings import CT, in_dyalog
-from .making import EXACT
+from .constructors import SAFE_INTEGER
 
 DECLINED = (ArithmeticError, ValueError)
 FINITE = 1e300
@@ -27,7 +27,7 @@ class OnNumbers(NamedTuple):
 
 
 def fits(x: float) -> bool:
-    return -FINITE < x < FINITE if type(x) is float else is_held_as_integer(abs(x), EXACT)
+    return -FINITE < x < FINITE if type(x) is float else is_held_as_integer(abs(x), SAFE_INTEGER)
 
 
 def _decline(*arguments: float) -> NoReturn:

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import Array, Data, Shape, pack
 from ..core.errors import MAX_DEPTH
 
-EXACT = 2**62  # integers below this can be added without overflow
+SAFE_INTEGER = 2**62  # integers below this can be added without overflow
 SHORT = 32  # items; Python is quicker than NumPy on so few
 
 strict = np.errstate(all="raise", under="ignore")

@@ -18,11 +18,11 @@ from ..core.errors import MAX_AXES, MAX_LOOP, MAX_NUMBERS, APLError, within_limi
 from ..core.functions import join
 from ..core.scalars import conform, paired
 from .batches import Unbatchable, at_once, takes_batches
+from .constructors import vector
 from .folds import reduce_each
-from .making import vector
 from .vectors import count_in, item_of
 
-WORTHWHILE = 4  # items for each call
+MIN_ITEMS_PER_CALL = 4  # items for each call
 SAMPLED = 64  # items, at least, for each one whose result is measured beforehand
 MOST_PAIRS = 2**24  # numbers that an outer product may spread its arguments over
 
@@ -103,7 +103,7 @@ def _by_value(a: Array) -> Groups | None:
     if a.depth > 1 or a.ragged or a.data.dtype.kind not in "bi":
         return groups_of(a)
     values, labels = np.unique(a.data.ravel(), return_inverse=True)
-    if WORTHWHILE * len(values) > a.size > 1:
+    if MIN_ITEMS_PER_CALL * len(values) > a.size > 1:
         return None
     return Groups(labels, np.zeros(a.size, int), list(map(array, values.tolist())))
 
@@ -132,14 +132,17 @@ def assembled(chosen: Sequence[Data], parts: list[Array], shape: Shape) -> Array
 
 
 def _in_groups(
-    f: Operand, arguments: Sequence[Groups | None], shape: Shape, worthwhile: int = WORTHWHILE
+    f: Operand,
+    arguments: Sequence[Groups | None],
+    shape: Shape,
+    min_items_per_call: int = MIN_ITEMS_PER_CALL,
 ) -> Array | None:
     """`f¨`, of arguments that have an item for each place."""
     given = [groups for groups in arguments if groups]
     if len(given) < len(arguments):
         return None
     chosen = places_by_label(given[0].labels * len(given[-1].parts) + given[-1].labels)
-    if worthwhile * len(chosen) > math.prod(shape):
+    if min_items_per_call * len(chosen) > math.prod(shape):
         return None
     results, total = [], 0
     for places in chosen:
@@ -167,17 +170,17 @@ def over_items(
     f: Operand,
     arguments: Sequence[Array],
     views: Sequence[Shape] = (),
-    worthwhile: int = WORTHWHILE,
+    min_items_per_call: int = MIN_ITEMS_PER_CALL,
 ) -> Array | None:
     """`f¨` without a call for each item, or None. `f` must take batches."""
-    result = _without_a_loop(f, arguments, views, worthwhile)
+    result = _without_a_loop(f, arguments, views, min_items_per_call)
     if result is None:
         _refuse_if_too_large(f, arguments, views or [(x.size,) for x in arguments])
     return result
 
 
 def _without_a_loop(
-    f: Operand, arguments: Sequence[Array], views: Sequence[Shape], worthwhile: int
+    f: Operand, arguments: Sequence[Array], views: Sequence[Shape], min_items_per_call: int
 ) -> Array | None:
     a, b = arguments[0], arguments[-1]
     try:
@@ -193,13 +196,13 @@ def _without_a_loop(
         try:
             if sort is None:
                 return at_once(f, arguments, shape)
-            if not 2 * WORTHWHILE <= math.prod(shape) <= MAX_LOOP:
+            if not 2 * MIN_ITEMS_PER_CALL <= math.prod(shape) <= MAX_LOOP:
                 return None
             seen = views or [x.shape if x.shape == shape else () for x in arguments]
             spread = [
                 _spread(x, view, shape, sort) for x, view in zip(arguments, seen, strict=True)
             ]
-            return _in_groups(f, spread, shape, worthwhile)
+            return _in_groups(f, spread, shape, min_items_per_call)
         except APLError:  # the loop will find the first item that fails, if one does
             return None
         except Unbatchable:
@@ -238,7 +241,7 @@ def _refuse_if_too_large(f: Operand, arguments: Sequence[Array], views: Sequence
 
 def each(spec: Spec, a: Array, b: Array | None, axis: None) -> Array | None:
     f, arguments = spec.operands[0], [a] if b is None else [a, b]
-    is_few = a.size < WORTHWHILE > arguments[-1].size and (a.ragged or arguments[-1].ragged)
+    is_few = a.size < MIN_ITEMS_PER_CALL > arguments[-1].size and (a.ragged or arguments[-1].ragged)
     return over_items(f, arguments) if not is_few and takes_batches(f) else None
 
 
@@ -285,7 +288,9 @@ def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None
     """Two vectors, of which one is still in groups. Parts of one form become one."""
     if axis is not None or Grouped not in (type(a), type(b)) or not a.rank == 1 == b.rank:
         return None
-    if min(a.size, b.size) * WORTHWHILE < max(a.size, b.size):  # so that appending stays linear
+    if min(a.size, b.size) * MIN_ITEMS_PER_CALL < max(
+        a.size, b.size
+    ):  # so that appending stays linear
         return None
     alike = defaultdict(list)
     for start, groups in (0, groups_of(a)), (a.size, groups_of(b)):
@@ -301,7 +306,7 @@ def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None
 
 def _vectors(a: Array) -> tuple[Groups, Data, Any] | None:
     """For items that are simple, at most vectors, and all numbers or all text: their lengths."""
-    groups = groups_of(a) if a.ragged and a.size > WORTHWHILE else None
+    groups = groups_of(a) if a.ragged and a.size > MIN_ITEMS_PER_CALL else None
     if groups is None or any(p.levels[1:] not in ((), (1,)) for p in groups.parts):
         return None
     filled = [p.data for p in groups.parts if p.data.size]

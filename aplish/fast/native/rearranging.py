@@ -13,8 +13,8 @@ import numpy as np
 from ...core.arrays import Array, Data, Shape
 from ...core.errors import APLError
 from ...core.settings import IO
-from ..making import regular
-from .values import LIGHT, SCALARS, heavy, light
+from ..constructors import regular
+from .values import NATIVE, SCALARS, to_array, to_native
 
 SMALL = 256  # numbers, in the argument and in the result
 
@@ -34,7 +34,7 @@ class Plan(NamedTuple):
 
 @functools.lru_cache(2048)
 def _plan(f: Any, left: Any, axis: Any, origin: int, *forms: tuple[Shape, Shape]) -> Plan | None:
-    arguments, start = [] if left is None else [heavy(left)], 1
+    arguments, start = [] if left is None else [to_array(left)], 1
     if arguments and not arguments[0].text and arguments[0].largest > SMALL:
         return None
     for dims, levels in forms:
@@ -42,7 +42,7 @@ def _plan(f: Any, left: Any, axis: Any, origin: int, *forms: tuple[Shape, Shape]
         arguments.append(Array(places, levels))
         start += places.size
     try:
-        result = f(*arguments) if axis is None else f(*arguments, axis=heavy(axis))
+        result = f(*arguments) if axis is None else f(*arguments, axis=to_array(axis))
     except APLError:
         return None
     if result.ragged or result.data.size > 4 * SMALL:
@@ -53,7 +53,7 @@ def _plan(f: Any, left: Any, axis: Any, origin: int, *forms: tuple[Shape, Shape]
 def _data(a: Any) -> Array | None:
     """A small regular array that is not empty."""
     if type(a) is not Array:
-        a = heavy(a) if type(a) in LIGHT else a
+        a = to_array(a) if type(a) in NATIVE else a
     return a if type(a) is Array and not a.ragged and 0 < a.data.size <= SMALL else None
 
 
@@ -62,7 +62,7 @@ def _followed(plan: Plan | None, data: Data) -> Any:
         return None
     if plan.has_fills:
         data = np.append(data, np.full((), " " if data.dtype.kind == "U" else 0, data.dtype))
-    return light(regular(data.take(plan.places), plan.levels))
+    return to_native(regular(data.take(plan.places), plan.levels))
 
 
 def _is_key(x: Any) -> bool:
@@ -86,7 +86,7 @@ def of_both(f: Any, axis: Any, a: Any, b: Any) -> Any:
 
 @functools.lru_cache(1024)
 def _indexing(*indices: Any) -> Callable[[Array], Array]:
-    return lambda a: a[tuple(slice(None) if i is None else heavy(i) for i in indices)]
+    return lambda a: a[tuple(slice(None) if i is None else to_array(i) for i in indices)]
 
 
 def indexed(a: Any, indices: tuple[Any, ...]) -> Any:

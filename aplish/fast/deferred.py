@@ -1,6 +1,6 @@
 """Large results that are described first and computed when needed.
 
-A `Chain` is scalar arithmetic that has been proved unable to fail. A reduction consumes it in
+A `Formula` is scalar arithmetic that has been proved unable to fail. A reduction consumes it in
 blocks that fit the cache, so `+/¨(x∘.-M)*2` never holds n×k×d numbers. A `Selection` is most of
 the rows of another array, so a recursion on what is left of `X` holds one copy, not one a level.
 """
@@ -17,9 +17,9 @@ import numpy as np
 
 from ..core.arrays import Array, Data, Shape
 from ..core.errors import MAX_NUMBERS, MAX_VISITS, within_limit
-from .making import regular
+from .constructors import regular
 
-Store: TypeAlias = "Data | Chain | Selection"
+Store: TypeAlias = "Data | Formula | Selection"
 T = TypeVar("T")
 
 LARGE = 2**17  # numbers; below this, plain evaluation is faster
@@ -30,16 +30,16 @@ THREADS = min(4, os.cpu_count() or 1)
 BUFFER = 64  # numbers; with its usual buffer, NumPy copies the short rows that it broadcasts
 
 
-class Chain:
+class Formula:
     """A scalar function of broadcastable stores, not yet applied."""
 
     def __init__(self, kernel: Callable[..., Data], operands: Sequence[Store], dtype: Any) -> None:
-        operands = [o.force() if isinstance(o, Chain) and o.is_long else o for o in operands]
+        operands = [o.force() if isinstance(o, Formula) and o.is_long else o for o in operands]
         self.recipe: tuple[Callable[..., Data], Sequence[Store]] = kernel, operands
         self.dtype = dtype
         lengths = tuple(map(max, zip(*(o.shape for o in operands), strict=True)))
         self.shape: Shape = within_limit(lengths, MAX_VISITS)
-        self.length: int = 1 + sum(o.length for o in operands if isinstance(o, Chain))
+        self.length: int = 1 + sum(o.length for o in operands if isinstance(o, Formula))
         self.value: Data | None = None
 
     @property
@@ -52,7 +52,7 @@ class Chain:
         """Whether the result is several times larger than any array that it is made from."""
         size = math.prod(self.shape)
         return all(
-            4 * math.prod(o.shape) <= size or (isinstance(o, Chain) and o.expands)
+            4 * math.prod(o.shape) <= size or (isinstance(o, Formula) and o.expands)
             for o in self.recipe[1]
         )
 
@@ -76,7 +76,7 @@ class Chain:
         if 0 in shape:
             return np.empty(shape, self.dtype)
         kernel, operands = self.recipe
-        return Chain(kernel, [o[_within(o, where)] for o in operands], self.dtype)
+        return Formula(kernel, [o[_within(o, where)] for o in operands], self.dtype)
 
     def reshape(self, shape: Shape) -> Store:
         """Stay deferred if only axes of length 1 come or go."""
@@ -88,7 +88,7 @@ class Chain:
         for operand in operands:
             lengths = (operand.shape[i] for i in axes)
             reshaped.append(operand.reshape(tuple(n if n == 1 else next(lengths) for n in shape)))
-        return Chain(kernel, reshaped, self.dtype)
+        return Formula(kernel, reshaped, self.dtype)
 
 
 class Selection:
@@ -139,7 +139,7 @@ def store_of(a: Array) -> Store:
 
 def held_in(store: Store, levels: Shape, bound: float | None) -> Array:
     """The array in `store`. No number in it is larger than `bound`, if that is known."""
-    if isinstance(store, (Chain, Selection)):
+    if isinstance(store, (Formula, Selection)):
         return Deferred(store, levels, bound)
     return regular(store, levels, bound)
 
@@ -161,7 +161,7 @@ def select(store: Store, index: Data, axis: int) -> Store:
 
 def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
     """`fold(store, axis)`, where `fold` reduces an axis from the right, a block at a time."""
-    if not isinstance(store, Chain) or store.value is not None:
+    if not isinstance(store, Formula) or store.value is not None:
         return fold(force(store), axis)
     within_limit(store.shape[:axis] + store.shape[axis + 1 :])
     cut = _longest_axis(store.shape)
@@ -184,7 +184,7 @@ def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
     return result
 
 
-def largest(chain: Chain) -> Any:
+def largest(chain: Formula) -> Any:
     """The greatest magnitude, in a dtype that can hold every number."""
     blocks = list(_blocks(chain.shape, _longest_axis(chain.shape)))
     return np.max(_for_each(lambda where: abs(chain.block(where)).max(), blocks))
@@ -196,7 +196,7 @@ def map_rows(work: Callable[[slice], T], shape: Shape) -> list[T]:
 
 
 def _block(store: Store, where: tuple[slice, ...], turned: bool) -> Data:
-    if isinstance(store, Chain):
+    if isinstance(store, Formula):
         return store.block(where, turned)
     return np.ascontiguousarray(store[where].T) if turned else store[where]
 
