@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import pytest
 
-from algorithms.study import recorded as listings
+from algorithms.study.audit import recorded as listings
+from algorithms.study.audit.recorded import matches
 from algorithms.study.listings import listing
-from algorithms.study.recorded import matches
 from aplish import NO_VALUE, APLError, array, stacked_deal, system, to_json
 from aplish.translate import to_python
 

@@ -14,8 +14,9 @@ from aplish.cli.shared import Parser, add_command, check_output, run_command, wr
 from aplish.cli.tables.options import Options
 from aplish.cli.tables.reader import Table, read_table
 
-from . import report, stand_in
-from .analysis import DEFAULT_SEED, Analysis, analyze
+from .analysis import report
+from .analysis.clustering import DEFAULT_SEED, Analysis, analyze
+from .audit import stand_in
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -83,8 +84,8 @@ def _analyze(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from .audit import nearest_start
-    from .verify import verify
+    from .audit.judging import nearest_start
+    from .audit.verify import verify
 
     pictures = _picture_paths(arguments)
     table, source = _read(arguments, announce=bool(arguments.data))
@@ -104,7 +105,7 @@ def _lesson(arguments: argparse.Namespace) -> int:
 
 
 def _exercise(arguments: argparse.Namespace) -> int:
-    from .exercises import starter
+    from .exercises.starter import starter
 
     print(starter(arguments.name), end="")
     return 0
@@ -116,7 +117,7 @@ def _check(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         # Hypothesis would otherwise leave a cache in the student's folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", folder)
-        from .checking import marker
+        from .exercises.checking import marker
 
         return marks.report(arguments, marker(arguments.name, arguments.seconds))
 
@@ -154,7 +155,7 @@ def _json(fields: dict[str, Any], table: Table, source: str) -> str:
 def _picture_paths(arguments: argparse.Namespace) -> list[str]:
     if not arguments.plots:
         return []
-    from .plots import PICTURES
+    from .analysis.plots import PICTURES
 
     os.makedirs(arguments.plots, exist_ok=True)
     paths = [os.path.join(arguments.plots, name) for name in PICTURES]
@@ -165,7 +166,7 @@ def _picture_paths(arguments: argparse.Namespace) -> list[str]:
 
 def _draw(paths: list[str], result: Analysis, source: str) -> None:
     for path in paths:
-        from .plots import picture
+        from .analysis.plots import picture
 
         write_whole(
             path, picture(os.path.basename(path), result, f"Data: {os.path.basename(source)}")

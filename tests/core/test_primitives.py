@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 
 import aplish
-from algorithms.study.recorded import matches
+from algorithms.study.audit.recorded import matches
 from aplish import APLError, array, each, interval, quad, system, to_json
 from aplish.translate import evaluate
 from tests.support import arrays, value_of

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from algorithms.guards import Move
-from algorithms.study import agreement, pairs, recorded
+from algorithms.study import agreement, pairs
 from algorithms.study.agreement import Finding, Outcome, Quirk, compare, compare_cuts
+from algorithms.study.audit import recorded
 from algorithms.study.pairs import BY_APL_NAME
 from aplish import enclose
 from tests.algorithms.rounding import KMEAN_CYCLES

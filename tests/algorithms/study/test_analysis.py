@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from algorithms.study import analysis, lesson, plots, radii, stand_in, verify
-from algorithms.study.analysis import analyze, starting_rows
+from algorithms.study import lesson
+from algorithms.study.analysis import clustering, plots, radii
+from algorithms.study.analysis.clustering import analyze, starting_rows
+from algorithms.study.audit import stand_in, verify
 from aplish.translate import evaluate
 
 from .test_report import FIVE
@@ -87,7 +89,7 @@ def test_the_random_start_is_apls_deal(seed, link):
 
 
 def test_the_default_start_is_that_of_a_clear_workspace():
-    assert analysis.DEFAULT_SEED == int(evaluate("⎕RL"))
+    assert clustering.DEFAULT_SEED == int(evaluate("⎕RL"))
     assert analyze(FOUR).start == np.asarray(evaluate("2?4")).tolist()
 
 
@@ -113,7 +115,7 @@ def test_a_bad_start_is_refused(k, start, complaint):
 
 
 def test_k_may_be_large_up_to_a_limit(monkeypatch):
-    monkeypatch.setattr(analysis, "MAX_NUMBERS", 300 * 400)
+    monkeypatch.setattr(clustering, "MAX_NUMBERS", 300 * 400)
     start = list(range(1, 301))
     assert starting_rows(400, 300, start, 1) == start
     with pytest.raises(ValueError, match="over the limit of 120,000"):
@@ -132,7 +134,7 @@ def test_one_row_is_refused():
 
 
 def test_the_spheres_are_limited(monkeypatch):
-    monkeypatch.setattr(analysis, "MAX_CALLS", 3)
+    monkeypatch.setattr(clustering, "MAX_CALLS", 3)
     assert len(analyze(FOUR[:3], radius=1).forel_centres) == 3
     with pytest.raises(ValueError, match="radius 1 gives over 3 clusters"):
         analyze(FOUR, radius=1)
@@ -143,7 +145,7 @@ def test_the_spheres_are_limited(monkeypatch):
     [((3001, 1), False), ((3002, 1), True), ((1000, 1001), False), ((1000, 1002), True)],
 )
 def test_every_cut_is_checked_if_that_is_quick(shape, is_sampled):
-    cuts = analysis._cuts_to_check(np.empty(shape), 1)
+    cuts = clustering._cuts_to_check(np.empty(shape), 1)
     assert len(cuts) == (50 + 1 if is_sampled else shape[0] - 1)
 
 
@@ -152,7 +154,7 @@ def test_every_cut_is_checked_if_that_is_quick(shape, is_sampled):
     [(1, [2]), (150, [149, 150, 151]), (155, [154, 155, 156]), (4901, [4900])],
 )
 def test_a_sample_of_cuts_is_even_and_takes_in_the_best_and_its_neighbours(split, near):
-    cuts = analysis._cuts_to_check(np.empty((4902, 1)), split)
+    cuts = clustering._cuts_to_check(np.empty((4902, 1)), split)
     assert cuts == sorted([*range(1, 4902, 100), *near])
 
 

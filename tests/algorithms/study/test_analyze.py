@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms import idiomatic, kmean, tuned
-from algorithms.study import analysis
+from algorithms.study.analysis import clustering
 from tests.algorithms.rounding import FOREL_CYCLES, KMEAN_CYCLES, TIMESTAMPS
 from tests.support import CLUSTER
 
@@ -133,8 +133,8 @@ def test_long_runs_are_shortened_and_outliers_are_called_so(analyze, cluster):
 
 
 def test_a_long_curve_is_sampled_and_says_so(analyze, cluster, monkeypatch):
-    monkeypatch.setattr(analysis, "CUT_BUDGET", 1)
-    assert analyze(np.arange(200.0))["cuts_checked"] <= analysis.SAMPLED_CUTS + 3
+    monkeypatch.setattr(clustering, "CUT_BUDGET", 1)
+    assert analyze(np.arange(200.0))["cuts_checked"] <= clustering.SAMPLED_CUTS + 3
     assert "a sample of" in cluster("analyze", "s.npy").out
 
 

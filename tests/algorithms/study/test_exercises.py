@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from algorithms.study import checking
-from algorithms.study.checking import check
+from algorithms.study.exercises import checking
+from algorithms.study.exercises.checking import check
 from algorithms.study.pairs import BY_APL_NAME
 from aplish.teach.marking.cases import Trial
 from aplish.teach.marking.sampling import drawn

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from algorithms.study import radii
+from algorithms.study.analysis import radii
 
 TWO_POINTS = np.array([[5.0, 7], [125, 167]])  # 200 apart, so each whole radius is tried
 FINE = 2**-14  # what 14 halvings leave of a step of 1

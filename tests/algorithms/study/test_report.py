@@ -9,10 +9,10 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 
-from algorithms.study import plots, report
 from algorithms.study.agreement import Finding, Outcome, Quirk
-from algorithms.study.analysis import Analysis
-from algorithms.study.radii import Scan
+from algorithms.study.analysis import plots, report
+from algorithms.study.analysis.clustering import Analysis
+from algorithms.study.analysis.radii import Scan
 
 FIVE = Analysis(
     s=np.array([[0.0, 1], [2, 3], [4, 5], [6, 7], [8, 9]]),

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from algorithms import idiomatic
-from algorithms.study import audit, handout, recorded, stand_in
-from algorithms.study.verify import Verification
+from algorithms.study.audit import handout, judging, recorded, stand_in
+from algorithms.study.audit.verify import Verification
 from aplish.teach.transcripts import Claim
 
 TESTS = Path(__file__).parent
@@ -62,12 +62,12 @@ def test_without_data(verify):
 
 def test_verdicts_are_computed(monkeypatch):
     monkeypatch.setattr(handout, "SESSION", handout.SESSION.replace("24 35", "25 34"))
-    assert [c.verdict for c in audit.from_print() if c.printed == [25, 34]] == ["contradicted"]
+    assert [c.verdict for c in judging.from_print() if c.printed == [25, 34]] == ["contradicted"]
 
 
 def test_every_radius_of_the_prose_is_tried(monkeypatch):
     monkeypatch.setattr(handout, "RADII_WITH_TWO_CENTRES", range(37, 56))
-    claims = audit.from_data(stand_in.matrix(), constructed=False)
+    claims = judging.from_data(stand_in.matrix(), constructed=False)
     (claim,) = (claim for claim in claims if claim.verdict != "confirmed")
     assert (claim.verdict, claim.computed) == ("contradicted", [4] + [2] * 18)
     assert claim.note.endswith("not at 37")
@@ -130,13 +130,13 @@ def misses(s, i, j):
 )
 def test_the_start_that_comes_nearest_the_labels(points, labels, start, monkeypatch):
     monkeypatch.setattr(handout, "LABELS", labels)
-    assert audit.nearest_start(np.array(points, float)[:, None]) == start
+    assert judging.nearest_start(np.array(points, float)[:, None]) == start
 
 
 def test_the_last_row_may_come_from_either_radius(monkeypatch):
     """Scaled so, the stand-in has at radius 55 the centres that it had at 45."""
-    monkeypatch.setattr(audit, "SPHERES", audit.SPHERES.replace("80", str(80 * 55 / 45)))
-    claim = audit._of_the_last_row(stand_in.matrix() * 55 / 45)
+    monkeypatch.setattr(judging, "SPHERES", judging.SPHERES.replace("80", str(80 * 55 / 45)))
+    claim = judging._of_the_last_row(stand_in.matrix() * 55 / 45)
     assert claim.verdict == "confirmed"
     assert claim.note.endswith("55 fits")
 
@@ -144,7 +144,7 @@ def test_the_last_row_may_come_from_either_radius(monkeypatch):
 @pytest.mark.parametrize(("count", "cuts"), [(0, [1]), (1, [2]), (2, [3]), (57, [58]), (58, [])])
 def test_every_cut_is_tried_against_the_labels(count, cuts, monkeypatch):
     monkeypatch.setattr(handout, "LABELS", [1] + [2] * 58)
-    assert audit._cuts_that_miss(count) == cuts
+    assert judging._cuts_that_miss(count) == cuts
 
 
 def test_the_handouts_numbers():
@@ -215,7 +215,7 @@ def test_another_shape_is_pointed_to_analyze(shape, advice, cluster):
 def test_the_stand_in_is_what_its_generator_gives(cluster):
     assert abs(stand_in.construct(stand_in.SEED) - stand_in.matrix()).max() < 0.0011
     assert np.mean(stand_in.construct(stand_in.SEED) == stand_in.matrix()) > 0.999
-    assert audit.nearest_start(stand_in.matrix()) == stand_in.START
+    assert judging.nearest_start(stand_in.matrix()) == stand_in.START
     printed = cluster("stand-in")
     assert (printed.status, printed.out) == (0, stand_in.text())
     assert printed.out.startswith(f"# A constructed stand-in for s. {stand_in.CAVEAT}\n")

@@ -10,7 +10,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from algorithms.study import recorded as listings
+from algorithms.study.audit import recorded as listings
 from algorithms.study.listings import listing
 from aplish import APLError, system
 from aplish.teach.compare import same

@@ -3,8 +3,8 @@
 import inspect
 import textwrap
 
-from .listings import function_lines
-from .pairs import BY_APL_NAME, PAIRS, Pair
+from ..listings import function_lines
+from ..pairs import BY_APL_NAME, PAIRS, Pair
 
 ARGUMENTS = {
     "s": "a float array with a row for each point",

@@ -9,10 +9,10 @@ import numpy as np
 from aplish import enclose
 from aplish.teach.transcripts import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, Claim, verify
 
-from .. import Kmean, tuned
-from ..idiomatic import Floats
+from ... import Kmean, tuned
+from ...idiomatic import Floats
+from ..listings import listing
 from . import handout
-from .listings import listing
 
 CENTRES = "m←2 Kmean⊂[2]s"
 LABELS = "+ck←m Class ⊂[2]s"

@@ -8,7 +8,7 @@ from importlib import resources
 
 import numpy as np
 
-from ..idiomatic import Floats
+from ...idiomatic import Floats
 from . import handout
 
 NAME = "the constructed stand-in"

@@ -10,9 +10,9 @@ import numpy as np
 from aplish import Array, to_json
 from aplish.more.compare import same
 
-from .. import CKO, Class, FClassV, Forel, Kmean, fclass
-from .agreement import Outcome, compare
-from .pairs import BY_APL_NAME
+from ... import CKO, Class, FClassV, Forel, Kmean, fclass
+from ..agreement import Outcome, compare
+from ..pairs import BY_APL_NAME
 
 
 class Tally(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 
 from aplish.cli.shared import progress
 
-from ..idiomatic import Floats
-from ..tuned import forel_centres
+from ...idiomatic import Floats
+from ...tuned import forel_centres
 
 MANY_NUMBERS, MANY_ROWS = 500_000, 20_000  # past either, the scan takes fewer radii
 

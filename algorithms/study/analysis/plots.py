@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from .analysis import Analysis
+from .clustering import Analysis
 
 MOST_CURVES = 300
 

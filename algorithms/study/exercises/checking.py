@@ -13,10 +13,10 @@ from aplish.teach.marking.exercise import Exercise
 from aplish.teach.marking.verdict import Verdict
 from aplish.teach.marking.worker import FromFile, Mishap
 
-from .. import CKO, Class, FClassV, Kmean, fclass
-from .exercises import pair_called, parameters
-from .pairs import PAIRS, Pair
-from .strategies import of_kind
+from ... import CKO, Class, FClassV, Kmean, fclass
+from ..pairs import PAIRS, Pair
+from ..strategies import of_kind
+from .starter import pair_called, parameters
 
 __all__ = ["check", "marker"]
 

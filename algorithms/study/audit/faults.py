@@ -9,7 +9,7 @@ from aplish.translate import evaluate
 from aplish.translate.dialects.dialect import Dialect
 from aplish.translate.dialects.dyalog import LEVELS
 
-from .listings import listing
+from ..listings import listing
 
 POINTS = "x←(0 0)(1 0)(10 10)(11 10)"
 CASES = {  # in the order of the listing: a call that shows the fault, and what it is

@@ -9,9 +9,9 @@ import numpy as np
 
 from aplish.cli.spreadsheet import csv_file
 
-from ..tuned import Integers
-from .agreement import Finding
-from .analysis import Analysis
+from ...tuned import Integers
+from ..agreement import Finding
+from .clustering import Analysis
 
 WIDTH = 100
 LISTED = 120  # labels, or runs of them, that the text shows

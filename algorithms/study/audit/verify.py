@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from aplish.cli.tables.options import spans
 from aplish.teach.transcripts import CONFIRMED, Claim
 
-from ..idiomatic import Floats
-from . import audit, handout, recorded, stand_in
+from ...idiomatic import Floats
+from . import handout, judging, recorded, stand_in
 from .faults import POINTS, Fault, faults
 
 
@@ -64,9 +64,9 @@ def verify(s: Floats) -> Verification:
         size = f"the handout's s is 59×200, and this table is {len(s)}×{s.shape[1]}"
         raise ValueError(f"{size}; use `apl-cluster analyze`{turned}")
     constructed = stand_in.is_stand_in(s)
-    from_data = list(audit.from_data(s, constructed=constructed))
+    from_data = list(judging.from_data(s, constructed=constructed))
     return Verification(
-        constructed, list(audit.from_print()), from_data, list(faults()), recorded.tally()
+        constructed, list(judging.from_print()), from_data, list(faults()), recorded.tally()
     )
 
 
