@@ -16,7 +16,7 @@ from .context import Context
 from .converting import as_list, split
 from .known.forms import LONGEST, Form
 from .known.state import SETTINGS
-from .known.values import Refused, Value, constant, spread, view, written_out
+from .known.values import Refused, Value, array_of, constant, view, written_out
 
 SHORT = 3  # items that are written out one by one, where a primitive could make them
 WRITTEN = 12  # items that are written out, where they are picked from others that were
@@ -30,7 +30,7 @@ class Unbatched(Exception):
 
 class Rule(NamedTuple):
     write: Callable[..., Value]  # given the context, any operands, the arguments and any `axis=`
-    batched: bool = False  # it passes over a frame
+    batched: bool = False  # it accepts the leading axes that an enclosing Each adds
     ragged: bool = False  # it takes lists and tuples
     selects: bool = False  # it only picks items of its right argument
     undecided: bool = False  # it takes a value that may have either of two forms
@@ -56,9 +56,9 @@ class Verb(NamedTuple):
     own: Rule | None = None
 
     @property
-    def has_frame(self) -> bool:
+    def has_each_axes(self) -> bool:
         """Whether an array operand differs from one item of an Each to the next."""
-        return any(f.has_frame if isinstance(f, Verb) else f.frame for f in self.operands)
+        return any(f.has_each_axes if isinstance(f, Verb) else f.each_axes for f in self.operands)
 
     @property
     def is_scalar(self) -> bool:
@@ -80,7 +80,7 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         return split(w, lambda *decided: apply(w, f, *decided), *arguments)
     if not found.undecided and any(x.form.kind is list for x in arguments):
         raise Refused("working on a table of unlike items")
-    if not found.batched and (f.has_frame or any(x.frame for x in arguments)):
+    if not found.batched and (f.has_each_axes or any(x.each_axes for x in arguments)):
         raise Unbatched
     if not w.spells_out(*arguments):
         result = _folded(w, f, arguments) or (found.selects and _picked(w, f, arguments))
@@ -98,7 +98,7 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
     return replace(result, made=(f, *arguments)) if is_own else result
 
 
-def made(value: Value, function: Any) -> tuple[Value, ...]:
+def arguments_of(value: Value, function: Any) -> tuple[Value, ...]:
     """The arguments from which a Verb or a primitive made `value`, or else ()."""
     return value.made_by(function if isinstance(function, Verb) else Verb(function))
 
@@ -142,7 +142,7 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
     """A constant selection from items that are written out, such as `1↑⍴x`."""
     *others, x = arguments
     known = [a for other in others if (a := other.known) is not None]
-    if len(known) < len(others) or x.frame or not (x.items is not None or x.form.scalar):
+    if len(known) < len(others) or x.each_axes or not (x.items is not None or x.form.scalar):
         return None
     items = w.items(x)
     numbered = np.arange(1, len(items) + 1).reshape([n for n in x.shape if isinstance(n, int)])
@@ -154,7 +154,7 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
         return None
     items = [w.shared(item) if chosen.count(i) > 1 else item for i, item in enumerate(items, 1)]
     fill = constant(" " if x.kind is str else 0)
-    return spread([items[i - 1] if i else fill for i in chosen], places.shape, x.kind)
+    return array_of([items[i - 1] if i else fill for i in chosen], places.shape, x.kind)
 
 
 def _gathered(w: Context, f: Verb, arguments: Sequence[Value]) -> Value:

@@ -20,14 +20,14 @@ from .known.values import (
     Refused,
     Value,
     apl_error,
+    array_of,
     cast,
+    comma_list,
     constant,
-    dims,
     enclosed,
-    listing,
     new,
     py,
-    spread,
+    shape_code,
     subscripted,
     view,
 )
@@ -101,17 +101,17 @@ class Context:
         """`value`, computed now and given a name."""
         name = atom(self.fresh(wish))
         self.before.append(Statement(atom(name, " = ", value.core)))
-        return replace(value.as_form(value.form), core=name, count=None, seen=value.seen)
+        return replace(value.as_form(value.form), core=name, arange_size=None, seen=value.seen)
 
     def shared(self, value: Value, wish: str = "t") -> Value:
         """`value`, ready to be used more than once."""
         if value.cheap or self.inline or value.known is not None:
             return value
         if value.items and (value.form.size == 1 or value.form.parts):
-            return spread([self.shared(item, wish) for item in value.items], value.shape)
-        for inner in value.made_by("whole"):
+            return array_of([self.shared(item, wish) for item in value.items], value.shape)
+        if inner := value.disclosed:
             return enclosed(self.shared(inner, wish))
-        value = replace(value, core=value.code, offset=0, count=None)
+        value = replace(value, core=value.code, offset=0, arange_size=None)
         return self.kept(value, "mask" if value.kind is bool and value.form.simple else wish)
 
     # Checks
@@ -201,7 +201,7 @@ class Context:
     def length(self, x: Value, axis: int = 0) -> Value:
         n = x.form.axes[axis]
         form = Form((), int, least(n), LONGEST, equals=n if isinstance(n, Length) else None)
-        return self.known_length(n) or _measured(form, x.core, len(x.frame) + axis)
+        return self.known_length(n) or _measured(form, x.core, len(x.each_axes) + axis)
 
     def lengths(self, x: Value) -> list[Value]:
         return [self.length(x, axis) for axis in range(x.rank)]
@@ -217,8 +217,8 @@ class Context:
                 return atom(self.names[name])
             if ndim > 1 and texts[-ndim:] == own:
                 whole, others = py("{}.shape", self.names[name]), lengths[:-ndim]
-                return atom("(", listing(others), ", *", whole, ")") if others else whole
-        return dims(lengths)
+                return atom("(", comma_list(others), ", *", whole, ")") if others else whole
+        return shape_code(lengths)
 
     def _has_items(self, name: str, count: int) -> bool:
         is_checked = Fact(f"len({self.names[name]}) == {count}", "") in self.state.facts
@@ -233,7 +233,7 @@ class Context:
         if count.low == count.high:
             return int(count.low)
         n = count.form.equals or Length(int(max(count.low, 0)))
-        if count.cheap and not count.frame:
+        if count.cheap and not count.each_axes:
             form = Form((), int, max(count.low, 0), min(count.high, LONGEST), equals=n)
             self.recipes[n] = replace(count, form=form)
         return n
@@ -260,7 +260,7 @@ class Context:
         if x.items is not None:
             return list(x.items)
         if x.rank == 0 and x.form.item:
-            return [*(x.made_by("whole") or [x.as_form(x.form.item)])]
+            return [x.disclosed or x.as_form(x.form.item)]
         if x.rank == 0:
             return [x]
         x = self.shared(self.with_fixed_size(x))

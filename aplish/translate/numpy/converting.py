@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..emit.code import Code
 from .context import Context
 from .known.forms import Form, join, merge
-from .known.values import Fails, Refused, Value, as_python, cast, new, py, spread, view
+from .known.values import Fails, Refused, Value, array_of, as_python, cast, new, py, view
 
 
 class Blurred(Exception):
@@ -63,7 +63,7 @@ def _for_both_ranks(w: Context, write: Callable[[Value], Value], x: Value) -> Va
     """After `i←⍴v` on one path and `i←1` on another, most Python is the same for both."""
     number = as_scalar(x)
     with contextlib.suppress(_Tried), w.attempt():
-        of_vector = write(spread([number]))
+        of_vector = write(array_of([number]))
         raise _Tried
     result = write(number)
     if of_vector.form.layout == result.form.layout and of_vector.is_like(result):
@@ -97,12 +97,12 @@ def converted(w: Context, value: Value, wanted: Form) -> Value:
     if target.layout == form.layout:
         return value
     if form.shape == (0,) and target.regular:
-        return spread([], kind=target.leaf.kind)
+        return array_of([], kind=target.leaf.kind)
     if target.regular:
         return cast(value, target.leaf.kind)
     if target.parts:
         parts = zip(w.items(value), target.parts, strict=True)
-        return spread([converted(w, item, part) for item, part in parts])
+        return array_of([converted(w, item, part) for item, part in parts])
     if not target.rank:
         return converted(w, w.items(value)[0], target.element).as_form(target)
     return as_list(w, value, target.element)

@@ -15,7 +15,7 @@ from .known.forms import NOTHING, Form
 from .known.program_names import Directory
 from .known.state import State, current_settings
 from .known.templates import text_of
-from .known.values import Refused, Value, listing, view
+from .known.values import Refused, Value, comma_list, view
 from .write.argument_checks import form_for
 from .write.expressions import Expressions
 
@@ -96,7 +96,7 @@ class _Alone(Expressions):
             raise Refused("a function whose result is not known")
         form = _as_held(result) if isinstance(result, Array) else NOTHING
         return lambda *given: replace(
-            view(form, "{}({})", self.names[name], listing(given)), python=form.scalar
+            view(form, "{}({})", self.names[name], comma_list(given)), python=form.scalar
         )
 
 

@@ -38,11 +38,11 @@ class Value:
     offset: int = 0  # is still to be added, so that index origins can cancel
     literal: float | str | None = None
     items: tuple[Value, ...] | None = None  # of a short array, such as a shape, one by one
-    frame: Shape = ()  # leading axes, when an Each does all its items at once
+    each_axes: Shape = ()  # leading axes, when an Each does all its items at once
     python: bool = False  # a Python number, and not one of NumPy's
     shares: frozenset[str] = frozenset()  # the variables whose memory it may use
     is_new: bool = False  # no other name has this array or list, whatever its items share
-    count: Value | None = None  # the n of a core that is np.arange(n)
+    arange_size: Value | None = None  # the n of a core that is np.arange(n)
     made: tuple[Any, ...] = ()  # the primitive and the arguments that gave it, for idioms
     flat: Value | None = None  # its ravel, if that is simpler than it is
     seen: Array | None = None  # what it was in the example
@@ -52,8 +52,8 @@ class Value:
     def code(self) -> Code:
         if not self.offset:
             return self.core
-        if self.count:
-            whole = py("np.arange({}, {})", self.offset, self.count.plus(self.offset))
+        if self.arange_size:
+            whole = py("np.arange({}, {})", self.offset, self.arange_size.plus(self.offset))
         else:
             whole = fill(f"{{}} {'+' if self.offset > 0 else '-'} {abs(self.offset)}", self.core)
         return whole.of(self.step) if self.step else whole
@@ -84,7 +84,7 @@ class Value:
 
     @property
     def ndim(self) -> int:
-        return len(self.frame + self.form.axes)
+        return len(self.each_axes + self.form.axes)
 
     @property
     def most(self) -> float:
@@ -121,11 +121,23 @@ class Value:
             return self.code
         if self.kind is str and self.known is not None and len(self.items) > 2:
             return py("list({})", atom(quoted("".join(self.known.data))))
-        return py("[{}]", listing([fitting(i) if i.form.scalar else i for i in self.items]))
+        return py("[{}]", comma_list([fitting(i) if i.form.scalar else i for i in self.items]))
 
     def made_by(self, function: Any) -> tuple[Value, ...]:
         """The arguments that `function` gave this value from, or else ()."""
         return self.made[1:] if self.made and self.made[0] == function else ()
+
+    @property
+    def disclosed(self) -> Value | None:
+        """The array `x`, if this value was made as `⊂x`."""
+        return next(iter(self.made_by("whole")), None)
+
+    def as_recursive_call(self) -> Value:
+        return replace(self, made=("recursion",))
+
+    def without_history(self) -> Value:
+        """This value with no record of the others that it was made from, which may go stale."""
+        return replace(self, made=(), flat=None)
 
     def is_like(self, other: Value) -> bool:
         return self.text == other.text
@@ -150,7 +162,7 @@ class Value:
         if isinstance(self.literal, int):
             return constant(self.literal + n)
         if self.items:
-            return spread([item.plus(n) for item in self.items], self.shape)
+            return array_of([item.plus(n) for item in self.items], self.shape)
         form = self.form.with_leaf(int, self.low + n, self.high + n)
         if n == 0:
             return self
@@ -176,7 +188,7 @@ def code_of(argument: Argument) -> Code:
     return argument if isinstance(argument, Code) else atom(str(argument))
 
 
-def listing(arguments: Sequence[Argument]) -> Code:
+def comma_list(arguments: Sequence[Argument]) -> Code:
     return commas(map(code_of, arguments))
 
 
@@ -184,16 +196,18 @@ def new(form: Form, template: str, *arguments: Argument, python: bool = False) -
     """An array with memory of its own. A new list still holds the old items."""
     result = view(form, template, *arguments)
     shares = frozenset() if form.regular else result.shares
-    python = python and form.scalar and not result.frame
+    python = python and form.scalar and not result.each_axes
     return replace(result, shares=shares, python=python, is_new=True)
 
 
 def view(form: Form, template: str, *arguments: Argument) -> Value:
     """An array that may use the memory of its `arguments`."""
     values = [argument for argument in arguments if isinstance(argument, Value)]
-    frame = max((value.frame for value in values), key=len, default=())
-    shares = frozenset[str]().union(*(value.shares for value in values if frame or not form.scalar))
-    return Value(form.named(), py(template, *arguments), frame=frame, shares=shares)
+    each_axes = max((value.each_axes for value in values), key=len, default=())
+    shares = frozenset[str]().union(
+        *(value.shares for value in values if each_axes or not form.scalar)
+    )
+    return Value(form.named(), py(template, *arguments), each_axes=each_axes, shares=shares)
 
 
 def constant(literal: float | str) -> Value:
@@ -206,29 +220,31 @@ def constant(literal: float | str) -> Value:
 def written_out(a: Array) -> Value:
     """The constant for a simple array."""
     items = [constant(item) for item in a.data.ravel().tolist()]
-    return spread(items, a.shape, str if a.text else int) if a.rank else items[0]
+    return array_of(items, a.shape, str if a.text else int) if a.rank else items[0]
 
 
-def spread(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Value:
+def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Value:
     """The array of these items: a vector, unless `shape` says otherwise."""
     shape = shape or (len(items),)
     if not items:
         form = Form(shape, kind, 0, 0)
-        return replace(new(form, "np.empty({}, {})", dims(shape), py(kind.__name__)), items=())
+        return replace(
+            new(form, "np.empty({}, {})", shape_code(shape), py(kind.__name__)), items=()
+        )
     items = agreeing(items)
     stored = [fitting(item) if item.form.scalar else item for item in items]
     form = _gathered([item.form for item in stored], shape)
-    whole = replace(new(form, "[{}]", listing(stored)), items=tuple(items))
+    whole = replace(new(form, "[{}]", comma_list(stored)), items=tuple(items))
     if not form.regular:
         if len(shape) > 1:
             raise Refused("a table of unlike items")
-        written = atom("(", listing(stored), ")") if form.parts else whole.core
+        written = atom("(", comma_list(stored), ")") if form.parts else whole.core
         shares = frozenset[str]().union(*(item.shares for item in items))
         return replace(whole, core=written, shares=shares)
     if len(shape) == 1:
-        rows = whole.loose if form.simple else py("[{}]", listing([i.loose for i in items]))
+        rows = whole.loose if form.simple else py("[{}]", comma_list([i.loose for i in items]))
         return replace(whole, core=py("np.array({})", rows))
-    all_axes = dims((*shape, *[-1] * len(form.cell)))
+    all_axes = shape_code((*shape, *[-1] * len(form.cell)))
     if len(form.cell) > 1:
         raise Refused("a written table of tables")
     return replace(whole, core=py("np.reshape({}, {})", whole.core, all_axes))
@@ -243,9 +259,9 @@ def _gathered(forms: list[Form], shape: Shape) -> Form:
     return holding(item, shape, listed=not uniform)
 
 
-def dims(shape: Sequence[Any]) -> Code:
+def shape_code(shape: Sequence[Any]) -> Code:
     """A shape as NumPy takes it."""
-    return code_of(shape[0]) if len(shape) == 1 else atom("(", listing(shape), ")")
+    return code_of(shape[0]) if len(shape) == 1 else atom("(", comma_list(shape), ")")
 
 
 def agreeing(values: Sequence[Value]) -> list[Value]:
@@ -270,7 +286,7 @@ def cast(value: Value, kind: type) -> Value:
         return constant(kind(value.literal if kind is float else round(float(value.literal))))
     form = value.form.with_leaf(kind, value.low, value.high)
     if value.items is not None:
-        return spread([cast(item, kind) for item in value.items], value.shape, kind)
+        return array_of([cast(item, kind) for item in value.items], value.shape, kind)
     if value.kind is float:
         form = value.form.with_leaf(int, max(value.low - 1, -INT64), min(value.high + 1, INT64))
         template = "np.rint({}).astype(int)" if value.ndim else "round({})"
@@ -301,7 +317,7 @@ def unified(values: Sequence[Value]) -> list[Value]:
 
 def as_python(value: Value) -> Value:
     """A scalar as a Python number or character."""
-    if value.python or not value.form.scalar or value.frame:
+    if value.python or not value.form.scalar or value.each_axes:
         return value
     core = py(f"{value.kind.__name__}({{}})", value.core)
     return replace(value, core=core, python=True, made=())
@@ -326,23 +342,31 @@ def enclosed(x: Value) -> Value:
     return x if x.form.scalar else replace(x.as_form(holding(x.form, ())), made=("whole", x))
 
 
-def unframed(x: Value) -> Value:
-    """`x` with its frame as leading axes of its own."""
-    return replace(x.as_form(x.form.shaped(*x.frame, *x.shape)), frame=()) if x.frame else x
+def whole_of_each(x: Value) -> Value:
+    """`x` with its each_axes as leading axes of its own."""
+    return (
+        replace(x.as_form(x.form.shaped(*x.each_axes, *x.shape)), each_axes=())
+        if x.each_axes
+        else x
+    )
 
 
-def framed(x: Value, frame: Shape) -> Value:
-    """The inverse of `unframed`."""
-    return replace(x.as_form(x.form.shaped(*x.shape[len(frame) :])), frame=frame) if frame else x
+def item_of_each(x: Value, each_axes: Shape) -> Value:
+    """The inverse of `whole_of_each`."""
+    return (
+        replace(x.as_form(x.form.shaped(*x.shape[len(each_axes) :])), each_axes=each_axes)
+        if each_axes
+        else x
+    )
 
 
 def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
-    """`x[…]`. A subscript may be `:` or `None`, and the frame of `x` is passed over."""
-    written = [*[":"] * len(x.frame), *subscripts]
+    """`x[…]`. A subscript may be `:` or `None`, and the each_axes of `x` is passed over."""
+    written = [*[":"] * len(x.each_axes), *subscripts]
     while written and written[-1] == ":":
         written.pop()
     if not written:
         return x.as_form(form)
-    offset = 0 if x.count else x.offset
-    result = view(form, "{}[{}]", replace(x, offset=x.offset - offset), listing(written))
+    offset = 0 if x.arange_size else x.offset
+    result = view(form, "{}[{}]", replace(x, offset=x.offset - offset), comma_list(written))
     return replace(result, offset=offset, made=("subscript", x))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import Verb, made
+from ..applying import Verb, arguments_of
 from ..context import Context, example_of
 from ..known.forms import INT64, widest
 from ..known.templates import text_of, unfill
@@ -160,7 +160,7 @@ def _summed(total: Value) -> list[tuple[Value, int]]:
     """The simple array, with the axis, of which `total` is the sum. There is one or none."""
     match total.made:
         case (Verb(ap.reduce, (Verb(ap.plus),), axis), x) if x.form.simple and x.items is None:
-            return [(x, int(axis[0]) if axis else x.rank - 1)] if x.rank and not x.frame else []
+            return [(x, int(axis[0]) if axis else x.rank - 1)] if x.rank and not x.each_axes else []
     return []
 
 
@@ -198,7 +198,7 @@ def power(w: Context, a: Value, b: Value) -> Value:
         return each_number(float, NOT_NEGATIVE, from_math("sqrt", a), a)
     if float in (a.kind, b.kind):
         return each_number(float, bounds, "{} ** {}", a, b)
-    if b.low < 0 and (b.high <= 0 or made(b, ap.negative) or example_of(b) < 0):
+    if b.low < 0 and (b.high <= 0 or arguments_of(b, ap.negative) or example_of(b) < 0):
         return each_number(float, bounds, "{} ** {}", cast(a, float), b)
     if b.low < 0 and not (a.rank or b.rank):  # NumPy's integers make this check themselves
         b = w.shared(b)

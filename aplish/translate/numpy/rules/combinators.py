@@ -9,7 +9,7 @@ from ..context import Context, example_of
 from ..converting import converted
 from ..known.forms import LONGEST, Form, Length, holding, join
 from ..known.state import MOST_PASSES, widened
-from ..known.values import UNKNOWN, Refused, Value, cast, dims, fitting, new, view
+from ..known.values import UNKNOWN, Refused, Value, cast, fitting, new, shape_code, view
 from .cells import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean
@@ -109,7 +109,7 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     blank = ', constant_values=" "' if x.kind is str else ""
     leaf = x.form.with_fill()
     template = f"sliding_window_view(np.pad({{}}, {margin}{blank}), {{}})"
-    windows = new(holding(leaf.shaped(*widths), x.shape), template, x, dims(widths))
+    windows = new(holding(leaf.shaped(*widths), x.shape), template, x, shape_code(widths))
     padding = view(Form((len(widths),)), "{}", "⍺")
     result = apply(w, derived(ap.each, derived(ap.bind, padding, f)), windows)
     if "⍺" in result.text:

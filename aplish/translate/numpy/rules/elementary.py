@@ -6,7 +6,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ....core.scalars import SMALL_WHOLE
-from ..applying import made
+from ..applying import arguments_of
 from ..context import Context, example_of
 from ..known.forms import INT64, widest
 from ..known.values import Refused, Value, cast, fitting, py, unified
@@ -91,8 +91,10 @@ def _rounded(x: Value, name: str) -> Value:
 
 def _rounded_down(w: Context, x: Value, name: str) -> Value:
     """The floor of a quotient of integers is `//`, unless ⎕CT or a float's rounding could show."""
-    match made(x, ap.divide):
-        case (a, b) if a.kind is b.kind is int and a.form.simple and b.form.simple and not x.frame:
+    match arguments_of(x, ap.divide):
+        case (a, b) if (
+            a.kind is b.kind is int and a.form.simple and b.form.simple and not x.each_axes
+        ):
             limit = EXACT if name == "floor" else 2**43 - 1
             scale = b.most if name == "floor" else max(b.most, limit)  # of Dyalog's ⎕CT, too
             if b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):

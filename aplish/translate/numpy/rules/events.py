@@ -2,7 +2,7 @@
 
 import aplish as ap
 
-from ..applying import made, rule
+from ..applying import arguments_of, rule
 from ..context import Context
 from ..known.forms import NOTHING, least
 from ..known.templates import atom
@@ -14,7 +14,7 @@ CHOOSING = (ap.replicate, ap.repeat, ap.reshape)
 @rule(ap.signal, ap.simulate_event, ragged=True)
 def signal(w: Context, *arguments: Value) -> Value:
     event = arguments[-1]
-    count, chosen = next(filter(None, (made(event, f) for f in CHOOSING)), (None, event))
+    count, chosen = next(filter(None, (arguments_of(event, f) for f in CHOOSING)), (None, event))
     texts = [a for x in (arguments[0], chosen) if (a := x.known) is not None and a.text]
     message = "".join(texts[0].data.ravel()) if texts else "APL signals an error"
     if all(map(least, event.shape)):

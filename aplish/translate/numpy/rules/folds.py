@@ -5,13 +5,13 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import SHORT, Unbatched, Verb, apply, derived, made, rule
+from ..applying import SHORT, Unbatched, Verb, apply, arguments_of, derived, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
 from ..known.forms import LONGEST, Form, Length, holding, join, least
 from ..known.state import MOST_PASSES, widened
 from ..known.templates import atom, unfill
-from ..known.values import Refused, Value, cast, new, py, subscripted, unframed, view
+from ..known.values import Refused, Value, cast, new, py, subscripted, view, whole_of_each
 from .arithmetic import (
     bounds_of,
     counted,
@@ -44,13 +44,13 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     form = form.with_leaf(kind, *bounds)
     if overflows(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{along(x, at, ', ')})", x)
-    return replace(new(form, "{}", _reduced(x, at, method)), frame=x.frame)
+    return replace(new(form, "{}", _reduced(x, at, method)), each_axes=x.each_axes)
 
 
 def _reduced(x: Value, at: int, method: str) -> Code:
     """`x.sum(axis=…)` and its like. One that takes in every axis needs no `axis=`."""
-    for table in made(x, ap.ravel) if x.frame and not method.startswith("cum") else ():
-        return py(f"{{}}.{method}(axis={tuple(range(len(x.frame), table.ndim))})", table)
+    for table in arguments_of(x, ap.ravel) if x.each_axes and not method.startswith("cum") else ():
+        return py(f"{{}}.{method}(axis={tuple(range(len(x.each_axes), table.ndim))})", table)
     if x.ndim == 1 and not method.startswith("cum"):
         for part in ("ravel()", f"{method}(axis=1)", f"{method}(axis=0)"):
             if whole := unfill(f"{{}}.{part}", x.code):
@@ -70,7 +70,12 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
         for item in reversed(others):
             result = apply(w, f, item, result)
         return apply(w, ap.enclose, result)
-    if is_primitive(f, ap.catenate) and x.rank == 1 and not x.frame and (joined := _joined(w, x)):
+    if (
+        is_primitive(f, ap.catenate)
+        and x.rank == 1
+        and not x.each_axes
+        and (joined := _joined(w, x))
+    ):
         return apply(w, ap.enclose, joined)
     if is_primitive(f, ap.left, ap.right):
         end = 0 if f.function is ap.left else -1
@@ -84,7 +89,7 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
         return _totalled(f, x, at, form, REDUCTIONS[f.function])
     if f.function in LOGICAL and is_boolean(x):
         result = new(form.with_leaf(bool), "{}", _reduced(x, at, LOGICAL[f.function]))
-        return replace(result, frame=x.frame)
+        return replace(result, each_axes=x.each_axes)
     if f.function is ap.not_equal and is_boolean(x):
         return new(form.with_leaf(bool), f"{{}}.sum({along(x, at)}) % 2 == 1", x)
     if f.function is ap.minus:
@@ -114,15 +119,15 @@ def _joined(w: Context, x: Value) -> Value | None:
 
 def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, Form]:
     """The function to fold with, the items to fold, and the form that results have."""
-    if x.rank == 1 and not x.frame:
+    if x.rank == 1 and not x.each_axes:
         items, step = x, f
-    elif x.form.regular and not x.frame:
+    elif x.form.regular and not x.each_axes:
         order = [at, *(i for i in range(x.rank) if i != at)]
         x = transposed(x, order)
         items = x.as_form(holding(x.form.shaped(*x.shape[1:]), x.shape[:1]))
         step = f if f.is_scalar else derived(ap.each, f)
     elif f.is_scalar:
-        return _stepwise(w, f, unframed(x), len(x.frame) + at)
+        return _stepwise(w, f, whole_of_each(x), len(x.each_axes) + at)
     else:
         raise Unbatched
     total = items.form.element
@@ -145,12 +150,12 @@ def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, For
 def _folded(w: Context, f: Verb, x: Value, at: int) -> Value:
     function, items, total = _stepwise(w, f, x, at)
     result = view(total, "fold({}, {})", function, items)
-    if x.rank == 1 and not x.frame:
+    if x.rank == 1 and not x.each_axes:
         return apply(w, ap.enclose, result)
     if not total.regular:
         raise Refused("a table of items that may differ in shape")
     form = holding(total.element, with_length(x.shape, at))
-    return replace(result.as_form(form), frame=x.frame)
+    return replace(result.as_form(form), each_axes=x.each_axes)
 
 
 @rule(ap.scan, batched=True, ragged=True)
@@ -174,7 +179,7 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
             x = w.measurable(x)
             signs = new(Form(x.shape[-1:], int, -1, 1), "(-1) ** np.arange({})", w.length(x, at))
             return scan(w, Verb(ap.plus), _alternating(x, signs))
-    if x.frame:
+    if x.each_axes:
         raise Unbatched
     if x.rank == 1 and not (f.is_scalar and x.form.regular):
         return _of_prefixes(w, f, w.shared(not_a_tuple(w, x)))
@@ -205,7 +210,7 @@ def _alternating(x: Value, signs: Value) -> Value:
 
 @rule(ap.reduce_nwise, batched=True)
 def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None) -> Value:
-    if width.frame:
+    if width.each_axes:
         raise Unbatched
     if not x.rank:
         if not width.low == width.high in (1, -1):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import apply, made, rule
+from ..applying import apply, arguments_of, rule
 from ..context import Context
 from ..known.forms import join
 from ..known.templates import atom
@@ -16,11 +16,11 @@ from ..known.values import (
     Refused,
     Value,
     apl_error,
+    array_of,
     cast,
-    listing,
+    comma_list,
     new,
     py,
-    spread,
     subscripted,
     view,
 )
@@ -35,7 +35,7 @@ def position(w: Context, index: Value) -> Value:
     """An index as NumPy takes it: a whole number that counts from 0."""
     if not index.form.simple or (index.kind is str and index.form.size != 0):
         raise Refused("an index that is not a simple number")
-    match made(index, ap.plus):
+    match arguments_of(index, ap.plus):
         case (one, choice) if one.literal == w.origin and choice.kind is bool:
             return cast(choice, int)
     return cast(index, int).plus(-w.origin)
@@ -45,8 +45,8 @@ def subscript(w: Context, index: Value | None) -> Argument:
     """One subscript in brackets. APL insists that `x[⍳n]` stays inside, so it is a slice."""
     if index is None:
         return ":"
-    if index.count and index.form.simple and index.offset == w.origin:
-        return between(None, index.count)
+    if index.arange_size and index.form.simple and index.offset == w.origin:
+        return between(None, index.arange_size)
     return position(w, index).loose
 
 
@@ -62,10 +62,10 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
     arrays = [index for index in chosen if index.rank]
     if len(chosen) == 1 or not arrays or (len(arrays) == 1 and len(chosen) == x.rank):
         result = subscripted(form, x, *(subscript(w, index) for index in indices))
-        is_copy = any(not index.count for index in arrays)  # as NumPy indexes by an array
+        is_copy = any(not index.arange_size for index in arrays)  # as NumPy indexes by an array
         return replace(result, shares=frozenset()) if is_copy else result
     if all(index and index.rank == 1 for index in indices):
-        grid = py("np.ix_({})", listing([position(w, index).loose for index in chosen]))
+        grid = py("np.ix_({})", comma_list([position(w, index).loose for index in chosen]))
         return subscripted(form, x, grid)
     for axis, index in reversed(list(enumerate(indices))):  # NumPy would pair the arrays up
         x = subscripted(form, x, *[":"] * axis, subscript(w, index))
@@ -73,7 +73,7 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
 
 
 def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
-    if x.count and x.form.simple:
+    if x.arange_size and x.form.simple:
         return position(w, index).plus(x.offset).within(x.low, x.high)
     if w.origin and index.form.scalar and index.form.equals is x.shape[0]:
         return subscripted(x.form.shaped(), x, -1)
@@ -88,15 +88,15 @@ def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
         return new(
             join(i.form for i in x.items),
             "[{}][{}]",
-            listing(x.items),
+            comma_list(x.items),
             position(w, index),
             python=True,
         )
     if index.items and index.rank == 1 and len(index.items) <= 2 and index.known is None:
         x = w.shared(x) if index.items[1:] else x
-        return spread([w.items(indexed(w, x, [i]))[0] for i in index.items])
+        return array_of([w.items(indexed(w, x, [i]))[0] for i in index.items])
     if index.items and index.shape == (1,):
-        return spread(w.items(indexed(w, x, index.items)))
+        return array_of(w.items(indexed(w, x, index.items)))
     if not x.form.regular and index.rank == 1:
         name, x = w.fresh("i"), w.shared(x)
         template = "[{0}[{1}] for {1} in {2}]"
@@ -104,7 +104,7 @@ def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
     if not x.form.regular and index.rank:
         raise Refused("a ragged table")
     for grade, template in ((ap.grade_up, "np.sort({})"), (ap.grade_down, "np.sort({})[::-1]")):
-        if x.form.simple and any(x.is_like(graded) for graded in made(index, grade)):
+        if x.form.simple and any(x.is_like(graded) for graded in arguments_of(index, grade)):
             return new(x.form, template, x)
     return None
 
@@ -133,6 +133,6 @@ def first(w: Context, x: Value) -> Value:
     if x.items or not x.rank:
         return w.items(x)[0]
     has_items = all(w.knows(w.length(x, i), "> 0") for i in range(x.rank))
-    if x.form.simple and not x.frame and not has_items:
+    if x.form.simple and not x.each_axes and not has_items:
         return new(x.form.element.with_fill(), "first({})", x)
     return subscripted(x.form.parts[0] if x.form.parts else x.form.element, x, *[0] * x.rank)

@@ -14,27 +14,29 @@ from ..known.values import (
     Value,
     agreeing,
     apl_error,
+    array_of,
+    comma_list,
     fitting,
-    framed,
     full,
-    listing,
+    item_of_each,
     new,
-    spread,
-    unframed,
     view,
+    whole_of_each,
 )
 from .structure import Axis, one_axis, with_length, with_new_axis
 
 
 @rule(ap.catenate, batched=True, ragged=True, undecided=True)
 def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
-    if frame := a.frame or b.frame:
-        if axis or not all(x.form.simple and (x.frame == frame or not x.ndim) for x in (a, b)):
+    if each_axes := a.each_axes or b.each_axes:
+        if axis or not all(
+            x.form.simple and (x.each_axes == each_axes or not x.ndim) for x in (a, b)
+        ):
             raise Unbatched
         if (a.kind is str) != (b.kind is str) or (a.ndim and b.ndim and abs(a.rank - b.rank) > 1):
             raise Unbatched
-        last = Verb(ap.catenate, axis=None if a.rank or b.rank else (len(frame) - 0.5,))
-        return framed(apply(w, last, unframed(a), unframed(b)), frame)
+        last = Verb(ap.catenate, axis=None if a.rank or b.rank else (len(each_axes) - 0.5,))
+        return item_of_each(apply(w, last, whole_of_each(a), whole_of_each(b)), each_axes)
     choices = [*a.form.choices, *b.form.choices]
     if any(form.kind is list for form in choices):
         raise Refused("working on a table of unlike items")
@@ -76,7 +78,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):
         items = [*w.items(a), *w.items(b)]
         if len(items) <= WRITTEN or all(item.literal is not None for item in items):
-            return spread(items)
+            return array_of(items)
     item = join(form.element for x in (a, b) for form in x.form.choices)
     length = _total([Length() if x.form.either else (*x.shape, 1)[0] for x in (a, b)])
     if not _fit_one_ndarray(w, a, b):
@@ -93,16 +95,16 @@ def _concatenated(form: Form, pieces: list[Value]) -> Value:
     pieces = [x.items[0] if x.items and x.shape == (1,) and form.simple else x for x in pieces]
     written = [fitting(x).loose if x.form.scalar else x.loose for x in pieces]
     if all(x.rank for x in pieces):
-        return new(form, "np.concatenate([{}])", listing(written))
+        return new(form, "np.concatenate([{}])", comma_list(written))
     if form.simple:
         template = "np.append({})" if len(pieces) == 2 else "np.hstack([{}])"
-        return new(form, template, listing(written))
+        return new(form, template, comma_list(written))
     if len(form.cell) == 1:
-        return new(form, "np.vstack([{}])", listing(written))
+        return new(form, "np.vstack([{}])", comma_list(written))
     if any(x.form.either for x in pieces):
         raise Refused("a value whose nesting depends on the path taken")
     rows = [x if x.rank else view(x.form, "[{}]", x) for x in pieces]
-    return new(form, "np.concatenate([{}])", listing(rows))
+    return new(form, "np.concatenate([{}])", comma_list(rows))
 
 
 def _lists(w: Context, a: Value, b: Value, form: Form) -> Value:
@@ -145,7 +147,7 @@ def _side_by_side(w: Context, a: Value, b: Value, axis: int) -> Value:
 
 def _laminated(w: Context, a: Value, b: Value, axis: int) -> Value:
     if not (a.rank or b.rank):
-        return spread([*w.items(a), *w.items(b)])
+        return array_of([*w.items(a), *w.items(b)])
     a, b = _both_arrays(w, a, b)
     if a.rank != b.rank or not 0 <= axis <= a.rank:
         raise apl_error("RANK")

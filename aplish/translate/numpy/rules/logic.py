@@ -6,7 +6,7 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import made
+from ..applying import arguments_of
 from ..context import Context
 from ..known.forms import INT64
 from ..known.state import Fact
@@ -25,7 +25,7 @@ CLAIMS = {ap.not_equal: "!= 0", ap.greater: "> 0", ap.greater_equal: ">= 0"}
 def facts_from(truth: Value, holds: bool) -> set[Fact]:
     """What a test against 0 shows, on the path where it `holds` or on the other."""
     for function in OPPOSITES:
-        match made(truth, function):
+        match arguments_of(truth, function):
             case (a, b) if 0 in (a.literal, b.literal) and not callees(truth.code):
                 shown = function if holds else OPPOSITES[function]
                 number, shown = (a, shown) if b.literal == 0 else (b, MIRRORED.get(shown, shown))

@@ -1,6 +1,6 @@
 """Each, and the operators that are built on it.
 
-A function is first tried on all the items at once, with the array's outer axes as a frame that
+A function is first tried on all the items at once, with the array's outer axes as a each_axes that
 every rule passes over. If some rule cannot do that, it goes in a comprehension.
 """
 
@@ -22,12 +22,12 @@ from ..known.values import (
     Refused,
     Value,
     apl_error,
+    array_of,
+    comma_list,
     constant,
     fitting,
-    listing,
     new,
     py,
-    spread,
     subscripted,
     view,
 )
@@ -49,7 +49,7 @@ def each(w: Context, f: Verb, *arguments: Value) -> Value:
     if len(arguments) == 2:
         arguments = extended(w, *arguments)
     rank = max(x.rank for x in arguments)
-    if f.has_frame:
+    if f.has_each_axes:
         raise Unbatched
     if rank and all(x.form.regular for x in arguments):
         with contextlib.suppress(Unbatched), w.attempt():
@@ -62,13 +62,13 @@ def each(w: Context, f: Verb, *arguments: Value) -> Value:
 def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
     if not (a.rank and b.rank):
         return apply(w, derived(ap.each, f), a, b)
-    if f.has_frame:
+    if f.has_each_axes:
         raise Unbatched
     if a.form.regular and b.form.regular:
         with contextlib.suppress(Unbatched), w.attempt():
             opened = [_opened(a, 0, b.rank), _opened(b, a.rank, 0)]
             return _closed(apply(w, f, *opened), opened, a.rank + b.rank)
-    if a.frame or b.frame:
+    if a.each_axes or b.each_axes:
         raise Unbatched
     a, b = w.measurable(a), w.shared(b)
     mark = Length()
@@ -104,29 +104,29 @@ def _matrix_product(w: Context, a: Value, b: Value) -> Value:
 
 
 def _opened(x: Value, before: int, after: int) -> Value:
-    """Any item of `x`, with its axes added to the frame, between so many of length 1."""
-    if not x.rank and not x.frame:
+    """Any item of `x`, with its axes added to the each_axes, between so many of length 1."""
+    if not x.rank and not x.each_axes:
         return x.as_form(x.form.item) if x.form.item else x
-    before = before if x.frame else 0
+    before = before if x.each_axes else 0
     subscripts = ["None"] * before + [":"] * x.rank + ["None"] * after
     item = subscripted(x.form.element, x, *subscripts)
-    frame = (*x.frame, *[1] * before, *x.shape, *[1] * after)
-    return replace(item, frame=frame, made=(), shares=x.shares)
+    each_axes = (*x.each_axes, *[1] * before, *x.shape, *[1] * after)
+    return replace(item, each_axes=each_axes, made=(), shares=x.shares)
 
 
 def _closed(result: Value, opened: Sequence[Value], rank: int) -> Value:
     """The array of which `result` is any item, provided that all the items have had their part."""
-    frames = [x.frame for x in opened]
-    wanted = conformed(frames[0], frames[-1])
-    given = {n for frame in frames for n in frame}
-    if len(result.frame) != len(wanted) or not result.form.regular:
+    all_each_axes = [x.each_axes for x in opened]
+    wanted = conformed(all_each_axes[0], all_each_axes[-1])
+    given = {n for each_axes in all_each_axes for n in each_axes}
+    if len(result.each_axes) != len(wanted) or not result.form.regular:
         raise Unbatched
     if any(
-        m != n and (m in given or n in given) for m, n in zip(result.frame, wanted, strict=True)
+        m != n and (m in given or n in given) for m, n in zip(result.each_axes, wanted, strict=True)
     ):
         raise Unbatched
-    frame, shape = result.frame[:-rank], result.frame[-rank:]
-    return replace(result.as_form(holding(result.form, shape)), frame=frame)
+    each_axes, shape = result.each_axes[:-rank], result.each_axes[-rank:]
+    return replace(result.as_form(holding(result.form, shape)), each_axes=each_axes)
 
 
 def mapped(w: Context, body: Body, *arguments: Value) -> Value:
@@ -134,17 +134,17 @@ def mapped(w: Context, body: Body, *arguments: Value) -> Value:
     arrays = [x for x in arguments if x.rank]
     if not arrays:
         return apply(w, ap.enclose, body(*(w.items(x)[0] for x in arguments)))
-    if any(x.frame for x in arguments):
+    if any(x.each_axes for x in arguments):
         raise Unbatched
     arguments = tuple(w.shared(x) if not x.rank or x.rank > 1 else x for x in arguments)
     if any(x.form.parts for x in arrays):
         count = next(len(x.form.parts) for x in arrays if x.form.parts)
-        return spread([body(*items) for items in _in_step(w, arguments, count)])
+        return array_of([body(*items) for items in _in_step(w, arguments, count)])
     mark = Length()
     loops = [_loop(w, x, name) for x, name in zip(arguments, "ab", strict=False)]
     result = w.inside(lambda: body(*(item for item, _ in loops)))
     looped = [loop for loop, x in zip(loops, arguments, strict=True) if x.rank]
-    names, sources = listing([item for item, _ in looped]), listing([s for _, s in looped])
+    names, sources = comma_list([item for item, _ in looped]), comma_list([s for _, s in looped])
     source = py("zip({}, strict=True)", sources) if len(looped) == 2 else sources
     model = next(x for x in arguments if x.rank)
     if len(looped) == 2 and arguments[0].shape != arguments[1].shape:
@@ -168,11 +168,11 @@ def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
     if not x.rank:
         return w.items(x)[0], x.code
     x = not_a_tuple(w, x)
-    is_range = x.count and x.form.simple and x.rank == 1
+    is_range = x.arange_size and x.form.simple and x.rank == 1
     is_count = is_range or (x.form.simple and x.kind is int and x.known is not None)
     name = w.fresh("i", "j", "k") if is_count else w.fresh("item", wish, "x")
     item = replace(view(x.form.element, "{}", name), shares=x.shares | {UNKNOWN})
-    if x.count and is_range:
+    if x.arange_size and is_range:
         return replace(item, python=True), counting_through(x)
     if x.items and x.rank == 1:
         return replace(item, python=all(each.python for each in x.items)), x.loose
@@ -181,8 +181,8 @@ def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
 
 def counting_through(x: Value) -> Code:
     """The `range` for what `⍳` gave."""
-    assert x.count
-    stop = x.count.plus(x.offset)
+    assert x.arange_size
+    stop = x.arange_size.plus(x.offset)
     return py("range({}, {})", x.offset, stop) if x.offset else py("range({})", stop)
 
 

@@ -15,7 +15,7 @@ from ....core.scalars import SMALL_WHOLE
 from ..applying import SHORT, Verb, Write, apply, derived, rule
 from ..context import Context
 from ..known.forms import Dim, Form, Length, Shape, least, nested
-from ..known.values import Refused, Value, apl_error, fitting, new, py, spread, subscripted
+from ..known.values import Refused, Value, apl_error, array_of, fitting, new, py, subscripted
 
 Bounds = tuple[float, float]
 ANY_NUMBER = (-math.inf, math.inf)
@@ -79,13 +79,13 @@ def _longer(m: Dim, n: Dim) -> Dim:
 
 def padded(x: Value, present: Sequence[bool]) -> Value:
     """`x` as a plain array, with a new axis of length 1 wherever one is not `present`."""
-    lengths = iter(x.frame + x.form.axes)
+    lengths = iter(x.each_axes + x.form.axes)
     wanted = list(itertools.dropwhile(lambda there: not there, present))
     form = x.form.leaf.shaped(*(next(lengths) if there else 1 for there in wanted))
-    if all(wanted) and x.form.simple and not x.frame:
+    if all(wanted) and x.form.simple and not x.each_axes:
         return x
     subscripts = [":" if there else "None" for there in wanted]
-    return subscripted(form, replace(x, frame=()), *subscripts)
+    return subscripted(form, replace(x, each_axes=()), *subscripts)
 
 
 def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value | None:
@@ -94,7 +94,7 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
     if (
         w.spells_out(*arguments)
         or not arrays
-        or any(x.frame or not x.form.simple for x in arguments)
+        or any(x.each_axes or not x.form.simple for x in arguments)
     ):
         return None
     if any(x.items is None or len(x.items) > SHORT for x in arrays):
@@ -108,13 +108,13 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
     columns = [
         w.items(x) if x.form.size == count else [w.shared(w.items(x)[0])] * count for x in arguments
     ]
-    return spread([apply(w, function, *items) for items in zip(*columns, strict=True)], shape)
+    return array_of([apply(w, function, *items) for items in zip(*columns, strict=True)], shape)
 
 
 def _broadcast(w: Context, kernel: Callable[..., Value], arguments: Sequence[Value]) -> Value:
     if len(arguments) == 2:
         arguments = extended(w, *arguments)
-    frame = conformed(arguments[0].frame, arguments[-1].frame)
+    each_axes = conformed(arguments[0].each_axes, arguments[-1].each_axes)
     levels = list(itertools.zip_longest(*(x.form.levels for x in arguments), fillvalue=()))
     if any(all(shapes) and len(shapes[0]) != len(shapes[-1]) for shapes in levels):
         raise Refused("items of different ranks")
@@ -122,11 +122,11 @@ def _broadcast(w: Context, kernel: Callable[..., Value], arguments: Sequence[Val
     plain = []
     for i, x in enumerate(arguments):
         inner = [bool(own[i]) for own, shape in zip(levels, shapes, strict=True) for _ in shape]
-        plain.append(padded(x, [True] * len(x.frame) + inner))
+        plain.append(padded(x, [True] * len(x.each_axes) + inner))
     result = kernel(w, *plain)
-    if result.form.scalar and not frame and not any(shapes):
+    if result.form.scalar and not each_axes and not any(shapes):
         return result
-    return replace(result.as_form(nested(shapes, result.form)), frame=frame)
+    return replace(result.as_form(nested(shapes, result.form)), each_axes=each_axes)
 
 
 def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
@@ -151,11 +151,11 @@ def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
 
 
 def product(w: Context, lengths: list[Value]) -> Value:
-    return apply(w, derived(ap.reduce, ap.times), spread(lengths))
+    return apply(w, derived(ap.reduce, ap.times), array_of(lengths))
 
 
 def _is_single(x: Value) -> bool:
-    return x.form.size == 1 or (x.seen is not None and x.seen.size == 1 and not x.frame)
+    return x.form.size == 1 or (x.seen is not None and x.seen.size == 1 and not x.each_axes)
 
 
 def lone(w: Context, x: Value) -> Value:

@@ -4,11 +4,20 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import Unbatched, Verb, apply, derived, made, rule
+from ..applying import Unbatched, Verb, apply, arguments_of, derived, rule
 from ..context import Context
 from ..converting import not_a_tuple
 from ..known.forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
-from ..known.values import Refused, Value, apl_error, constant, fitting, framed, new, unframed
+from ..known.values import (
+    Refused,
+    Value,
+    apl_error,
+    constant,
+    fitting,
+    item_of_each,
+    new,
+    whole_of_each,
+)
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
 from .operators import as_function, mapped
@@ -18,7 +27,7 @@ from .structure import as_vector
 
 @rule(ap.match, batched=True, ragged=True)
 def match(w: Context, a: Value, b: Value) -> Value:
-    if a.frame or b.frame:
+    if a.each_axes or b.each_axes:
         return _all_match(w, a, b)
     if a.rank != b.rank:
         w.compares_letters |= a.kind is b.kind is str
@@ -60,19 +69,19 @@ def places_in(w: Context, shape: tuple[Dim, ...], count: Dim, extra: int = 0) ->
 
 def _comparisons(w: Context, items: Value, wanted: Value) -> Value:
     """Whether each wanted one equals each of the items, which are along the last axis."""
-    rows = padded(items, [*[True] * len(items.frame), *[False] * wanted.rank, True])
+    rows = padded(items, [*[True] * len(items.each_axes), *[False] * wanted.rank, True])
     columns = padded(wanted, [True] * wanted.ndim + [False]) if wanted.ndim else wanted
     if wanted.ndim and (name := _extreme_of(items, wanted)):
         columns = new(columns.form, f"{{}}.{name}(axis={wanted.ndim}, keepdims=True)", rows)
     found = rows if rows.kind is bool and columns.literal == 1 else equal(w, rows, columns)
-    return replace(found, frame=conformed(items.frame, wanted.frame))
+    return replace(found, each_axes=conformed(items.each_axes, wanted.each_axes))
 
 
 @rule(ap.index_of, batched=True, ragged=True)
 def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if items.rank > 1:
         raise apl_error("RANK")
-    if items.frame and not items.rank:
+    if items.each_axes and not items.rank:
         raise Unbatched
     items = as_vector(w, items)
     form = places_in(w, wanted.shape, items.shape[0], extra=1)
@@ -87,7 +96,7 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
             result = new(form, f"{{}}.argmax({last})", _comparisons(w, items, wanted))
         else:
             result = new(form, f"{{}}.arg{extreme}({last})", items)
-    elif tolerant or items.frame or wanted.frame or not wanted.rank:
+    elif tolerant or items.each_axes or wanted.each_axes or not wanted.rank:
         result = new(form, "first_true({})", _comparisons(w, items, wanted))
     else:
         result = new(form, "index_of({}, {})", items, wanted)
@@ -98,14 +107,14 @@ def _extreme_of(items: Value, wanted: Value) -> str:
     """The NumPy for ⌊/ or ⌈/, if what is wanted is that of the items, and so is among them."""
     for name in ("min", "max"):
         source = items.text + f".{name}({f'axis={items.ndim - 1}' if items.ndim > 1 else ''})"
-        if wanted.text == source and len(items.frame) == len(wanted.frame):
+        if wanted.text == source and len(items.each_axes) == len(wanted.each_axes):
             return name
     return ""
 
 
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     """Index of, where the items are arrays."""
-    if items.frame or wanted.frame:
+    if items.each_axes or wanted.each_axes:
         raise Unbatched
     a, b = items.form.element, wanted.form.element
     if (
@@ -132,12 +141,12 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
 @rule(ap.member, batched=True, ragged=True)
 def member(w: Context, wanted: Value, items: Value) -> Value:
     form = TRUTH.shaped(*wanted.shape)
-    if items.frame:
+    if items.each_axes:
         if items.rank != 1 or not (items.form.simple and wanted.form.simple) or items.big:
             raise Unbatched
         return new(form, "{}.any(axis=-1)", _comparisons(w, items, wanted))
-    if wanted.frame:
-        return framed(apply(w, ap.member, unframed(wanted), items), wanted.frame)
+    if wanted.each_axes:
+        return item_of_each(apply(w, ap.member, whole_of_each(wanted), items), wanted.each_axes)
     if not (items.form.simple and wanted.form.simple):
         items = w.measurable(apply(w, ap.ravel, items))
         places = apply(w, ap.index_of, items, wanted)
@@ -215,7 +224,7 @@ def _graded(w: Context, x: Value, template: str) -> Value:
 def grade_up(w: Context, x: Value) -> Value:
     if x.rank > 1:
         return _graded(w, apply(w, ap.table, x), "np.lexsort({}.T[::-1])")
-    is_permutation = made(x, ap.grade_up) or made(x, ap.grade_down)
+    is_permutation = arguments_of(x, ap.grade_up) or arguments_of(x, ap.grade_down)
     return _graded(w, x, "np.argsort({})" if is_permutation else 'np.argsort({}, kind="stable")')
 
 

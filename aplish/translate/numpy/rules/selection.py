@@ -40,7 +40,7 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     length = w.dim(count) if mask.shape == x.shape[at : at + 1] else None
     length = length if mask.known is None else int(mask.known.data.sum())
     form = resized(x, at, length)
-    if x.count and x.form.simple and x.shape == mask.shape:
+    if x.arange_size and x.form.simple and x.shape == mask.shape:
         return replace(new(form, "np.flatnonzero({})", mask), offset=x.offset)
     return subscripted(form, x, *[":"] * at, mask.loose)
 

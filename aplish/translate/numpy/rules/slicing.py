@@ -5,12 +5,12 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import Unbatched, apply, made, rule
+from ..applying import Unbatched, apply, arguments_of, rule
 from ..context import Context, example_of
 from ..converting import not_a_tuple
 from ..known.forms import Dim, Length, least
 from ..known.templates import text_of
-from ..known.values import Argument, Value, apl_error, new, py, spread, subscripted
+from ..known.values import Argument, Value, apl_error, array_of, new, py, subscripted
 from .indexing import between
 from .structure import Axis, resized, with_prototype
 
@@ -22,7 +22,7 @@ FROM_THE_END = "APL's ↓ drops a negative count from the end"
 
 def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[int, Value], Value]:
     """The count for each axis, and the array. A scalar is given an axis for each count."""
-    if counts.frame or (x.frame and not x.rank):
+    if counts.each_axes or (x.each_axes and not x.rank):
         raise Unbatched
     x = not_a_tuple(w, x)
     wanted = x.rank if axis is None else len(axis)
@@ -30,7 +30,7 @@ def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[in
         counts = counts.of_length(wanted)
     numbers = w.counts(counts)
     if not x.rank and numbers:
-        x = spread(w.items(x), (1,) * len(numbers))
+        x = array_of(w.items(x), (1,) * len(numbers))
     if len(numbers) != (wanted or len(numbers)) or not set(axis or ()) <= set(range(x.rank)):
         raise apl_error("LENGTH")
     return dict(zip(map(int, axis or range(len(numbers))), numbers, strict=True)), x
@@ -54,7 +54,13 @@ def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         else:
             x = _padded(w, n, x, i)
     result = _sliced(x, slices)
-    if x.rank == 1 and slices and numbers[0].literal in (1, -1) and x.form.simple and not x.frame:
+    if (
+        x.rank == 1
+        and slices
+        and numbers[0].literal in (1, -1)
+        and x.form.simple
+        and not x.each_axes
+    ):
         end = subscripted(x.form.element, x, 0 if numbers[0].literal == 1 else -1)
         return replace(result, items=(end,))
     return result
@@ -64,13 +70,13 @@ def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
     x = with_prototype(w, x)
     length = w.dim(apply(w, ap.magnitude, n)) if n.low >= 0 or n.high <= 0 else None
     form = resized(x, axis, length).with_fill()
-    place = f", axis={len(x.frame) + axis}" if len(x.frame) + axis else ""
+    place = f", axis={len(x.each_axes) + axis}" if len(x.each_axes) + axis else ""
     return new(form, f"take({{}}, {{}}{place})", n, x)
 
 
 def _amount(w: Context, n: Value) -> tuple[Value, bool]:
     """The size of a count, and whether it is written as one from the end."""
-    backwards = n.high < 0 or (n.low < 0 and bool(made(n, ap.negative)))
+    backwards = n.high < 0 or (n.low < 0 and bool(arguments_of(n, ap.negative)))
     if not backwards:
         return n, False
     return replace(apply(w, ap.negative, n), seen=None if n.seen is None else -n.seen), True

@@ -17,14 +17,14 @@ from ..known.values import (
     Refused,
     Value,
     apl_error,
+    array_of,
     cast,
+    comma_list,
     constant,
-    dims,
     full,
-    listing,
     new,
     py,
-    spread,
+    shape_code,
     subscripted,
     view,
 )
@@ -44,7 +44,7 @@ def one_axis(axis: Axis, x: Value) -> int:
 
 def along(x: Value, axis: int, first: str = "") -> str:
     """The `axis=` argument, after `first`. NumPy needs none for a vector."""
-    return f"{first}axis={len(x.frame) + axis}" if x.ndim > 1 else ""
+    return f"{first}axis={len(x.each_axes) + axis}" if x.ndim > 1 else ""
 
 
 def with_length(shape: Shape, axis: int, *n: Any) -> Shape:
@@ -101,7 +101,7 @@ def left(w: Context, a: Value, b: Value) -> Value:
 @rule(ap.shape, ragged=True)
 def shape(w: Context, x: Value) -> Value:
     lengths = w.lengths(w.measurable(x) if x.rank > 1 else x)
-    result = spread(lengths)
+    result = array_of(lengths)
     return replace(result, core=py("np.array({})", w.shape_of(lengths))) if x.rank > 1 else result
 
 
@@ -163,11 +163,13 @@ def interval(w: Context, x: Value) -> Value:
     lengths = tuple(map(w.dim, counts))
     if len(counts) == 1:
         result = new(leaf.shaped(*lengths), "np.arange({})", counts[0])
-        return replace(result, offset=origin, count=counts[0])
+        return replace(result, offset=origin, arange_size=counts[0])
     if not counts:
         raise Refused("the indices of a scalar")
     form = holding(leaf.shaped(len(counts)), lengths)
-    return replace(new(form, "np.stack(np.indices({}), axis=-1)", dims(counts)), offset=origin)
+    return replace(
+        new(form, "np.stack(np.indices({}), axis=-1)", shape_code(counts)), offset=origin
+    )
 
 
 def reshaped(w: Context, x: Value, lengths: Sequence[Value], shape: Shape) -> Value:
@@ -203,17 +205,17 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
 
 @rule(ap.ravel, batched=True, selects=True, ragged=True)
 def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
-    if x.frame and (x.rank != 1 or axis):
+    if x.each_axes and (x.rank != 1 or axis):
         if axis or x.form.item:
             raise Unbatched
         if not x.rank:
             return with_new_axis(x, 0)
-        template = f"{{0}}.reshape(*{{0}}.shape[:{len(x.frame)}], {x.form.size or -1})"
+        template = f"{{0}}.reshape(*{{0}}.shape[:{len(x.each_axes)}], {x.form.size or -1})"
         return view(x.form.shaped(x.form.size), template, x)
     if axis is not None:
         return _merged(w, x, axis)
     if x.rank < 2:
-        return x if x.rank else spread(w.items(x))
+        return x if x.rank else array_of(w.items(x))
     if x.form.simple:
         total = x.form.size or Length(math.prod(map(least, x.shape)))
         return x.flat or replace(
@@ -228,7 +230,7 @@ def _merged(w: Context, x: Value, axis: tuple[Any, ...]) -> Value:
         raise Refused("Ravel (,) of a ragged array along an axis")
     if not axis or axis[0] % 1:
         place = math.ceil(axis[0]) if axis else x.rank
-        return with_new_axis(x, place) if x.rank else spread(w.items(x))
+        return with_new_axis(x, place) if x.rank else array_of(w.items(x))
     start, stop = int(axis[0]), int(axis[-1]) + 1
     x = w.measurable(x)
     lengths = w.lengths(x)
@@ -257,7 +259,7 @@ def reverse(w: Context, x: Value, axis: Axis = None) -> Value:
 
 @rule(ap.rotate, batched=True, selects=True)
 def rotate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
-    if counts.frame:
+    if counts.each_axes:
         raise Unbatched
     at = one_axis(axis, x)
     if not x.rank or counts.literal == 0:
@@ -265,7 +267,7 @@ def rotate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     if x.rank == 1 or counts.form.size == 1:
         shift = apply(w, ap.negative, w.count(counts))
         return new(x.form, f"np.roll({{}}, {{}}{along(x, at, ', ')})", x, shift)
-    if x.frame:
+    if x.each_axes:
         raise Unbatched
     if not x.form.simple or counts.rank != x.rank - 1:
         raise Refused("Rotate (⌽) of such an array by a count for each row")
@@ -276,13 +278,13 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
     """`x` with its outer axes taken in this order."""
     if list(order) == sorted(order):
         return x
-    form, skip = x.form.shaped(*(x.shape[i] for i in order)), len(x.frame)
+    form, skip = x.form.shaped(*(x.shape[i] for i in order)), len(x.each_axes)
     axes = [*range(skip), *(skip + i for i in order), *range(skip + x.rank, x.ndim)]
     if axes == sorted(axes, reverse=True):
         if turned := unfill("{}.T", x.code):
             return replace(x.as_form(form), core=turned[0])
         return view(form, "{}.T", x)
-    return view(form, "{}.transpose({})", x, listing(axes))
+    return view(form, "{}.transpose({})", x, comma_list(axes))
 
 
 @rule(ap.transpose, batched=True, selects=True)

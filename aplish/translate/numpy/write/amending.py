@@ -19,12 +19,12 @@ from ..known.values import (
     Value,
     agreeing,
     apl_error,
+    array_of,
     cast,
+    comma_list,
     fitting,
-    listing,
     new,
     py,
-    spread,
 )
 from ..rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
 from ..rules.structure import numbered
@@ -100,7 +100,7 @@ class Amendment:
         if x.form.parts and places.literal is not None and value.form.size == 1:
             parts = w.items(x)
             parts[int(places.literal) - 1] = w.items(value)[0]
-            return spread(parts)
+            return array_of(parts)
         if item.scalar:
             return new(item.shaped(*x.shape), "amend({}, {}, {})", x, places.loose, value)
         if x.rank != 1 or value.rank > 1:
@@ -124,7 +124,7 @@ class Amendment:
             items = [converted(w, item, x.form.element) for item in items]
             w.share(self.name, value.shares)
         written = [item.loose if x.form.regular else item for item in items]
-        w.write(atom(listing(targets), " = ", listing(written)).of(self.step))
+        w.write(atom(comma_list(targets), " = ", comma_list(written)).of(self.step))
         w.forget([self.name])
 
     def _items(self, value: Value, count: int) -> list[Value]:

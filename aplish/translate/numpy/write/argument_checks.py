@@ -7,7 +7,7 @@ from ....core.arrays import Array
 from ...emit.code import Code, Statement
 from ..known.forms import Form, form_of, general, join
 from ..known.templates import atom
-from ..known.values import listing, py
+from ..known.values import comma_list, py
 
 ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most sums and products fit 64 bits
 HELPERS = {float: "floats", int: "integers", bool: "booleans", str: "characters", object: "numbers"}
@@ -58,7 +58,7 @@ def entry(names: Sequence[str], given: Sequence[str], forms: Sequence[Form]) -> 
     pairs = list(zip(given, forms, strict=True))
     counts = [py("len({}) == {}", name, len(form.parts)) for name, form in pairs if form.parts]
     checked = [_checked(atom(name), form, depth=0) for name, form in pairs]
-    assignment = atom(listing(names), " = ", listing(checked))
+    assignment = atom(comma_list(names), " = ", comma_list(checked))
     return [*(Statement(atom("assert ", count)) for count in counts), Statement(assignment)]
 
 
@@ -75,7 +75,7 @@ def _checked(x: Code, form: Form, depth: int) -> Code:
         return py("{} if {} else {}", _checked(x, one, depth), py(test, x), rest)
     if form.parts:
         parts = [_checked(py("{}[{}]", x, i), part, depth) for i, part in enumerate(form.parts)]
-        return atom("(", listing(parts), ")")
+        return atom("(", comma_list(parts), ")")
     if form.item and not form.regular:
         if not form.rank:
             return _checked(x, form.item, depth)

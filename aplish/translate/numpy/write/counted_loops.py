@@ -13,7 +13,7 @@ from ..applying import apply
 from ..converting import as_list
 from ..known.forms import Form, unmeasured
 from ..known.state import AFTER_THE_LOOP, State, Variable
-from ..known.values import Refused, constant, listing, new, py
+from ..known.values import Refused, comma_list, constant, new, py
 from ..rules.logic import MIRRORED, OPPOSITES
 from ..rules.operators import counting_through
 from .expressions import insist_on_ranks, located
@@ -67,7 +67,7 @@ def counted_loop(body: Body, loop: flow.While, before: State | None) -> list[Sta
     spelled, stop = w.names[name], w.items(limit)[0].plus(count.past)
     start = new(first, "{}", spelled) if first.low < first.high else constant(int(first.low))
     bounds = [start.plus(count.by), stop, *([constant(-1)] if count.by < 0 else [])]
-    w.write("for ", spelled, " in ", py("range({})", listing(bounds)).of(loop.steps[-1]), ":")
+    w.write("for ", spelled, " in ", py("range({})", comma_list(bounds)).of(loop.steps[-1]), ":")
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
     body.loops[-1].breaks.append(after)
@@ -86,7 +86,7 @@ def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Fo
         if x.form.either:
             raise Refused("a :For over a value whose rank depends on the path taken")
         x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
-    if x.count and x.form.simple:
+    if x.arange_size and x.form.simple:
         return x.form.element, counting_through(x)
     if x.items and all(
         item.python and item.form.layout == x.form.element.layout for item in x.items

@@ -14,14 +14,14 @@ from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
 from ...read.source import Span
-from ..applying import Rule, Unbatched, Verb, apply, derived, made
+from ..applying import Rule, Unbatched, Verb, apply, arguments_of, derived
 from ..context import Context
 from ..converting import Blurred, split
 from ..known.forms import NOTHING, TRUTH, Form, Length
 from ..known.program_names import Bindings, Directory, Operand
 from ..known.state import State
 from ..known.templates import atom
-from ..known.values import Fails, Refused, Value, apl_error, constant, new, spread, written_out
+from ..known.values import Fails, Refused, Value, apl_error, array_of, constant, new, written_out
 from ..rules.indexing import indexed
 from ..rules.logic import OPPOSITES
 
@@ -69,7 +69,7 @@ class Expressions(Context, ABC):
                 result = self.use(step) if isinstance(step, steps.Use) else self.evaluate(step)
             if result.form.weight > HEAVY and result.items is None:
                 raise Refused("a value that keeps growing in rank or depth")
-        seen = None if result.frame or step.assigned else self.seen.get(step)
+        seen = None if result.each_axes or step.assigned else self.seen.get(step)
         return replace(result.marked(step), seen=seen)
 
     def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
@@ -77,7 +77,7 @@ class Expressions(Context, ABC):
             value = self.value(operand)
             if value.form == NOTHING:
                 raise Fails("ValueError", f"{operand.span.text} has no result")
-            is_long = len(value.text) > LONG and self.folds_constants and not value.frame
+            is_long = len(value.text) > LONG and self.folds_constants and not value.each_axes
             self.waiting[operand] = self.shared(value) if is_long else value
         return {operand: self.waiting.pop(operand) for operand in wanted}
 
@@ -105,7 +105,7 @@ class Expressions(Context, ABC):
             case steps.NameClass(_, name, is_function):
                 return constant(3 if is_function else self.name_class(name))
             case steps.Strand(_, items):
-                return spread([taken[item] for item in items])
+                return array_of([taken[item] for item in items])
             case steps.Index():
                 return self.index(
                     taken[step.array], [taken[i] if i else None for i in step.indices]
@@ -129,7 +129,7 @@ class Expressions(Context, ABC):
         self.state.variables[name] = variable._replace(form=form)
         written = atom(self.names[name])
         if form.bare:
-            return spread([Value(replace(form, shape=(), bare=False), written, python=True)])
+            return array_of([Value(replace(form, shape=(), bare=False), written, python=True)])
         is_number = form.scalar or form.blurred
         return Value(form, written, python=is_number, shares=frozenset(() if is_number else [name]))
 
@@ -164,7 +164,7 @@ class Expressions(Context, ABC):
                 return _own(lambda *given: apply(self, both[len(given) - 1], *given), batched=True)
             case steps.Lambda():
                 scope = dict(self.parameters), self.bindings
-                if any(x.frame for x in _free_in(f, self.parameters)):
+                if any(x.each_axes for x in _free_in(f, self.parameters)):
                     raise Unbatched
                 return _own(lambda *given: self._in_place(f, given, *scope), not self.writes(f))
             case steps.Defined(_, name) if operand := dict(self.bindings).get(name):
@@ -234,10 +234,10 @@ class Expressions(Context, ABC):
 
     def _opposite(self, truth: Value) -> Value:
         for function, opposite in OPPOSITES.items():
-            if (sides := made(truth, function)) and not any(side.rank for side in sides):
+            if (sides := arguments_of(truth, function)) and not any(side.rank for side in sides):
                 result = apply(self, opposite, *sides)
                 return result.marked(truth.step) if truth.step else result
-        if inner := made(truth, ap.not_):
+        if inner := arguments_of(truth, ap.not_):
             return inner[0]
         if truth.literal is not None:
             return constant(not truth.literal)

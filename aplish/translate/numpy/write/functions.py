@@ -20,7 +20,7 @@ from ..known.forms import INT64, Dim, Form, general, holding, join, unmeasured
 from ..known.program_names import Bindings, Directory
 from ..known.state import MOST_PASSES, SETTINGS, Conversions, State, joined, widened
 from ..known.templates import Callee, atom
-from ..known.values import Fails, Refused, Value, as_python, listing, view
+from ..known.values import Fails, Refused, Value, as_python, comma_list, view
 from .argument_checks import is_within_limit, limited
 from .bodies import RESULT, Body
 from .expressions import insist_on_ranks
@@ -68,9 +68,9 @@ class Functions:
         shares = frozenset(version.outside).union(version.changes, *(x.shares for x in given))
         if version.changes:
             w.state.disown(shares)
-        result = view(form, "{}({})", atom(name), listing(given))
+        result = view(form, "{}({})", atom(name), comma_list(given))
         if version in self.open:
-            result = replace(result, made=("recursion",))  # a sum of these may round as `+/` may
+            result = result.as_recursive_call()
         return replace(result, python=True) if form.scalar else replace(result, shares=shares)
 
     def called(

@@ -12,13 +12,13 @@ from ...emit.code import Code, Statement, quoted
 from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
-from ..applying import apply, made
+from ..applying import apply, arguments_of
 from ..converting import as_scalar, converted
 from ..known.forms import NOTHING, Form
 from ..known.program_names import Operand
 from ..known.state import SETTINGS
 from ..known.templates import atom, callees, mentions, text_of, unfill
-from ..known.values import UNKNOWN, Refused, Value, apl_error, as_python, listing, new, py
+from ..known.values import UNKNOWN, Refused, Value, apl_error, as_python, comma_list, new, py
 from .amending import Amendment
 from .expressions import Expressions, insist_on_ranks
 
@@ -154,7 +154,7 @@ class Statements(Expressions):
             if self.inline:
                 raise Refused("an operand that reads a name and changes it")
             return self.kept(value, "old")
-        return replace(value, made=(), flat=None)
+        return value.without_history()
 
     def forget(self, names: Iterable[str]) -> None:
         self.open_checks, self.recipes = {}, {}
@@ -240,7 +240,7 @@ class Statements(Expressions):
 
     def _appended(self, name: str, value: Value) -> Code | None:
         """The one item that `value` adds to the variable's list, if that may grow in place."""
-        match unfill("{} + {}", value.code), made(value, ap.catenate):
+        match unfill("{} + {}", value.code), arguments_of(value, ap.catenate):
             case [old, added], (_, tail) if value.form.listed and name not in tail.shares:
                 if text_of(old) == self.names[name] and self.state.variables[name].owned:
                     return next(iter(unfill("[{}]", added)), None)
@@ -269,13 +269,13 @@ class Statements(Expressions):
             raise apl_error("LENGTH")
         self.make_way(names)
         held = [self.held(item, (step, name)) for item, name in zip(items, names, strict=True)]
-        written = listing(held)
+        written = comma_list(held)
         if value.items is None and value.rank and value.form.size != 1:
             if all(ours is item for ours, item in zip(held, items, strict=True)):
                 written = value.code
             elif value.form.simple and all(item.kind is value.kind for item in held):
                 written = py("{}.tolist()", value)
-        self.write(listing([self.names[name] for name in names]), " = ", written.of(step))
+        self.write(comma_list([self.names[name] for name in names]), " = ", written.of(step))
         for name, item in zip(names, held, strict=True):
             shared = replace(item, shares=item.shares | {UNKNOWN}, is_new=False)
             self.bind(name, shared, (step, name))
@@ -322,7 +322,7 @@ def _printed(value: Value) -> Value:
 def _assignment(name: str, value: Value) -> Code:
     """`name = value`, or `name += …` for a Python number."""
     for function, symbol in AUGMENTED.items():
-        for rest in made(value, function)[1:]:
+        for rest in arguments_of(value, function)[1:]:
             spellings = f"{name} {symbol} {rest.text}", f"{name} {symbol} ({rest.text})"
             if value.python and value.text in spellings:
                 return atom(f"{name} {symbol}= ", rest.code)

@@ -10,7 +10,7 @@ from ...ir.flow import Routine
 from ..known.forms import Form
 from ..known.program_names import Bindings, Directory
 from ..known.templates import Callee, atom, words
-from ..known.values import listing, py
+from ..known.values import comma_list, py
 from .argument_checks import entry
 
 
@@ -53,14 +53,16 @@ class Version:
         }
         own = [names[n] for n in self.parameters]
         given = [names.fresh(f"{n}_") if n in shadowed else n for n in own]
-        start = [Statement(atom("global ", listing(sorted(outer))))] if outer else []
+        start = [Statement(atom("global ", comma_list(sorted(outer))))] if outer else []
         start += entry([*own, *supplied], [*given, *supplied], [*accepted, *supplied.values()])
-        head = atom("def ", name, "(", listing([*given, *map(names.__getitem__, self.lent)]), "):")
+        head = atom(
+            "def ", name, "(", comma_list([*given, *map(names.__getitem__, self.lent)]), "):"
+        )
         comment = f.header.text if f.is_braces else f.header.listed
         written = [Statement(head, f.header, comment, start + self.body)]
         if shadowed:
             written.insert(
-                0, Statement(atom("@", py("shadows({})", listing([*map(quoted, shadowed)]))))
+                0, Statement(atom("@", py("shadows({})", comma_list([*map(quoted, shadowed)]))))
             )
         return written
 
