@@ -1,7 +1,8 @@
 """Checks around the six, for the arguments on which the APL gives nonsense or never returns.
 
-Before line 1, a guard checks the arguments, turns a table into the vector of vectors that the
-listings expect, and sets ⎕IO to 1. During a run, it notices if the run is going round in a circle.
+Each of the six is decorated with one of the guards here: `cut`, `clusters`, `centres`, `radius` or
+`spheres`. Before line 1, a guard checks the arguments, turns a table into the vector of vectors
+that the listings expect, and sets ⎕IO to 1. During a run, `match` notices a loop that never ends.
 """
 
 import functools
@@ -29,6 +30,8 @@ class EndlessError(APLError):
 
 
 class Call(NamedTuple):
+    """Arguments that have been checked. `start` is what `Kmean` takes in place of its deal."""
+
     left: Value
     right: Array
     start: list[int] | None = None
@@ -72,7 +75,8 @@ def guard(check: Callable[P, Call]) -> Callable[[Callable[..., Array]], Callable
             left, right, start = checked(body.__name__, *arguments, **options)
             is_recursive = _run.get() is not None
             deal = STACKED_DEAL.set(start or STACKED_DEAL.get())
-            origin, run = IO.set(1), _run.set(Run(body.__name__, right.size, set()))
+            origin = IO.set(1)
+            run = _run.set(Run(body.__name__, right.size, set()))
             try:
                 with deeper() if is_recursive else nullcontext():
                     return body(array(left), right)
@@ -119,7 +123,7 @@ def radius(R: Value, X: Value) -> Call:
     caller = _run.get()
     if caller is None:
         return Call(_radius(R), _points(X))
-    left_over = array(X)  # by the call that has reached line 7
+    left_over = array(X)  # Forel's line 7 calls it again, on the points outside the sphere
     if left_over.size == caller.size:
         raise EndlessError("LIMIT ERROR", "it never ends: rounding has left a sphere empty")
     return Call(R, left_over)
@@ -137,10 +141,12 @@ def spheres(R: Value, x: Value) -> Call:
 
 def match(before: Array, after: Array) -> Array:
     """APL's `≡`, where it ends a loop. Centres that come round again would do so for ever."""
-    result, run, moves = aplish.match(before, after), _run.get(), _moves.get()
+    result = aplish.match(before, after)
     is_last = bool(result)
+    moves = _moves.get()
     if moves is not None:
         moves.append(Move(before, after, is_last))
+    run = _run.get()
     if run and not is_last:
         state = before.data.tobytes()
         if state in run.seen:

@@ -1,100 +1,106 @@
-"""The six jobs in plain NumPy. Rows are points, and everything counts from 0."""
+"""The six jobs in plain NumPy. `s` has a row for each point, and everything counts from 0."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .twin_checks import as_cut, as_radius, as_table, as_tables, require
+
 Floats = NDArray[np.float64]
-SLACK = 1 + 1e-13  # as in APL, distances this close are equal, so that rounding decides no tie
+Integers = NDArray[np.intp]
 
-
-def cko(s: ArrayLike, k: int) -> float:
-    """The sum of squared distances to the two means, when the first k rows are one cluster."""
-    s = as_table(s)
-    require(k in range(1, len(s)), f"k must be a whole number from 1 to {len(s) - 1}")
-    return float(sum(len(p) * (p - p[0]).var(axis=0).sum() for p in np.split(s, [int(k)])))
-
-
-def cko_curve(s: ArrayLike) -> Floats:
-    """`cko(s, k)` for every k from 1 to n-1, in linear time."""
-    s = as_table(s)
-    require(len(s) > 1, "a cut needs at least 2 rows")
-    ends, n = np.stack([s[:-1] - s[0], s[:0:-1] - s[-1]]), np.arange(1, len(s))[:, None]
-    growth = (ends - ends.cumsum(axis=1) / n) ** 2 * (n / np.maximum(n - 1, 1))  # Welford's update
-    before, after = growth.sum(axis=2).cumsum(axis=1)
-    return np.asarray(before + after[::-1])
+SLACK = 1 + 1e-13  # as in APL, two distances count as equal if their ratio is within this
 
 
 def kmeans(s: ArrayLike, centres: ArrayLike) -> Floats:
     """Move each centre to the mean of its rows until none moves. An emptied one stays put."""
     s, centres = as_tables(s, centres)
-    seen = set()
-    while (labels := classify(s, centres)).tobytes() not in seen:
-        seen.add(labels.tobytes())
-        for i in np.unique(labels):
-            centres[i] = mean(s[labels == i])
-    return centres
+    history = []  # of every pass, not just the last, since rounding can lead round a circle
+    while True:
+        labels = classify(s, centres)
+        if labels.tolist() in history:
+            return centres
+        history.append(labels.tolist())
+        for k in np.unique(labels):
+            centres[k] = mean(s[labels == k])
 
 
-def classify(s: ArrayLike, centres: ArrayLike) -> NDArray[np.intp]:
+def classify(s: ArrayLike, centres: ArrayLike) -> Integers:
     """The index of each row's nearest centre; the first, in a tie."""
     s, centres = as_tables(s, centres)
-    r = ((s[:, None] - centres) ** 2).sum(axis=2)
-    return np.asarray((r <= r.min(axis=1, keepdims=True) * SLACK).argmax(axis=1))
+    distances = ((s[:, None] - centres) ** 2).sum(axis=2)
+    # Not `distances.argmin(axis=1)`, which would let rounding decide a tie.
+    is_nearest = distances <= distances.min(axis=1, keepdims=True) * SLACK
+    labels: Integers = is_nearest.argmax(axis=1)
+    return labels
+
+
+def mean(rows: Floats) -> Floats:
+    # Not `rows.mean(axis=0)`, which can miss by a rounding error even when all the rows are equal.
+    centre: Floats = rows[0] + (rows - rows[0]).mean(axis=0)
+    return centre
 
 
 def forel(s: ArrayLike, radius: float) -> Floats:
     """The centres of FOREL's spheres, a row for each."""
-    s, reach, centres = as_table(s), as_radius(radius) * SLACK, []
+    s, radius = as_table(s), as_radius(radius)
+    centres = []
     while len(s):
-        centre, seen = s[0], set()
-        while (inside := np.linalg.norm(s - centre, axis=1) <= reach).tobytes() not in seen:
-            seen.add(inside.tobytes())
+        centre = s[0]
+        history = []
+        while True:  # move the sphere to the mean of its rows, until it rests
+            inside = np.linalg.norm(s - centre, axis=1) <= radius * SLACK
+            if inside.tolist() in history:
+                break
+            history.append(inside.tolist())
             centre = mean(s[inside])
         centres.append(centre)
         s = s[~inside]
     return np.array(centres)
 
 
-def members(s: ArrayLike, centres: ArrayLike, radius: float) -> list[NDArray[np.intp]]:
+def members(s: ArrayLike, centres: ArrayLike, radius: float) -> list[Integers]:
     """For each centre, the indices of the rows in its sphere."""
     s, centres = as_tables(s, centres)
     reach = as_radius(radius) ** 2 * SLACK
     return [np.flatnonzero(((s - centre) ** 2).sum(axis=1) <= reach) for centre in centres]
 
 
-def sphere_labels(s: ArrayLike, centres: ArrayLike, radius: float) -> NDArray[np.intp]:
+def sphere_labels(s: ArrayLike, centres: ArrayLike, radius: float) -> Integers:
     """The index of the first sphere that holds each row, or -1 if none does."""
     labels = np.full(len(as_table(s)), -1)
     for label, rows in enumerate(members(s, centres, radius)):
-        labels[rows[labels[rows] < 0]] = label
+        unclaimed = rows[labels[rows] == -1]
+        labels[unclaimed] = label
     return labels
 
 
-def mean(rows: Floats) -> Floats:
-    return np.asarray(rows[0] + (rows - rows[0]).mean(axis=0))  # exact, where the rows are equal
+def cko(s: ArrayLike, k: int) -> float:
+    """The sum of squared distances to the two means, when the first k rows are one cluster."""
+    s = as_table(s)
+    k = as_cut(k, len(s))
+    return scatter(s[:k]) + scatter(s[k:])
 
 
-def as_table(rows: object, name: str = "points", least: float = 1e-300) -> Floats:
-    a: np.ma.MaskedArray = np.ma.asarray(rows)
-    require(a.ndim == 2 and a.size, f"the {name} must be a table, with a row for each")
-    require(a.dtype.kind in "biuf" and not a.mask.any(), f"the {name} must be real, and not masked")
-    s = np.ascontiguousarray(a, float)
-    require((total := np.vdot(s, s)) < 1e307 / len(s), f"the {name} hold NaN, or squares overflow")
-    require(total >= least or not s.any(), f"the {name} are so small that their squares vanish")
-    return s
+def scatter(rows: Floats) -> float:
+    """The sum of the rows' squared distances to their mean."""
+    rows = rows - rows[0]  # changes no distance, and keeps a large offset from costing digits
+    return float(len(rows) * rows.var(axis=0).sum())
 
 
-def as_tables(s: ArrayLike, centres: ArrayLike) -> tuple[Floats, Floats]:
-    s, m = as_table(s), as_table([centres] if np.ndim(centres) == 1 else centres, "centres", 0)
-    require(m.shape[1] == s.shape[1], f"the centres have {m.shape[1]} features, not {s.shape[1]}")
-    return s, m.copy()
+def cko_curve(s: ArrayLike) -> Floats:
+    """`cko(s, k)` for every k from 1 to n-1, in linear time."""
+    s = as_table(s)
+    require(len(s) > 1, "a cut needs at least 2 rows")
+    before = running_scatter(s[:-1])
+    after = running_scatter(s[1:][::-1])[::-1]
+    return before + after
 
 
-def as_radius(radius: float) -> float:
-    require(0 <= float(radius) < 1e154, "the radius is negative or NaN, or its square overflows")
-    return float(radius)
-
-
-def require(condition: object, complaint: str) -> None:
-    if not condition:
-        raise ValueError(complaint)
+def running_scatter(rows: Floats) -> Floats:
+    """The `scatter` of the first row, of the first two rows, and so on."""
+    rows = rows - rows[0]
+    n = np.arange(1, len(rows) + 1)[:, None]
+    means = rows.cumsum(axis=0) / n
+    # Welford's update: the n-th row adds n/(n-1) times its squared distance from the new mean.
+    growth: Floats = ((rows - means) ** 2 * (n / np.maximum(n - 1, 1))).sum(axis=1)
+    return growth.cumsum()

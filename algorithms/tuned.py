@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import idiomatic
-from .idiomatic import SLACK, Floats, as_radius, as_table, as_tables, cko, require
+from .idiomatic import SLACK, Floats, Integers, cko
+from .twin_checks import as_radius, as_table, as_tables, require
 
 __all__ = [
     "cko", "cko_curve", "classify", "forel", "forel_centres", "kmeans", "members", "sphere_labels",
 ]  # fmt: skip
-
-Integers = NDArray[np.intp]
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -46,43 +45,59 @@ def classify(s: ArrayLike, centres: ArrayLike) -> Integers:
 
 
 def kmeans(s: ArrayLike, centres: ArrayLike) -> Floats:
-    """Move each centre to the mean of its rows until none moves. An emptied one stays put."""
+    """Move each centre to the mean of its rows until none moves. An emptied one stays put.
+
+    Two things save work. A row's *lead* is how much nearer its own centre is than any other, and
+    the row is not measured again until the centres have moved that far. And each cluster's sum
+    is corrected for the rows that came and went, not added up afresh.
+    """
     s, centres = as_tables(s, centres)
-    shifted, norms, origin = s, _squares(s), np.zeros(s.shape[1])
+    origin = np.zeros(s.shape[1])
+    shifted, norms = s, _squares(s)
     if norms.min() > 0.99 * norms.max():  # the rows may be far from 0 and close to each other
-        shifted, origin = s - s[0], s[0]
+        origin = s[0]
+        shifted = s - origin
         norms = _squares(shifted)
-    last_place = 2 * EPSILON * float(np.linalg.norm(origin))  # of a centre
-    drift = last_place * (last_place + 8 * np.sqrt(norms.max()))  # of a squared distance from it
-    clusters, heavy = np.arange(len(centres))[:, None], norms.sum() / 4
-    labels, lead = np.full(len(s), -1), np.zeros(len(s))
-    sums, counts, seen = np.zeros_like(centres), np.zeros((len(centres), 1)), set()
+    # The most that rounding can move a centre, and so change a squared distance from it.
+    last_place = 2 * EPSILON * float(np.linalg.norm(origin))
+    drift = last_place * (last_place + 8 * np.sqrt(norms.max()))
+    heavy = norms.sum() / 4  # if the rows that move weigh more, the sums are made afresh
+
+    clusters = np.arange(len(centres))[:, None]
+    labels = np.full(len(s), -1)
+    lead = np.zeros(len(s))
+    sums = np.zeros_like(centres)
+    counts = np.zeros((len(centres), 1))
+    seen = set()
     while True:
-        # A row cannot change cluster until the centres have moved by as much as its lead.
         doubtful = np.flatnonzero(lead <= 0)
         rows = doubtful if len(doubtful) < len(s) / 2 else slice(None)
         before = labels.copy()
         labels[rows], lead[rows] = _nearest(shifted[rows], norms[rows], centres - origin, drift)
-        if not lead.all():
+        if not lead.all():  # there are close calls, which need the centres to the last bit
             for i in np.flatnonzero(counts):
                 centres[i] = idiomatic.mean(s[before == i])
             _settle_close_calls(labels, lead == 0, s, centres)
             if labels.tobytes() in seen:  # only close calls can lead in a circle
                 return centres
             seen.add(labels.tobytes())
+
         moved = np.flatnonzero(labels != before)
         if not len(moved):
             return centres
-        if norms[moved].sum() < heavy:  # correct the sums for the few rows that moved
+        if norms[moved].sum() < heavy:
             change = 1.0 * (labels[moved] == clusters) - (before[moved] == clusters)
             sums += change @ shifted[moved]
             counts += change.sum(axis=1, keepdims=True)
         else:
             member = 1.0 * (labels == clusters)
-            sums, counts = member @ shifted, member.sum(axis=1, keepdims=True)
+            sums = member @ shifted
+            counts = member.sum(axis=1, keepdims=True)
+
         means = np.where(counts > 0, origin + sums / np.maximum(counts, 1), centres)
-        shifts, centres = np.sqrt(_squares(means - centres)), means
+        shifts = np.sqrt(_squares(means - centres))
         lead -= (shifts + shifts.max())[labels]
+        centres = means
 
 
 def forel(s: ArrayLike, radius: float) -> Floats:
@@ -95,8 +110,12 @@ def forel_centres(s: ArrayLike, radius: float) -> Iterator[Floats]:
     s = as_table(s)
     reach = (as_radius(radius) * SLACK) ** 2  # Forel compares distances, and fclass their squares
     while len(s):
-        centre, seen = s[0].copy(), set()
-        while (inside := _distances(s, centre) <= reach).tobytes() not in seen:
+        centre = s[0].copy()
+        seen = set()
+        while True:
+            inside = _distances(s, centre) <= reach
+            if inside.tobytes() in seen:
+                break
             seen.add(inside.tobytes())
             offsets = s[inside]  # `idiomatic.mean`, in place
             first = offsets[0].copy()

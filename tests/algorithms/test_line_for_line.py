@@ -52,11 +52,8 @@ def imports_of(file):
 def test_the_port_and_the_twins_are_independent():
     for file in ("cko.py", "kmean.py", "forel.py"):
         assert imports_of(file) == {"aplish", "guards"}
-    assert imports_of("idiomatic.py") == {"numpy", "numpy.typing"}
-    assert imports_of("tuned.py") == {
-        "itertools",
-        "collections.abc",
-        "numpy",
-        "numpy.typing",
-        "idiomatic",
-    }
+    numpy = {"numpy", "numpy.typing"}
+    assert imports_of("twin_checks.py") == numpy
+    assert imports_of("idiomatic.py") == {*numpy, "twin_checks"}
+    others = {"itertools", "collections.abc", "twin_checks", "idiomatic"}
+    assert imports_of("tuned.py") == numpy | others
