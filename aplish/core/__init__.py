@@ -1,3 +1,15 @@
-"""The tiny layer. Read `arrays`, then `scalars`, `functions` and `operators`."""
+"""The tiny layer: APL's array, and every primitive that the handout's six functions use.
 
-from . import arrays as arrays  # first, since it and the primitives import each other
+These four files say what APL means. Read them in order.
+
+    arrays      the nested array
+    scalars     `+ - × ÷ * ⌊ = < ~` and their kin, which reach down to every number
+    functions   `⍴ ⍳ ↑ ↓ / , ⊂ ⊃ ∊ ≡ ⍋ ?` and brackets
+    operators   `f¨`, `∘.f`, `f/` and `f.g`
+
+The rest stand around the definitions, and can wait.
+
+    declare     `@primitive` and `@operator`, and what happens at each call
+    errors      APL's errors, and the limits on size
+    settings    ⎕IO, ⎕CT and ⎕RL
+"""

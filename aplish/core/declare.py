@@ -1,7 +1,12 @@
-"""Each primitive is declared once. The translator, tracer, errors and phrasebook read this.
+"""How a primitive is declared, and what happens each time that it is called.
 
-A declaration holds the glyph, and an example on `v←3 1 4 1 5`, `b←1 0 1 1 0` and `m←2 3⍴⍳6`.
+    @primitive("⍴", "⍴m")
+    def shape(a: Array) -> Array:
+        '''Shape: the length of each axis. It is always a vector, and says nothing of the items.'''
+
+A declaration gives the glyph, and an example on `v←3 1 4 1 5`, `b←1 0 1 1 0` and `m←2 3⍴⍳6`.
 The docstring says "Name: what it does." Any further sentence is the trap for a NumPy user.
+The translator, the tracer, the lesson, errors and the phrasebook all read this one declaration.
 """
 
 import functools
@@ -15,14 +20,17 @@ from .settings import PLAIN, in_dyalog
 Operand: TypeAlias = Callable[..., Value]
 Definition: TypeAlias = Callable[..., Array]
 
-DYALOG_ON_EMPTY: dict[str, Any] = {}  # by an operator's name, its rule; `more` supplies them
+# Dyalog's rule for an empty argument, by the name of the operator. `aplish.more` supplies them.
+DYALOG_ON_EMPTY: dict[str, Any] = {}
 
 
 class Spec(NamedTuple):
+    """The facts about a primitive, or about a function that an operator has derived."""
+
     glyph: str
     valence: int = 0  # 1 or 2; 0 if the function takes either
-    name: str = ""
-    title: str = ""
+    name: str = ""  # in Python
+    title: str = ""  # this and the next two come from the docstring
     meaning: str = ""
     trap: str = ""
     example: str = ""
@@ -32,13 +40,6 @@ class Spec(NamedTuple):
     pure: bool = True  # it is made of primitives alone, and a call changes nothing
     operands: tuple[Any, ...] = ()  # what the operator `name` derived it from
     axis: Array | None = None  # and along which axis
-
-
-def _words(body: Any) -> tuple[str, str, str, str]:
-    """The name, title, meaning and trap of a definition."""
-    title, _, rest = " ".join((body.__doc__ or "").partition(">>>")[0].split()).partition(": ")
-    meaning, _, trap = rest.partition(". ")
-    return body.__name__, title, meaning.removesuffix("."), trap
 
 
 class Function(Protocol):
@@ -60,7 +61,7 @@ def primitive(glyph: str, example: str, **facts: Any) -> Callable[..., Function]
     """Declare a function of Arrays as the primitive `glyph`."""
 
     def declare(body: Definition) -> Any:
-        spec = Spec(glyph, 0, *_words(body), example, **facts)
+        spec = _declared(body, glyph, example)._replace(**facts)
         return functools.wraps(body)(function_of(body, spec, []))
 
     return declare
@@ -71,53 +72,76 @@ def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]
 
     def declare(body: Callable[..., Definition]) -> Any:
         def derive(*operands: Any, **axis: Any) -> Function:
-            if len(operands) != body.__code__.co_argcount or not any(map(callable, operands)):
+            specs = [spec_of(f) for f in operands if callable(f)]
+            if len(operands) != body.__code__.co_argcount or not specs:
                 raise TypeError(f"an operator takes a function first: write {body.__name__}(f)(x)")
-            f, *others = [spec_of(f) for f in operands if callable(f)]
-            sign = glyph + f.glyph if glyph == "∘." else f.glyph + glyph
-            spec = Spec(sign + "".join(g.glyph for g in others), 0, body.__name__)
-            spec = spec._replace(pure=all(g.pure for g in (f, *others)), operands=operands, **axis)
+            left, *right = [spec.glyph for spec in specs]
+            written = glyph + left if glyph == "∘." else left + glyph + "".join(right)
+            pure = all(spec.pure for spec in specs)
+            spec = Spec(written, name=body.__name__, pure=pure, operands=operands, **axis)
             return function_of(body(*operands, **axis), spec, declared.accelerators)
+
+        remembered = functools.lru_cache(256)(derive)  # so that a loop derives `+/` only once
 
         def apply(*operands: Any, axis: "Value | None" = None) -> Function:
             if axis is not None:
                 return derive(*operands, axis=array(axis))
-            reusable = len(operands) == 1 and spec_of(operands[0]).pure
-            return remembered(*operands) if reusable else derive(*operands)
+            if len(operands) == 1 and spec_of(operands[0]).pure:
+                return remembered(*operands)
+            return derive(*operands)
 
-        remembered = functools.lru_cache(256)(derive)
         declared: Any = functools.wraps(body)(apply)
-        declared.spec = Spec(glyph, 0, *_words(body), example)
+        declared.spec = _declared(body, glyph, example)
         declared.accelerators = []
         return declared
 
     return declare
 
 
+def _declared(body: Any, glyph: str, example: str) -> Spec:
+    """The Spec of a definition whose docstring reads "Title: meaning. Trap."."""
+    prose = (body.__doc__ or "").partition(">>>")[0]
+    title, _, rest = " ".join(prose.split()).partition(": ")
+    meaning, _, trap = rest.partition(". ")
+    return Spec(glyph, 0, body.__name__, title, meaning.removesuffix("."), trap, example)
+
+
 def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Function:
-    """Give `body` Arrays, and name the glyph and the shapes in its errors."""
+    """Wrap a definition in all that is common to every call.
+
+    The arguments become Arrays, the accelerators are offered the call, and any error is told the
+    glyph and the shapes. Every primitive passes through `call`, so it calls as little as it can.
+    """
     names = body.__code__.co_varnames[: body.__code__.co_argcount]
-    optional = len(body.__defaults__ or ()) > names.count("axis")
-    valence = 0 if optional else len(names) - names.count("axis")
+    takes_axis = "axis" in names
+    has_optional_argument = len(body.__defaults__ or ()) > takes_axis
+    valence = 0 if has_optional_argument else len(names) - takes_axis
+    spec = spec._replace(valence=valence)
     on_empty: Any = DYALOG_ON_EMPTY.get(spec.name)
 
-    def call(a: Value, b: Any = ..., /, *, axis: "Value | None" = None) -> Array:
+    def call(a: Value, b: Any = ..., /, *, axis: "Value | None" = None) -> Any:
         x = a if type(a) is Array else array(a)
-        y = b if type(b) is Array else None if b is ... else array(b)
+        if b is ...:
+            y = None
+            arguments: tuple[Array, ...] = (x,)
+        else:
+            y = b if type(b) is Array else array(b)
+            arguments = (x, y)
         try:
-            if valence == (2 if y is None else 1):
+            if valence and valence != len(arguments):
                 raise APLError("VALENCE ERROR", f"its number of arguments is {valence}")
             if axis is not None:
                 require(made.with_axis, "AXIS", "it takes no axis")
                 axis = array(axis)
-            needs_rule = on_empty and (x.size == 0 or (y is not None and y.size == 0))
-            if needs_rule and in_dyalog() and (result := on_empty(spec, x, y)) is not None:
-                return result  # type: ignore[no-any-return]
+            needs_rule = on_empty and not (x.size and arguments[-1].size) and in_dyalog()
+            if needs_rule and (result := on_empty(spec, x, y)) is not None:
+                return result
             for accelerator in () if PLAIN.get() else accelerators:
                 if (result := accelerator(spec, x, y, axis)) is not None:
-                    return result  # type: ignore[no-any-return]
-            if axis is not None:
-                return made.with_axis(*[x] if y is None else [x, y], axis=axis)  # type: ignore
+                    return result
+            if axis is not None and made.with_axis:
+                return made.with_axis(*arguments, axis=axis)
+            # Unlike body(*arguments), a plain call uses none of the C stack, so APL may recurse.
             return body(x) if y is None else body(x, y)
         except (FloatingPointError, OverflowError):
             error = APLError("DOMAIN ERROR", "the result is not a finite real number")
@@ -127,10 +151,12 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
             if spec.operands and raised.glyph:  # the operand has named itself
                 raise
             error = raised
-        error.glyph, error.shapes = spec.glyph, (x.shape,) if y is None else (x.shape, y.shape)
+        error.glyph = spec.glyph
+        error.shapes = tuple(argument.shape for argument in arguments)
         raise error
 
     made = cast(Function, call)
-    made.spec = spec = spec._replace(valence=valence)
-    made.accelerators, made.with_axis = accelerators, body if "axis" in names else None
+    made.spec = spec
+    made.accelerators = accelerators
+    made.with_axis = body if takes_axis else None
     return made

@@ -19,14 +19,24 @@ class APLError(ValueError):
     where = ""  # the APL line with a caret under it, when APL text is at fault
 
     def __init__(self, name: str, reason: str = "") -> None:
-        self.name, self.reason = name, reason
+        self.name = name
+        self.reason = reason
 
     def __str__(self) -> str:
-        shapes = " and ".join(f"({' '.join(map(str, shape))})" for shape in self.shapes)
-        noun = "shapes" if len(self.shapes) > 1 else "shape"
-        text = f"{self.name} in {self.glyph} on {noun} {shapes}" if self.glyph else self.name
-        text += f": {self.reason}" if self.reason else ""
-        return f"{text}\n{self.where}" if self.where else text
+        text = self.name
+        if self.glyph:
+            noun = "shapes" if len(self.shapes) > 1 else "shape"
+            text += f" in {self.glyph} on {noun} {' and '.join(map(spelled, self.shapes))}"
+        if self.reason:
+            text += f": {self.reason}"
+        if self.where:
+            text += f"\n{self.where}"
+        return text
+
+
+def spelled(shape: tuple[int, ...]) -> str:
+    """A shape as errors print it: (2 3)."""
+    return f"({' '.join(map(str, shape))})"
 
 
 def require(condition: object, kind: str, reason: str = "") -> None:
@@ -37,7 +47,12 @@ def require(condition: object, kind: str, reason: str = "") -> None:
 
 def within_limit(shape: tuple[int, ...], limit: int = MAX_NUMBERS) -> tuple[int, ...]:
     """Return `shape`, or refuse it before anything of that size is allocated."""
-    if abs(math.prod(filter(None, shape))) > limit:
+    lengths = filter(None, shape)  # without the 0s: an empty array's other axes count too
+    if abs(math.prod(lengths)) > limit:
         raise APLError("WS FULL", f"the result needs more than {limit:,} items")
     require(len(shape) <= MAX_AXES, "LIMIT", "the result has too many axes")
     return shape
+
+
+def within_depth(depth: int) -> None:
+    require(depth <= MAX_DEPTH, "LIMIT", f"the result is nested more than {MAX_DEPTH} deep")

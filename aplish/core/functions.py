@@ -8,11 +8,13 @@ from .arrays import (
     Array, Data, Value, array, axes_of, blanked, form, integers, numbers, pack, whole, wholes,
 )  # fmt: skip
 from .declare import primitive
-from .errors import MAX_DEPTH, MAX_LOOP, APLError, require, within_limit
+from .errors import MAX_LOOP, APLError, require, within_depth, within_limit
 from .scalars import close
 from .settings import IO, RL, STACKED_DEAL, accelerated, in_dyalog
 
-MULTIPLIER, MODULUS = 16807, 2**31 - 1  # of APL2's random link
+# APL2's random numbers: each draw multiplies ⎕RL, the random link, and keeps the remainder.
+MULTIPLIER = 16807
+MODULUS = 2**31 - 1
 
 
 @primitive("⍴", "⍴m")
@@ -28,7 +30,9 @@ def interval(a: Array) -> Array:
     require(min(counts, default=0) >= 0, "DOMAIN", "a count is negative")
     within_limit((*counts, len(counts)))
     indices = np.moveaxis(np.indices(counts), 0, -1) + IO.get()
-    return Array(indices[:, 0]) if len(counts) == 1 else Array(indices, (len(counts), 1))
+    if len(counts) == 1:
+        return Array(indices[:, 0])
+    return Array(indices, (len(counts), 1))  # as in ⍳2 3, each item is a vector of indices
 
 
 @primitive("↑", "7↑v")
@@ -40,7 +44,9 @@ def take(counts: Array, a: Array) -> Array:
     7 8 0 0
     """
     result = _with_axis_for_each(counts, a)
-    for axis, n in enumerate(within_limit(tuple(wholes(counts)))):
+    lengths = tuple(wholes(counts))
+    within_limit(lengths)
+    for axis, n in enumerate(lengths):
         start = 0 if n >= 0 else result.shape[axis] + n
         result = gather(result, axis, np.arange(start, start + abs(n)), a.prototype)
     return result
@@ -60,6 +66,7 @@ def drop(counts: Array, a: Array) -> Array:
 
 
 def _with_axis_for_each(counts: Array, a: Array) -> Array:
+    """`a`, which must have an axis for each count. A scalar is given them, of length 1."""
     require(a.rank in (0, len(wholes(counts))), "LENGTH", "one count for each axis is needed")
     return a if a.rank else a.reshaped((1,) * counts.size)
 
@@ -69,28 +76,37 @@ def replicate(counts: Array, a: Array) -> Array:
     """Replicate: each item as many times as its count says. `v[b]` on integers would index."""
     require(counts.rank <= 1, "RANK", "the counts are a vector")
     a = a if a.rank else a.reshaped((1,))
-    times, length = integers(numbers(counts)).ravel(), a.shape[-1]
-    uses_item = times >= 0  # a negative count gives fill instead
+    length = a.shape[-1]
+    times = integers(numbers(counts)).ravel()
     if len(times) == 1:
-        times, uses_item = times.repeat(length), uses_item.repeat(length)
+        times = times.repeat(length)
     else:
-        require(length in (1, uses_item.sum()), "LENGTH", "the counts do not match the items")
+        require(length in (1, (times >= 0).sum()), "LENGTH", "the counts do not match the items")
     within_limit((int(abs(times).sum(dtype=float)),))
-    places = np.where(uses_item, uses_item.cumsum() - 1 if length > 1 else 0, -1)
+    uses_item = times >= 0  # a negative count uses up no item, and gives fill: the place -1
+    items = uses_item.cumsum() - 1 if length > 1 else 0
+    places = np.where(uses_item, items, -1)
     return gather(a, a.rank - 1, np.repeat(places, np.abs(times)))
 
 
 def gather(a: Array, axis: int, places: Data, fill: Array | None = None) -> Array:
-    """The slices at `places` along `axis`. Outside `a` is `fill`, or else each row's prototype."""
-    before, length, after = a.shape[:axis], a.shape[axis], a.shape[axis + 1 :]
+    """The slices at `places` along `axis`, counted from 0.
+
+    A place outside `a` gives `fill`, or by default the prototype of the row that it is in.
+    """
+    before = a.shape[:axis]
+    length = a.shape[axis]
+    after = a.shape[axis + 1 :]
     within_limit((*before, len(places), *after, *a.cell))
     outside = (places < 0) | (places >= length)
     if outside.any():  # put a slice of fill at the end, and point there
-        padding = pack([a.prototype if fill is None else fill], ())
         if fill is None and a.size:
             padding = blanked(a.like(a.data.take([0], axis)))
+        else:
+            padding = pack([a.prototype if fill is None else fill], ())
         a = join([a, padding.stretched((*before, 1, *after))], axis)
-    return a.like(a.data.take(np.where(outside, length, places), axis))
+        places = np.where(outside, length, places)
+    return a.like(a.data.take(places, axis))
 
 
 @accelerated
@@ -99,10 +115,13 @@ def brackets(a: Array, indices: Sequence["Value | slice"]) -> Array:
     try:
         require(len(indices) == a.rank, "RANK", "one index for each axis is needed")
         places = [positions(i, length) for i, length in zip(indices, a.shape, strict=True)]
-        dims = within_limit(sum((p.shape for p in places), ()) + a.cell)
-        return a.like(a.data[np.ix_(*[p.ravel() for p in places]) or ...].reshape(dims))
+        dims = sum((p.shape for p in places), ()) + a.cell  # the indices' shapes, end to end
+        within_limit(dims)
+        grid = np.ix_(*[p.ravel() for p in places])
+        return a.like(a.data[grid or ...].reshape(dims))  # `...` keeps a scalar an ndarray
     except APLError as error:
-        error.glyph, error.shapes = "[]", (a.shape,)
+        error.glyph = "[]"
+        error.shapes = (a.shape,)
         raise
 
 
@@ -121,24 +140,29 @@ def catenate(a: Array, b: Array) -> Array:
     """Catenate: the two, joined along the last axis. A scalar extends to a whole column."""
     rank = max(a.rank, b.rank, 1)
     require(all(x.rank in (0, rank - 1, rank) for x in (a, b)), "RANK", "the ranks differ")
-    rows, *others = {x.shape[: rank - 1] for x in (a, b) if x.rank} or {()}
-    require(not others, "LENGTH", "the other axes differ")
+    other_axes = {x.shape[: rank - 1] for x in (a, b) if x.rank}
+    require(len(other_axes) <= 1, "LENGTH", "the other axes differ")
+    rows = other_axes.pop() if other_axes else ()
+    # An argument of lower rank becomes one column.
     parts = [x if x.rank == rank else x.stretched(rows).reshaped((*rows, 1)) for x in (a, b)]
     return join(parts, rank - 1)
 
 
 def join(parts: Sequence[Array], axis: int) -> Array:
     """Arrays of the same rank, end to end along `axis`."""
-    length, last = sum(part.shape[axis] for part in parts), parts[-1]
-    lengths = within_limit((*last.shape[:axis], length, *last.shape[axis + 1 :]))
+    model = parts[-1]  # of the other axes, and of the prototype if all the parts are empty
+    length = sum(part.shape[axis] for part in parts)
+    lengths = (*model.shape[:axis], length, *model.shape[axis + 1 :])
+    within_limit(lengths)
     filled = [part for part in parts if part.size]
-    if len({(x.levels, x.cell, x.text, x.ragged) for x in filled}) == 1:
+    item_forms = {(x.levels, x.cell, x.text, x.ragged) for x in filled}
+    if len(item_forms) == 1:
         within_limit(lengths + filled[0].cell)
         return filled[0].like(np.concatenate([part.data for part in filled], axis))
-    if not filled and in_dyalog():  # its type is the left's, unless only the right has a length
-        last = next((part for part in parts if part.shape[axis]), parts[0])
-    boxes = [np.fromiter(part.items(), object).reshape(part.shape) for part in parts]
-    return pack(list(np.concatenate(boxes, axis).flat), lengths, last.prototype)
+    if not filled and in_dyalog():  # Dyalog keeps the left's, unless only the right has a length
+        model = next((part for part in parts if part.shape[axis]), parts[0])
+    items = [np.fromiter(part.items(), object).reshape(part.shape) for part in parts]
+    return pack(list(np.concatenate(items, axis).flat), lengths, model.prototype)
 
 
 @primitive("⊂", "⊂[2]m")
@@ -149,35 +173,41 @@ def enclose(a: Array, axis: Array | None = None) -> Array:
 
 def enclosed(a: Array, inner: Sequence[int]) -> Array:
     """`a` with the axes `inner`, counted from 0, moved into its items."""
-    require(a.depth < MAX_DEPTH, "LIMIT", f"the result is nested more than {MAX_DEPTH} deep")
+    within_depth(a.depth + 1)
     rank = a.rank - len(inner)
     data = np.moveaxis(a.data, inner, range(rank, a.rank))
-    if not a.ragged:
+    if not a.ragged:  # the same data, with one more level
         return Array(data, (rank, len(inner), *a.levels[1:]))
-    items = [a.like(data[(*place, ...)]) for place in np.ndindex(data.shape[:rank])]
+    outer = data.shape[:rank]
+    items = [a.like(data[(*place, ...)]) for place in np.ndindex(outer)]
     model = None if items else pack([a.prototype], ()).stretched(data.shape[rank:])
-    return pack(items, data.shape[:rank], model)
+    return pack(items, outer, model)
 
 
 @primitive("⊃", "⊃v b")
 def disclose(a: Array) -> Array:
     """Disclose: one level less, the items' axes becoming the last ones. Short items are padded."""
-    if not a.ragged:
+    if not a.ragged:  # the same data, with its first two levels as one
         return Array(a.data, (sum(a.levels[:2]), *a.levels[2:]))
     items = a.items() or [a.prototype]
     rank = max(item.rank for item in items)
     require(all(item.rank in (0, rank) for item in items), "RANK", "the items differ in rank")
     widest = np.max([item.shape or (1,) * rank for item in items], axis=0).tolist()
-    if 0 in within_limit((*a.shape, *widest)):
-        return pack([], (*a.shape, *widest), items[0].prototype)
+    lengths = (*a.shape, *widest)
+    within_limit(lengths)
+    if 0 in lengths:
+        return pack([], lengths, items[0].prototype)
     rows = [take(widest, item).reshaped((1, *widest)) for item in items]
-    return join(rows, 0).reshaped((*a.shape, *widest))
+    return join(rows, 0).reshaped(lengths)
 
 
 @primitive("↑", "↑v b")
 def first(a: Array) -> Array:
     """First: the first item, opened. If there is none, it gives the prototype."""
-    return a.like(a.data[(0,) * a.rank + (...,)]).items()[0] if a.size else a.prototype
+    if not a.size:
+        return a.prototype
+    corner = (0,) * a.rank + (...,)
+    return a.like(a.data[corner]).items()[0]
 
 
 @primitive("∊", "∊v m")
@@ -186,7 +216,8 @@ def enlist(a: Array) -> Array:
     if not a.ragged:
         return Array(a.data.ravel())
     parts = [enlist(item) for item in a.items()] or [take(0, enlist(a.prototype))]
-    return join([part for part in parts if part.size] or parts[:1], 0)
+    filled = [part for part in parts if part.size]
+    return join(filled or parts[:1], 0)
 
 
 @primitive("≡", "v≡b")
@@ -194,9 +225,11 @@ def match(a: Array, b: Array) -> Array:
     """Match: 1 if the arrays are the same in shape, nesting and contents. ⎕CT applies."""
     if form(a) != form(b):
         return array(False)
-    if a.ragged:
-        return array(all(map(match, a.items() or [a.prototype], b.items() or [b.prototype])))
-    return Array(close(a.data, b.data).all())
+    if not a.ragged:
+        return Array(close(a.data, b.data).all())
+    if not a.size:
+        return match(a.prototype, b.prototype)
+    return array(all(map(match, a.items(), b.items())))
 
 
 @primitive("⍳", "v⍳⌊/v")
@@ -208,7 +241,8 @@ def index_of(items: Array, wanted: Array) -> Array:
     2 4
     """
     require(items.rank <= 1, "RANK", "the left argument is a vector")
-    known, places = items.items(), []
+    known = items.items()
+    places = []
     for item in wanted.items():
         matches = (i for i, other in enumerate(known) if match(other, item))
         places.append(next(matches, len(known)) + IO.get())
@@ -219,31 +253,44 @@ def index_of(items: Array, wanted: Array) -> Array:
 def without(a: Array, b: Array) -> Array:
     """Without: the left, less the items on the right. `np.setdiff1d` sorts, and drops repeats."""
     require(a.rank <= 1 and b.rank <= 1, "RANK", "vectors are needed")
-    return replicate(index_of(b, a) == b.size + IO.get(), a)
+    is_missing = index_of(b, a) == b.size + IO.get()
+    return replicate(is_missing, a)
 
 
 @primitive("⍋", "⍋v")
 def grade_up(a: Array) -> Array:
     """Grade up: the indices that would sort it. Equal items keep their order."""
     require(a.rank and a.depth == 1 and not a.ragged, "DOMAIN", "a simple array is needed")
-    return array(sorted(range(len(a)), key=a.data.tolist().__getitem__)) + IO.get()
+    rows = a.data.tolist()
+    order = sorted(range(len(rows)), key=lambda i: rows[i])
+    return array(order) + IO.get()
 
 
 @primitive("?", "+/5?5", pure=False)
 def deal(count: Array, size: Array) -> Array:
     """Deal: `k?n` draws k of `⍳n` without repeats. Each APL system draws in its own way."""
-    k, n, hand = whole(count), whole(size), STACKED_DEAL.get()
+    k = whole(count)
+    n = whole(size)
     require(0 <= k <= n, "DOMAIN", f"{k} cannot be dealt from {n}")
-    if hand is None:
-        hand, moved = [], dict[int, int]()  # The deck is n, n-1, …, 1, but for the cards moved.
-        for i in range(*within_limit((k,), MAX_LOOP)):
-            RL.set(RL.get() * MULTIPLIER % MODULUS)
-            j = i + (n - i) * RL.get() // MODULUS
-            hand.append(moved.get(j, n - j))
-            moved[j] = moved.get(i, n - i)
-    fits = len(set(hand)) == len(hand) == k and all(0 < i <= n for i in hand)
+    dealt = STACKED_DEAL.get()
+    if dealt is None:
+        dealt = _shuffled(k, n)
+    fits = len(set(dealt)) == len(dealt) == k and all(0 < i <= n for i in dealt)
     require(fits, "DOMAIN", f"the stacked deal is not {k} different numbers from 1 to {n}")
-    return array(hand) + (IO.get() - 1)
+    return array(dealt) + (IO.get() - 1)
+
+
+def _shuffled(k: int, n: int) -> list[int]:
+    """The first k cards of n, n-1, …, 1, when each in turn is swapped with a random later one."""
+    within_limit((k,), MAX_LOOP)
+    dealt = []
+    swapped: dict[int, int] = {}  # by place, each card that has moved; n may be huge
+    for i in range(k):
+        RL.set(RL.get() * MULTIPLIER % MODULUS)
+        j = i + (n - i) * RL.get() // MODULUS
+        dealt.append(swapped.get(j, n - j))
+        swapped[j] = swapped.get(i, n - i)
+    return dealt
 
 
 def holds(condition: Value) -> bool:

@@ -40,7 +40,8 @@ def outer(f: Operand) -> Definition:
     """
 
     def derived(a: Array, b: Array) -> Array:
-        shape = within_limit(a.shape + b.shape, MAX_LOOP)
+        shape = a.shape + b.shape
+        within_limit(shape, MAX_LOOP)
         if spec_of(f).kernel and not b.size:  # an empty right argument keeps its structure
             return pack([], shape, blanked(b.prototype, 0))
         return _results(f, itertools.product(a.items(), b.items()), shape)
@@ -58,14 +59,16 @@ def reduce(f: Operand, *, axis: Array | None = None) -> Definition:
     """
 
     def derived(a: Array) -> Array:
-        along = range(a.rank)[-1:] if axis is None else axes_of(axis, a.rank)
+        along = _last_axis(a) if axis is None else axes_of(axis, a.rank)
         require(axis is None or len(along) == 1, "AXIS", "one axis is needed")
-        rows, identity = enclosed(a, along), spec_of(f).identity
+        rows = enclosed(a, along)
+        identity = spec_of(f).identity
         if rows.prototype.size == 0 and identity is not None:
             return array(identity).stretched(rows.shape)
         require(a.size or not rows.size, "DOMAIN", "there is nothing to reduce, and no identity")
         within_limit(a.shape, MAX_LOOP)
-        return pack([fold(f, row.items()) for row in rows.items()], rows.shape, a.prototype)
+        results = [fold(f, row.items()) for row in rows.items()]
+        return pack(results, rows.shape, a.prototype)
 
     return derived
 
@@ -83,22 +86,32 @@ def inner(f: Operand, g: Operand) -> Definition:
     """Inner product: `f/row g column`, for each row and column. `∧.=` compares them."""
 
     def derived(a: Array, b: Array) -> Array:
-        rows, columns = enclosed(a, range(a.rank)[-1:]), enclosed(b, range(b.rank)[:1])
+        rows = enclosed(a, _last_axis(a))
+        columns = enclosed(b, [0] if b.rank else [])
         if not rows.size or not columns.size:
             return pack([], rows.shape + columns.shape)
-        fits = a.shape[-1:] == b.shape[:1] or 1 in (a.size, b.size) or not spec_of(g).kernel
-        require(fits, "LENGTH", "the last axis on the left must match the first on the right")
+        if spec_of(g).kernel:  # any other function has its own rule on lengths
+            fits = a.shape[-1:] == b.shape[:1] or 1 in (a.size, b.size)
+            require(fits, "LENGTH", "the last axis on the left must match the first on the right")
         return each(reduce(f))(outer(g)(rows, columns))
 
     return derived
 
 
+def _last_axis(a: Array) -> list[int]:
+    return [a.rank - 1] if a.rank else []
+
+
 def _results(f: Operand, calls: Iterable[tuple[Array, ...]], shape: Shape) -> Array:
     """The array of what `f` gives for each set of arguments."""
-    results, total = [], 0
-    for x in calls:  # Unlike f(*x), a plain call uses none of the C stack, so `f` may recurse.
-        results.append(array(f(x[0]) if len(x) == 1 else f(x[0], x[1])))
-        (total,) = within_limit((total + results[-1].data.size,))
+    results = []
+    total_size = 0
+    for x in calls:
+        # Unlike f(*x), a plain call uses none of the C stack, so `f` may recurse.
+        result = array(f(x[0]) if len(x) == 1 else f(x[0], x[1]))
+        results.append(result)
+        total_size += result.data.size
+        within_limit((total_size,))
     return pack(results, shape)
 
 

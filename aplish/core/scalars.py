@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Array, Data, Shape, blanked, integers, pack
 from .declare import Function, primitive
-from .errors import APLError, require
+from .errors import APLError, require, spelled
 from .settings import CT, in_dyalog
 
 SMALL_WHOLE = 2**46  # below this, Dyalog's ⎕CT takes no two whole numbers for equal
@@ -39,22 +39,28 @@ def pervade(kernel: Callable[..., Data], *arguments: Array) -> Array:
         return blanked(arguments[0] if arguments[-1].size else arguments[-1], 0)
     if any(a.depth > 1 or a.ragged for a in arguments):
         return pack([pervade(kernel, *items) for items in paired(shape, *arguments)], shape)
-    compares = kernel in (equal.spec.kernel, not_equal.spec.kernel)
-    require(compares or not any(a.text for a in arguments), "DOMAIN", "numbers are needed")
+    takes_text = kernel in (equal.spec.kernel, not_equal.spec.kernel)
+    require(takes_text or not any(a.text for a in arguments), "DOMAIN", "numbers are needed")
     with np.errstate(all="raise", under="ignore"):
-        return Array(np.reshape(kernel(*[a.data for a in arguments]), shape))
+        result = kernel(*[a.data for a in arguments])
+    return Array(np.reshape(result, shape))
 
 
 def conform(a: Shape, b: Shape) -> Shape:
     """The shape in which two arguments meet. One of a single item extends to the other's."""
-    if a == b or (math.prod(a) == 1 and math.prod(b) != 1):
-        return b
-    if math.prod(a) == 1 and b != ():  # each has one item, and Dyalog keeps the higher rank
-        return a if len(a) > len(b) and in_dyalog() else b
-    if math.prod(b) == 1:
+    if a == b:
         return a
-    reason = " meets ".join(f"shape ({' '.join(map(str, shape))})" for shape in (a, b))
-    raise APLError("LENGTH ERROR" if len(a) == len(b) else "RANK ERROR", reason)
+    a_is_single = math.prod(a) == 1
+    b_is_single = math.prod(b) == 1
+    if a_is_single and b_is_single:  # APL2 keeps the right's shape, and Dyalog the higher rank
+        keeps_left = b == () or (len(a) > len(b) and in_dyalog())
+        return a if keeps_left else b
+    if a_is_single:
+        return b
+    if b_is_single:
+        return a
+    name = "LENGTH ERROR" if len(a) == len(b) else "RANK ERROR"
+    raise APLError(name, f"shape {spelled(a)} meets shape {spelled(b)}")
 
 
 def paired(shape: Shape, *arguments: Array) -> list[tuple[Array, ...]]:
@@ -65,10 +71,10 @@ def paired(shape: Shape, *arguments: Array) -> list[tuple[Array, ...]]:
 
 def exact(ufunc: Any, *arguments: Data) -> Data:
     """Apply `ufunc` in integers if they are given and the results fit, and else in floats."""
-    rough: Data = ufunc(*arguments, dtype=float)
+    in_floats: Data = ufunc(*arguments, dtype=float)
     has_floats = any(a.dtype.kind == "f" for a in arguments)
-    if has_floats or not is_held_as_integer(abs(rough).max(initial=0)):
-        return rough
+    if has_floats or not is_held_as_integer(abs(in_floats).max(initial=0)):
+        return in_floats
     return np.asarray(ufunc(*arguments, dtype=np.int64))
 
 
@@ -87,8 +93,9 @@ def close(a: Data, b: Data) -> Data:
 
 
 def booleans(a: Data) -> Data:
-    require(((integers(a) == 0) | (integers(a) == 1)).all(), "DOMAIN", "only 0 and 1 are allowed")
-    return np.asarray(integers(a) == 1)
+    a = integers(a)
+    require(((a == 0) | (a == 1)).all(), "DOMAIN", "only 0 and 1 are allowed")
+    return np.asarray(a == 1)
 
 
 @scalar("+", "b+b", infix="+", identity=0)
@@ -118,14 +125,17 @@ def times(a: Data, b: Data) -> Data:
 @scalar("÷", "v÷2", infix="/", identity=1)
 def divide(a: Data, b: Data) -> Data:
     """Divide: the left over the right. `0÷0` is 1, and any other `x÷0` a DOMAIN ERROR."""
-    require(not ((b == 0) & (a != 0)).any(), "DOMAIN", "division by 0")
-    return np.divide(np.where(b == 0, 1, a), np.where(b == 0, 1, b))
+    by_zero = b == 0
+    require(not (by_zero & (a != 0)).any(), "DOMAIN", "division by 0")
+    return np.divide(np.where(by_zero, 1, a), np.where(by_zero, 1, b))
 
 
 @scalar("*", "v*2", infix="**", identity=1)
 def power(a: Data, b: Data) -> Data:
     """Power: the left raised to the right. `*` is not multiplication."""
-    return exact(np.power, a, b.astype(float) if (b < 0).any() else b)
+    if (b < 0).any():  # NumPy raises no integer to a negative power
+        b = b.astype(float)
+    return exact(np.power, a, b)
 
 
 @scalar("⌊", "3⌊v", identity=float(np.finfo(float).max))

@@ -15,11 +15,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 IO = ContextVar("⎕IO", default=1)  # index origin
 CT = ContextVar("⎕CT", default=1e-13)  # comparison tolerance
 RL = ContextVar("⎕RL", default=16807)  # random link
-STACKED_DEAL: ContextVar[Sequence[int] | None] = ContextVar("what Deal is to give", default=None)
+# The indices, counted from 1, that `k?n` returns instead of random ones.
+STACKED_DEAL: ContextVar[Sequence[int] | None] = ContextVar("stacked deal", default=None)
 PLAIN = ContextVar("whether accelerators are off", default=False)
 CALLS = ContextVar("the functions that have not yet returned", default=0)
 
-_lock = threading.Lock()
+_FRAMES_PER_CALL = 16  # how many Python calls one APL call may take
+_lock = threading.Lock()  # for the recursion limit, which all threads share
 
 
 def in_dyalog() -> bool:
@@ -45,7 +47,10 @@ def plain() -> Iterator[None]:
 
 
 def accelerated(definition: F) -> F:
-    """Try the function's `accelerators` first. Each gives the same answer sooner, or None."""
+    """Give a function that is no primitive a list of `accelerators`, which are tried before it.
+
+    Each gives the same answer sooner, or None.
+    """
 
     def call(*arguments: Any) -> Any:
         for accelerator in () if PLAIN.get() else made.accelerators:
@@ -64,10 +69,10 @@ def deeper(calls: int = 1) -> Iterator[None]:
     require(CALLS.get() + calls <= MAX_CALLS, "LIMIT", "calls are nested more than 20,000 deep")
     token = CALLS.set(CALLS.get() + calls)
     with _lock:
-        sys.setrecursionlimit(sys.getrecursionlimit() + 16 * calls)
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_CALL * calls)
     try:
         yield
     finally:
         CALLS.reset(token)
         with _lock:
-            sys.setrecursionlimit(sys.getrecursionlimit() - 16 * calls)
+            sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_CALL * calls)

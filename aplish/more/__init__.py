@@ -1,9 +1,33 @@
-"""The other glyphs, the axis forms, format and display. They are built on the core."""
+"""The other glyphs, the axis forms, format and display. They are built on the core.
+
+Primitives, each declared as the core's are:
+
+    scalars      the other scalar functions, such as `⌈ | ○ ! ∧`
+    structure    measuring and rearranging: `⍴ ≢ ≡ ⌽ ⍉`
+    selection    choosing by place: `⌷ ⊃ ⊂ \\`
+    search       comparing whole items: `∊ ∪ ∩ ⍷ ⍒`
+    algebra      `⊥ ⊤ ⌹`
+    formatting   `⍕`
+    chance       `?`
+    operators    `⍨`, scan and N-wise reduce
+    axis         `f[axis]`, for the core's primitives
+    dyalog/      where Dyalog has another rule, or APL2 has none
+
+What translated programs call besides:
+
+    assignment   `v[i]←x`, and selective assignment
+    calling      for dfns, trains and control structures
+    defined      for ∇ functions
+    events       raising and trapping errors
+    system       the system variables
+
+For Python callers, `display` draws an array, and `compare` says whether two answers are the same.
+"""
 
 from collections.abc import Iterable
 from typing import Any, TypeGuard
 
-from ..core.arrays import Array
+from ..core.arrays import extras
 from ..core.declare import DYALOG_ON_EMPTY, Function, spec_of
 from . import axis, display
 from .dyalog import empties
@@ -22,7 +46,7 @@ def install(scalar_functions: Iterable[Function]) -> None:
     for function in scalar_functions:
         if function.spec.valence == 2:
             function.with_axis = axis.scalar_along(function)
-    methods: dict[str, Any] = {"__repr__": display.summary, "__format__": display.formatted}
-    methods |= {"_repr_html_": display.as_html, "scattered": scattered}
-    for name, method in methods.items():
-        setattr(Array, name, method)
+    extras.summary = display.summary
+    extras.as_html = display.as_html
+    extras.formatted = display.formatted
+    extras.scattered = scattered

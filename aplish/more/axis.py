@@ -25,7 +25,8 @@ def first_axis(axis: Array | None, a: Array) -> Array | int | None:
 
 def new_axis(axis: Array, rank: int) -> int | None:
     """Where a fractional axis such as [0.5] puts a new one; None for any other."""
-    if axis.data.size != 1 or axis.depth > 1 or axis.data.dtype != float or not axis.data % 1:
+    is_one_float = axis.data.size == 1 and axis.depth <= 1 and axis.data.dtype == float
+    if not is_one_float or axis.data % 1 == 0:
         return None
     place = math.ceil(axis) - IO.get()
     require(0 <= place <= rank, "AXIS", "the new axis is out of range")
@@ -38,6 +39,7 @@ def moved(a: Array, source: int, target: int) -> Array:
 
 
 def omitted(lengths: Shape, axis: int) -> Shape:
+    """A shape without one of its axes."""
     return lengths[:axis] + lengths[axis + 1 :]
 
 
@@ -69,7 +71,8 @@ def _take_along(counts: Array, a: Array, axis: Array) -> Array:
     """Each row along an axis is padded with its own prototype."""
     for i, n in _counts_by_axis(counts, a, axis).items():
         start = 0 if n >= 0 else a.shape[i] + n
-        a = gather(a, i, start + np.arange(*within_limit((abs(n),))))
+        within_limit((n,))
+        a = gather(a, i, start + np.arange(abs(n)))
     return a
 
 

@@ -17,11 +17,14 @@ def to_json(value: Value) -> Any:
     if a.depth > 1 or a.ragged:
         items = [to_json(item) for item in a.items()]
     else:
+        # NumPy gives the character NUL as "", and a Boolean as False or True.
         items = [(x or "\0") if a.text else x + 0 for x in a.data.ravel().tolist()]
     if a.depth == 0:
         return items[0]
     result = {"shape": list(a.shape), "items": items}
-    return result if items else result | {"prototype": to_json(a.prototype)}
+    if not items:
+        result["prototype"] = to_json(a.prototype)
+    return result
 
 
 def boxed(value: Value, most: int | None = None) -> str:
@@ -29,6 +32,7 @@ def boxed(value: Value, most: int | None = None) -> str:
     return "\n".join(line.rstrip() for line in _picture(array(value), most, inside=False))
 
 
+# How `show` draws a value.
 RENDER: ContextVar[Callable[[Array], str]] = ContextVar("render", default=boxed)
 
 
@@ -42,10 +46,10 @@ def show(value: Value) -> Array:
 
 
 def _picture(a: Array, most: int | None, *, inside: bool) -> list[str]:
-    """Lines of equal length."""
+    """An array as lines of equal length. `inside` says that it is an item of another."""
     kept = list(a.shape if most is None else (min(n, most) for n in a.shape))
     if a.text and a.depth == 1 and most:
-        kept[-1] = min(a.shape[-1], 8 * most)
+        kept[-1] = min(a.shape[-1], 8 * most)  # characters are narrow, so more of them fit
     part = take(kept, a) if kept != list(a.shape) else a
     if a.depth <= 1 or not a.size:
         lines = lines_of(part) if a.size else [""]
@@ -57,7 +61,7 @@ def _picture(a: Array, most: int | None, *, inside: bool) -> list[str]:
     if kept[:-1] != list(a.shape[:-1]):
         lines.append("⋮")
     lines = _padded(lines, max(map(len, lines)), len(lines))
-    return _framed(lines, a) if a.depth > 1 or (inside and a.depth) else lines
+    return _in_a_box(lines, a) if a.depth > 1 or (inside and a.depth) else lines
 
 
 def _grid(cells: list[list[str]], a: Array) -> list[str]:
@@ -68,14 +72,16 @@ def _grid(cells: list[list[str]], a: Array) -> list[str]:
     for start in range(0, len(cells), count):
         row = cells[start : start + count]
         height = max(map(len, row))
-        row = [[""] * (len(cell) == 1 < height) + cell for cell in row]  # level with the contents
+        if height > 1:  # a bare number stands level with the contents of its neighbours' boxes
+            row = [["", *cell] if len(cell) == 1 else cell for cell in row]
         blocks = [_padded(cell, width, height) for cell, width in zip(row, widths, strict=True)]
-        lines += [""] * (a.rank > 2 and start > 0 and start % math.prod(a.shape[-2:]) == 0)
+        if start > 0 and start % math.prod(a.shape[-2:]) == 0:  # a new plane
+            lines.append("")
         lines += [" ".join(parts) for parts in zip(*blocks, strict=True)]
     return lines
 
 
-def _framed(lines: list[str], a: Array) -> list[str]:
+def _in_a_box(lines: list[str], a: Array) -> list[str]:
     """A box. Its top has → for a last axis and its side ↓ for another; ⊖ and ⌽ if empty."""
     width = max(len(lines[0]), 1)
     top = "─" if a.rank == 0 else "→" if a.shape[-1] else "⊖"
@@ -90,13 +96,14 @@ def _padded(lines: list[str], width: int, height: int) -> list[str]:
 
 def summary(a: Array) -> str:
     """The whole of a small array; the start of a large one, and its shape."""
-    if _weight(a) <= 1000:
+    if _count_leaves(a) <= 1000:
         return boxed(a)
     return f"{boxed(a, 8)}\nshape {' '.join(map(str, a.shape)) or '(scalar)'}, depth {a.depth}"
 
 
-def _weight(a: Array) -> int:
-    return sum(map(_weight, a.items()[:1001])) if a.ragged else max(a.data.size, a.size)
+def _count_leaves(a: Array) -> int:
+    """How many numbers and characters there are, counted no further than `summary` needs."""
+    return sum(map(_count_leaves, a.items()[:1001])) if a.ragged else max(a.data.size, a.size)
 
 
 def as_html(a: Array) -> str:

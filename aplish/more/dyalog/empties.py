@@ -13,6 +13,7 @@ from ..axis import axis_of, omitted
 from ..defined import NO_VALUE
 from ..selection import replicate_first
 
+# By a function's name. The identity of `,` is `0/prototype`, and that of `⌽` is all 0s.
 EMPTIED_BY = {"catenate": replicate, "union": replicate, "catenate_first": replicate_first}
 IDENTITIES = {
     **dict.fromkeys(("encode_exactly", "rotate", "rotate_first"), 0),
@@ -39,8 +40,9 @@ def _reduce(spec: Spec, a: Array, b: None) -> Array:
 
 
 def _identity(f: Operand, prototype: Array) -> Array:
+    """What `f/` gives for a row with no items."""
     spec, axis = spec_of(f), None
-    if spec.name == "along":
+    if spec.name == "along":  # such as ,[1]
         spec, axis = spec_of(spec.operands[0]), spec.operands[1]
     if spec.name in EMPTIED_BY:
         return EMPTIED_BY[spec.name](0, prototype, axis=axis)
@@ -50,7 +52,7 @@ def _identity(f: Operand, prototype: Array) -> Array:
 
 
 def _tried(f: Operand, arguments: list[Array], shape: Shape) -> Array | None:
-    """An empty array of what `f` gives. A defined function may fail here, and a primitive not."""
+    """An empty array of what `f` gives. A defined function's error stands; a primitive's not."""
     try:
         model = f(*arguments)
     except APLError:

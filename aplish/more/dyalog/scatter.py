@@ -27,13 +27,15 @@ def scattered(a: Array, indices: Array) -> Array:
     if _reaches(a, indices):
         require(not hasattr(a, "is_places"), "NONCE", "assignment by reach indexing; use @")
         return each(lambda index: pick(_path(a, index), a))(indices)
-    columns, offsets = np.moveaxis(numbers(disclose(indices)), -1, 0), np.zeros(indices.shape, int)
+    columns = np.moveaxis(numbers(disclose(indices)), -1, 0)  # one for each axis
+    offsets = np.zeros(indices.shape, int)
     for column, length in zip(columns, a.shape, strict=True):
         offsets = offsets * length + positions(column, length)
     return ravel(a)[offsets + IO.get()]
 
 
 def _reaches(a: Array, indices: Array) -> bool:
+    """Whether the indices are paths into the items, and not just places in `a`."""
     return indices.depth > 1 and (indices.depth > 2 or indices.cell != (a.rank,))
 
 
