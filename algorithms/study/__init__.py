@@ -12,5 +12,6 @@ plain NumPy. What the parts share comes first:
     analysis/    `analyze`: the handout's study, done on any table
     exercises/   `exercise` and `check`: a student's NumPy for one of the six
     lesson/      `lesson`: a page that steps through the six
-    cli          the command line, which `__main__` starts
+    cli          the list of commands, which `__main__` starts
+    commands/    a module for each command
 """

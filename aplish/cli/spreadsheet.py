@@ -2,25 +2,23 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 FORMULA = tuple("=+-@\t\r")  # a spreadsheet runs a cell that starts with one of these
 
 
-def csv_text(header: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
+def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Text is quoted, so that a spreadsheet that splits on semicolons cannot cut it in two."""
     out = io.StringIO()
     print(",".join(header), end="\r\n", file=out)
-    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_escaped, row) for row in rows)
     return out.getvalue()
 
 
-def csv_file(header: Iterable[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = csv_text(header, rows)
-    return text.encode(
-        "ascii" if text.isascii() else "utf-8-sig", "replace"
-    )  # Excel needs the mark
+def csv_bytes(text: str) -> bytes:
+    """Excel reads a file as UTF-8 only if it starts with a byte-order mark."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
-def _inert(cell: object) -> object:
+def _escaped(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA) else cell

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from aplish.cli.tables.files import decoded, read_text
+from aplish.cli.files import decoded, read_text
 from aplish.cli.tables.reader import read_table
 
 CYRILLIC = ["Проба", "шум", "А", "t,°С", "образец№1", "pHсреды"]

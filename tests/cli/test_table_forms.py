@@ -10,7 +10,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from aplish.cli.tables.options import Options, TableError
+from aplish.cli.files import FileError
+from aplish.cli.tables.options import Options
 from aplish.cli.tables.reader import read_table
 
 from .tables.messy import Messy, outcomes
@@ -173,14 +174,14 @@ DOUBTFUL = {
 
 @pytest.mark.parametrize("cause", DOUBTFUL)
 def test_what_is_not_labelled_is_a_question(cause, read):
-    with pytest.raises(TableError, match=cause):
+    with pytest.raises(FileError, match=cause):
         read(DOUBTFUL[cause])
 
 
 @pytest.mark.parametrize("cause", DOUBTFUL)
 def test_each_way_out_works(cause, tmp_path):
     (tmp_path / "t").write_text(DOUBTFUL[cause], "utf-8")
-    with pytest.raises(TableError) as refusal:
+    with pytest.raises(FileError) as refusal:
         read_table(tmp_path / "t", keep_counters=False)
     assert bool(outcomes(tmp_path / "t")) == ("pass --" in str(refusal.value))
 
@@ -213,7 +214,7 @@ def test_spectra_that_drift_are_data_and_their_clock_is_not(bands, read):
         return "\n".join(",".join(map(str, row)) for row in values)
 
     assert read(text(spectra)).values.tolist() == spectra.tolist()
-    with pytest.raises(TableError, match=f"pass --columns 2-{bands + 1} to leave"):
+    with pytest.raises(FileError, match=f"pass --columns 2-{bands + 1} to leave"):
         read(text(np.hstack([60 * time, spectra])))
 
 
@@ -253,12 +254,12 @@ def test_a_statistic_with_no_name_is_a_question(name, at_top, read):
     summary = [statistic(column) for column in zip(*values, strict=True)]
     rows = [summary, *values] if at_top else [*values, summary]
     text = "\n".join(",".join(f"{number:.4f}" for number in row) for row in rows)
-    with pytest.raises(TableError, match=f"pass --rows {'2-9' if at_top else '1-8'} to leave"):
+    with pytest.raises(FileError, match=f"pass --rows {'2-9' if at_top else '1-8'} to leave"):
         read(text)
 
 
 def test_the_question_names_all_the_summaries(read):
-    with pytest.raises(TableError, match="pass --rows 1-8 to leave"):
+    with pytest.raises(FileError, match="pass --rows 1-8 to leave"):
         read(SPACED + "6.12 6.482 6.043\n" + " ".join(map(str, np.std(VALUES, axis=0).round(3))))
 
 
@@ -287,7 +288,7 @@ def test_a_name_like_a_summary_is_a_name(names, read):
 def test_a_remark_that_columns_leaves_out_is_no_summary(read):
     text = table("a,b,c,note", "{a},{b},{c},{i}", ["ok", "average", "total loss", *"vwxyz"])
     assert read(text, columns="a,b,c").values.tolist() == VALUES
-    with pytest.raises(TableError, match="pass --rows 2-9 to leave"):
+    with pytest.raises(FileError, match="pass --rows 2-9 to leave"):
         read(NAMED + "Mean,6.12,6.482,6.043\nSD,2.7,2.5,2.4\n", columns="a,b,c")
 
 
@@ -309,14 +310,14 @@ def test_the_options_answer_the_questions(read):
     assert read(DOUBTFUL["a header of numbers"], rows="1-").values.shape == (9, 3)
     assert read(DOUBTFUL["'Max' looks like"], rows="1-9").values.tolist() == VALUES
     assert read(DOUBTFUL["'Max' looks like"], rows="1-10").names[-1] == "Max"
-    with pytest.raises(TableError, match="summary"):
+    with pytest.raises(FileError, match="summary"):
         read(DOUBTFUL["'Max' looks like"], rows="2-")
 
 
 def test_a_transposed_table_is_asked_about_its_columns(read):
-    with pytest.raises(TableError, match=r"column 3: .* summary"):
+    with pytest.raises(FileError, match=r"column 3: .* summary"):
         read(table("a,b,Total"), transpose=True)
-    with pytest.raises(TableError, match=r"column 1: .* axis"):
+    with pytest.raises(FileError, match=r"column 1: .* axis"):
         read(table("nm,a,b,c", "4{i:02},{a},{b},{c}", sorted(SHUFFLED)), transpose=True)
 
 
@@ -329,11 +330,11 @@ def test_columns_by_name(read):
     text = table("a b c", "{i} {a} {b} {c}")
     assert read(text, columns="a,4").values.tolist() == [[a, c] for a, _, c in VALUES]
     assert read(text, columns="b", rows="9").values.tolist() == [[8.012]]
-    with pytest.raises(TableError, match="row 2, column 3: the value is missing"):
+    with pytest.raises(FileError, match="row 2, column 3: the value is missing"):
         read("1.5,2,7\n3,4\n5,6\n7,8\n", columns="1,3")
-    with pytest.raises(TableError, match="no column is named 'd'"):
+    with pytest.raises(FileError, match="no column is named 'd'"):
         read(text, columns="d")
-    with pytest.raises(TableError, match="several columns are named 'a'"):
+    with pytest.raises(FileError, match="several columns are named 'a'"):
         read(table("a,a,c"), columns="a")
 
 
@@ -360,7 +361,7 @@ def test_a_workbook_is_read_as_it_is_shown(tmp_path):
     assert found.values.tolist() == [[1.234, 2.5], [5.678, 4]]
     assert {"row 3 (hidden)", "column 2 (hidden)"} <= set(found.set_aside)
     assert read_table(path, Options(rows="3")).values.tolist() == [[9, 9]]
-    with pytest.raises(TableError, match="'=A2' has no stored value"):
+    with pytest.raises(FileError, match="'=A2' has no stored value"):
         read_table(path, Options(columns="old"))
 
 
@@ -376,7 +377,7 @@ def test_a_formula_that_stores_0_counts_only_if_it_was_worked_out(is_worked_out,
     if is_worked_out:
         assert read_table(path).values.tolist() == [[1.5, 0]]
     else:
-        with pytest.raises(TableError, match="no stored value"):
+        with pytest.raises(FileError, match="no stored value"):
             read_table(path)
 
 
@@ -391,13 +392,13 @@ def test_two_rows_of_titles_may_have_the_name_of_the_index_below_them(read):
 def test_a_header_of_rounder_numbers_than_the_data_is_a_question(read):
     rows = np.random.default_rng(0).normal(5, 3, (8, 3)).round(3)
     text = "\n".join(f"{name},{a},{b},{c}" for name, (a, b, c) in zip(NAMES, rows, strict=True))
-    with pytest.raises(TableError, match="a header of numbers or data; pass --rows 2-9"):
+    with pytest.raises(FileError, match="a header of numbers or data; pass --rows 2-9"):
         read(f"sample,0.1,1,10\n{text}")
 
 
 def test_a_foot_of_summaries_is_left_out_whole(read):
     foot = "Mean,1.5,2.5,3.5\nSD,0.5,0.2,0.3\nRSD,33.3,8.1,8.6\n"
-    with pytest.raises(TableError, match="pass --rows 2-9 to leave"):
+    with pytest.raises(FileError, match="pass --rows 2-9 to leave"):
         read(table("name,a,b,c", "{i},{a},{b},{c}", NAMES) + foot)
 
 
@@ -407,6 +408,6 @@ def test_a_note_beside_a_workbooks_table_is_left_out_by_its_columns(tmp_path):
         book.active.append(row)
     book.active["E3"], book.active["F3"] = "mean", 4.9
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(TableError, match=r"row 3, column 5: .* --columns 1-3"):
+    with pytest.raises(FileError, match=r"row 3, column 5: .* --columns 1-3"):
         read_table(tmp_path / "t.xlsx")
     assert read_table(tmp_path / "t.xlsx", Options(columns="1-3")).values.tolist() == VALUES

@@ -6,7 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from aplish.cli.tables.options import Options, TableError
+from aplish.cli.files import FileError
+from aplish.cli.tables.options import Options
 from aplish.cli.tables.reader import read_table
 
 from .tables.messy import outcomes
@@ -96,7 +97,7 @@ def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read, tmp_path)
     cells = [line.split(",") for line in CLEAN.split()]
     cells[row][column] = slip
     place = f"row {row + 1 + bool(head)}, column {column + 1}: .*--rows"
-    with pytest.raises(TableError, match=place):
+    with pytest.raises(FileError, match=place):
         read(head + "\n".join(map(",".join, cells)))
     without_row = VALUES[:row] + VALUES[row + 1 :]
     without_column = np.delete(VALUES, column, axis=1).tolist()
@@ -130,14 +131,14 @@ def test_one_bad_cell_anywhere_is_named(slip, head, row, column, read, tmp_path)
     ],
 )
 def test_what_is_in_doubt_is_refused(text, message, read, tmp_path):
-    with pytest.raises(TableError, match=message) as refusal:
+    with pytest.raises(FileError, match=message) as refusal:
         read(text)
     offers_a_way_out = "pass --" in str(refusal.value)
     assert bool(outcomes(tmp_path / "t")) == offers_a_way_out
 
 
 def test_a_slip_far_past_the_sample_is_found(read):
-    with pytest.raises(TableError, match="row 5001, column 2"):
+    with pytest.raises(FileError, match="row 5001, column 2"):
         read("1.5,2\n" * 5000 + "1.5,nan\n")
 
 
@@ -151,7 +152,7 @@ def test_the_options(read):
     assert read("1,05\n2,5\n", decimal="comma").values.tolist() == [[1.05], [2.5]]
     assert read("1,234\t5\n", decimal="point").values.tolist() == [[1234, 5]]
     for options in ({"rows": "2-9"}, {"columns": "5"}, {"columns": "0-2"}, {"rows": "x"}):
-        with pytest.raises(TableError, match=r"asks for|not a range"):
+        with pytest.raises(FileError, match=r"asks for|not a range"):
             read(text, **options)
 
 
@@ -173,7 +174,7 @@ def test_workbooks(tmp_path):
     assert read_table(path).values.tolist() == VALUES
     book.create_sheet("more").append([1, 2])
     book.save(path)
-    with pytest.raises(TableError, match="--sheet"):
+    with pytest.raises(FileError, match="--sheet"):
         read_table(path)
     assert read_table(path, Options(sheet="more")).values.tolist() == [[1, 2]]
 
@@ -194,7 +195,7 @@ def test_npy(tmp_path):
         ([1j], "real"),
     ]:
         np.save(path, np.array(array))
-        with pytest.raises(TableError, match=message):
+        with pytest.raises(FileError, match=message):
             read_table(path)
 
 
@@ -214,5 +215,5 @@ def test_published_tables(name, shape, corners, published):
 
 
 def test_the_classes_of_the_coffee_spectra_are_a_question(published):
-    with pytest.raises(TableError, match="classes; pass --columns 2-287 to leave"):
+    with pytest.raises(FileError, match="classes; pass --columns 2-287 to leave"):
         read_table(published / "Coffee_TRAIN.txt", keep_counters=False)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from aplish import deal, enclose, system
-from aplish.cli.shared import progress
+from aplish.cli.output import progress
 from aplish.core.errors import MAX_CALLS, MAX_NUMBERS
 from aplish.core.functions import MODULUS
 
@@ -84,7 +84,7 @@ def analyze(
     s: Floats,
     k: int | None = None,
     start: list[int] | None = None,
-    seed: int = DEFAULT_SEED,
+    seed: int | None = None,
     radius: float | None = None,
 ) -> Analysis:
     if len(s) < 2:
@@ -124,14 +124,14 @@ def analyze(
     )  # fmt: skip
 
 
-def starting_rows(rows: int, k: int | None, start: list[int] | None, seed: int) -> list[int]:
+def starting_rows(rows: int, k: int | None, start: list[int] | None, seed: int | None) -> list[int]:
     k = (len(start) if start else 2) if k is None else k
     if not 1 <= k <= rows:
         raise ValueError(f"--k must be from 1 to the number of rows, {rows}")
     if k * rows > MAX_NUMBERS:
         raise ValueError(f"--k times the number of rows is over the limit of {MAX_NUMBERS:,}")
     if start is None:
-        with system(IO=1, RL=seed % MODULUS or DEFAULT_SEED):
+        with system(IO=1, RL=(seed or 0) % MODULUS or DEFAULT_SEED):  # ⎕RL cannot be 0
             return [int(row) for row in deal(k, rows)]
     if len(start) != k or len(set(start)) != k or not all(1 <= row <= rows for row in start):
         raise ValueError(f"--start must name {k} different rows from 1 to {rows}")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aplish.cli.shared import progress
+from aplish.cli.output import progress
 
 from ...idiomatic import Floats
 from ...tuned import forel_centres

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from aplish.cli.spreadsheet import csv_file
+from aplish.cli.output import counted
+from aplish.cli.spreadsheet import csv_bytes, csv_text
 
 from ...tuned import Integers
 from ..agreement import Finding
@@ -54,7 +55,7 @@ def as_csv(a: Analysis, names: list[str] | None) -> bytes:
         columns["name"] = names
     columns.update(cut=a.cut_labels, kmeans=a.kmeans_labels)
     columns["forel"] = [""] * len(a.s) if a.forel_labels is None else a.forel_labels
-    return csv_file(columns, zip(*columns.values(), strict=True))
+    return csv_bytes(csv_text(columns, zip(*columns.values(), strict=True)))
 
 
 def field(title: str, text: str) -> str:
@@ -69,14 +70,14 @@ def _cut(a: Analysis) -> Iterator[str]:
 
 
 def _kmeans(a: Analysis) -> Iterator[str]:
-    yield f"k-means: {_count(a.k, 'cluster')}, starting from rows {_listed(np.array(a.start))}"
+    yield f"k-means: {counted(a.k, 'cluster')}, starting from rows {_listed(np.array(a.start))}"
     yield field("sizes", _listed(np.bincount(a.kmeans_labels, minlength=a.k + 1)[1:]))
     yield field("labels", _listed(a.kmeans_labels))
     yield field("and cut", f"they disagree on {a.disagreement} of {len(a.s)} rows")
 
 
 def _forel(a: Analysis) -> Iterator[str]:
-    wanted = _count(a.k, "centre")
+    wanted = counted(a.k, "centre")
     if a.scan.range:
         yield f"FOREL: radii from {a.scan.range[0]:.4g} to {a.scan.range[1]:.4g} give {wanted}"
     else:
@@ -85,13 +86,15 @@ def _forel(a: Analysis) -> Iterator[str]:
         yield field("labels", "none; pass --radius to choose one")
         return
     why = "the middle" if a.radius == a.scan.radius else "as asked"
-    yield field("radius", f"{a.radius:.10g} ({why}) gives {_count(len(a.forel_centres), 'centre')}")
+    yield field(
+        "radius", f"{a.radius:.10g} ({why}) gives {counted(len(a.forel_centres), 'centre')}"
+    )
     outside, *sizes = np.bincount(a.forel_labels, minlength=len(a.forel_centres) + 1)
     rest = f", and {outside} in no sphere" if outside else ""
     yield field("sizes", _listed(np.array(sizes)) + rest)
     yield field("labels", _listed(a.forel_labels))
     if a.outliers:
-        rows = f"{_count(len(a.outliers), 'row')} ({_listed(np.array(a.outliers))})"
+        rows = f"{counted(len(a.outliers), 'row')} ({_listed(np.array(a.outliers))})"
         yield field(
             "outliers", f"this radius only splits off {rows} from the rest; try a smaller one"
         )
@@ -123,7 +126,3 @@ def _listed(numbers: Integers) -> str:
         words += [f"({length}⍴{number})"] if length >= LONG_RUN else [str(number)] * length
     more = " … (--labels and --json give them all)" if len(words) > LISTED else ""
     return " ".join(words[:LISTED]) + more
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..shared import progress
+from ..files import FileError
+from ..output import progress
 from .cells import CellError, Notation, kinds_of
-from .files import SAMPLE, Row, Sheet
 from .layout import Layout
-from .options import Choice, TableError, refusal, shown
+from .options import Choice
 from .separators import parsed
+from .sheet import SAMPLE, Row, Sheet, refusal, shown
 
 MAX_CELLS = 2**27
 SAMPLE_CELLS = 20_000
@@ -103,7 +104,7 @@ class Block:
         self.set_aside([j for j in wanted if holds[j] == "text"], "text")
         self.set_aside(self.empty, "empty")
         if not self.data:
-            raise TableError("none of the chosen columns holds numbers")
+            raise FileError("none of the chosen columns holds numbers")
 
     def _read(self, rows: Iterable[Row]) -> list[Row]:
         """Read the rows of data, and give the notes that follow them."""
@@ -125,7 +126,7 @@ class Block:
             if self.text:
                 self.names.append(next(filter(None, (cells[j].strip() for j in self.text)), ""))
             if len(values) > MAX_CELLS:
-                raise TableError(f"it has more than the limit of {MAX_CELLS:,} numbers")
+                raise FileError(f"it has more than the limit of {MAX_CELLS:,} numbers")
             if len(self.faults) > MOST_FAULTS:
                 break
         self.values = np.frombuffer(values).reshape(-1, len(self.data))
@@ -149,8 +150,8 @@ class Block:
         try:
             return self.notation.number(cells[column])
         except CellError as error:
-            if error.way_out:
-                raise refusal(line, column + 1, error.reason, error.way_out) from None
+            if error.remedy:
+                raise refusal(line, column + 1, error.reason, error.remedy) from None
             self._fault((line, cells), error.reason, column)
             return 0
 

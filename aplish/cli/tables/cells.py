@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from .options import shown
+from .sheet import shown
 
 # Minus signs, spaces and an apostrophe. Ї is the byte of ¯ as Windows-1251 shows it.
 PLAIN = str.maketrans("¯Ї−–\u00a0\u202f\u2009’", "----   '")
@@ -28,8 +28,8 @@ DECORATED = re.compile(
 class CellError(Exception):
     """Why a cell is no number, and the way out if leaving the cell out is none."""
 
-    def __init__(self, reason: str, way_out: str = "") -> None:
-        self.reason, self.way_out = reason, way_out
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        self.reason, self.remedy = reason, remedy
 
 
 class Typed(str):

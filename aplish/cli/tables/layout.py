@@ -7,9 +7,9 @@ three numbers. Columns count from 0 here. What --columns chooses makes no differ
 import collections
 import re
 
+from ..files import FileError
 from .cells import kind_of, kinds_of, weight
-from .files import Row
-from .options import TableError, shown
+from .sheet import Row, shown
 
 MARKER = re.compile(r"\s*([^\w\s]{2}|\[[ \w]|end\b)", re.I)  # as in >>>End<<< or [EOF]
 
@@ -60,7 +60,7 @@ class Layout:
         titles = next((self._aligned(row) for row in self.head if name in row), [])
         if titles.count(name) != 1:
             problem = "several columns are" if titles else "no column is"
-            raise TableError(f"{problem} named {shown(name)}; give --columns its number")
+            raise FileError(f"{problem} named {shown(name)}; give --columns its number")
         return titles.index(name)
 
     def holds(self, column: int) -> str:
@@ -142,7 +142,7 @@ def _pattern(kinds: list[str]) -> str:
     counts = collections.Counter(reversed(kinds))  # of two that weigh the same, the later one wins
     pattern = max(counts, key=lambda row: weight(row, counts[row]), default="")
     if not weight(pattern, 1):
-        raise TableError("there are no numbers in it")
+        raise FileError("there are no numbers in it")
     return pattern
 
 

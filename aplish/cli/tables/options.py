@@ -7,13 +7,8 @@ import sys
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-
-class TableError(ValueError):
-    """A file cannot be read for certain. The message gives the place and the way out."""
-
-
-def refusal(row: int, column: int, reason: str, way_out: str) -> TableError:
-    return TableError(f"row {row}, column {column}: {reason}; {way_out}")
+from ..files import FileError
+from .sheet import shown
 
 
 class Choice:
@@ -35,7 +30,7 @@ class Choice:
             first = int(found[1] or 0)
             last = int(found[3] or sys.maxsize) if found[2] else first
             if not 1 <= first <= last:
-                raise TableError(f"{text!r} is not a range such as 2-287, 1,3,5-7 or 2-")
+                raise FileError(f"{text!r} is not a range such as 2-287, 1,3,5-7 or 2-")
             self.spans.append((first, last))
 
     def __contains__(self, number: int) -> bool:
@@ -49,10 +44,10 @@ class Choice:
         """Refuse a choice that goes past the `count` rows or columns of the file."""
         nouns = f"{self.noun}s"
         if self.names:
-            raise TableError(f"--{nouns}: {shown(self.names[0])} is not a range such as 2-287")
+            raise FileError(f"--{nouns}: {shown(self.names[0])} is not a range such as 2-287")
         highest = max(self.spelt_out(), default=0)
         if highest > count:
-            raise TableError(f"--{nouns} asks for number {highest}, but there are {count} {nouns}")
+            raise FileError(f"--{nouns} asks for number {highest}, but there are {count} {nouns}")
 
     def takes(self, number: int, hidden: Container[int] = ()) -> bool:
         """Whether a row or column is to be read. If not, it is set aside."""
@@ -80,18 +75,6 @@ class Options(NamedTuple):
     sheet: str | None = None
     encoding: str | None = None
 
-    @staticmethod
-    def add_to(parser: argparse.ArgumentParser) -> None:
-        group = parser.add_argument_group("reading a table")
-        group.add_argument("--rows", metavar="2-60", help="lines of the file to use, from 1")
-        group.add_argument("--columns", metavar="2-287", help="columns to use, from 1 or by name")
-        group.add_argument("--transpose", action="store_true", help="the points are the columns")
-        group.add_argument("--decimal", choices=["point", "comma"], help="the decimal mark")
-        group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-        parser.add_argument(
-            "--encoding", metavar="NAME", help="of the text files, as cp1252 (default: detected)"
-        )
-
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> "Options":
         return cls(*(getattr(arguments, name) for name in cls._fields))
@@ -113,8 +96,3 @@ def spans(numbers: list[int]) -> str:
     """Increasing numbers for a message: a long list is cut short."""
     found = runs(numbers)
     return ",".join(found[:8]) + ",…" * (len(found) > 8)
-
-
-def shown(text: str) -> str:
-    """A user's text, short and safe for a terminal."""
-    return repr(text if len(text) <= 40 else f"{text[:39]}…")

@@ -10,7 +10,8 @@ import numpy as np
 
 from . import doubts
 from .block import MOST_FAULTS, WHOLE_ROW, Block
-from .options import refusal, runs, shown
+from .options import runs
+from .sheet import refusal, shown
 
 LABEL_TITLE = re.compile(r"Unnamed: \d+|date|datetime|timestamp|дата", re.I)
 SUMMARY = "looks like a summary of the others"
@@ -38,12 +39,12 @@ def ask(block: Block, transpose: bool, keep_counters: bool) -> None:
             ways.append(f"{last_block} for the last block alone")
         raise refusal(line, max(column, 0) + 1, reason, ", or pass ".join(ways))
     if rows:
-        way_out = _either(leave_rows, _rows_option(block, (), spelt_out=rows))
-        raise refusal(min(rows), 1, rows[min(rows)], way_out)
+        remedy = _either(leave_rows, _rows_option(block, (), spelt_out=rows))
+        raise refusal(min(rows), 1, rows[min(rows)], remedy)
     if columns and len(block.data) > 1:
         j = min(columns)
-        way_out = _either(leave_columns or _columns_option(block, [j]), _columns_option(block, ()))
-        raise refusal(block.lines[0], j + 1, f"the column {columns[j]}", way_out)
+        remedy = _either(leave_columns or _columns_option(block, [j]), _columns_option(block, ()))
+        raise refusal(block.lines[0], j + 1, f"the column {columns[j]}", remedy)
 
 
 def _doubtful_rows(block: Block, are_features: bool) -> Reasons:

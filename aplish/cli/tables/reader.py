@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..files import FileError, decoded, naming, read_bytes, source_name
+from ..output import counted
 from .block import MAX_CELLS, Block
-from .files import decoded, naming, read_bytes
-from .options import Choice, Options, TableError, refusal
+from .options import Choice, Options
 from .questions import ask
 from .separators import delimited
+from .sheet import refusal
 
 
 class Table(NamedTuple):
@@ -20,9 +22,9 @@ class Table(NamedTuple):
 
     def summary(self, source: str) -> str:
         rows, columns = self.values.shape
-        size = f"{_counted(rows, 'row')} × {_counted(columns, 'column')}"
+        size = f"{counted(rows, 'row')} × {counted(columns, 'column')}"
         aside = f" Set aside: {'; '.join(self.set_aside)}." if self.set_aside else ""
-        return f"Read {size} from {'standard input' if source == '-' else source}.{aside}"
+        return f"Read {size} from {source_name(source)}.{aside}"
 
 
 def read_table(path: str, options: Options = Options(), *, keep_counters: bool = True) -> Table:  # noqa: B008
@@ -57,13 +59,13 @@ def _from_npy(content: bytes, rows: Choice, columns: Choice) -> NDArray[np.float
     try:
         values = np.load(io.BytesIO(content), allow_pickle=False)
     except Exception as error:  # a damaged header raises whatever Python's parser does
-        raise TableError(f"this .npy is damaged, or holds Python objects ({error})") from None
+        raise FileError(f"this .npy is damaged, or holds Python objects ({error})") from None
     if (
         values.dtype.kind not in "biuf"
         or values.ndim not in (1, 2)
         or not 0 < values.size <= MAX_CELLS
     ):
-        raise TableError(f"a table of real numbers is needed, not {values.dtype} {values.shape}")
+        raise FileError(f"a table of real numbers is needed, not {values.dtype} {values.shape}")
     values, kept = values.reshape(len(values), -1), []
     for count, choice in zip(values.shape, (rows, columns), strict=True):
         choice.check(count)
@@ -75,7 +77,3 @@ def _from_npy(content: bytes, rows: Choice, columns: Choice) -> NDArray[np.float
         reason = f"{values[i, j]} is missing or not finite"
         raise refusal(kept[0][i] + 1, kept[1][j] + 1, reason, "correct it, or leave it out")
     return np.asarray(values, float)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from .cells import kind_of, kinds_of, plain, weight
-from .files import SAMPLE, Line, Row, Sheet
-from .options import Choice, refusal, shown
+from .options import Choice
+from .sheet import SAMPLE, Line, Row, Sheet, refusal, shown
 from .wrapping import check_not_wrapped
 
 SEPARATORS = "\t;|, "  # each may stand inside the cells that an earlier one separates
@@ -94,8 +94,8 @@ def _is_one_column(sample: list[Line], decimal: str | None) -> bool:
     start = found.index(next(filter(None, found)))
     is_doubtful = "," not in sample[start - 1][1] if start else _look_like_decimals(pairs)
     if is_doubtful:
-        way_out = f"pass --decimal {mark} for one column, or --columns 1-2 for two"
-        raise refusal(sample[start][0], 1, f"{shown(pairs[0][0])} has two readings", way_out)
+        remedy = f"pass --decimal {mark} for one column, or --columns 1-2 for two"
+        raise refusal(sample[start][0], 1, f"{shown(pairs[0][0])} has two readings", remedy)
     return False
 
 

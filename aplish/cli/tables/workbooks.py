@@ -8,9 +8,9 @@ from typing import Any
 
 import openpyxl
 
+from ..files import MAX_BYTES, FileError
 from .cells import Typed, Unsaved, kinds_of
-from .files import MAX_BYTES, SAMPLE, Sheet
-from .options import TableError, shown
+from .sheet import SAMPLE, Sheet, shown
 
 FORMULA_OR_HIDDEN = re.compile(rb"</(?:\w+:)?f>|hidden=.[1t]")
 NOT_WORKED_OUT = re.compile(rb"fullCalcOnLoad=.[1t]")
@@ -20,16 +20,16 @@ def workbook(content: bytes, name: str | None) -> Sheet:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and other things unread
             return _sheet(content, name)
-    except TableError:
+    except FileError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
-        raise TableError(f"this is not a readable .xlsx workbook ({error!r:.80})") from error
+        raise FileError(f"this is not a readable .xlsx workbook ({error!r:.80})") from error
 
 
 def _sheet(content: bytes, name: str | None) -> Sheet:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
-        raise TableError("the workbook unpacks to more than the limit of 1 GiB")
+        raise FileError("the workbook unpacks to more than the limit of 1 GiB")
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     name, rows = _choose(book, name)
     parts = (archive.read(part) for part in archive.namelist() if "worksheets/" in part)
@@ -53,11 +53,11 @@ def _choose(book: Any, name: str | None) -> tuple[str, list[list[str]]]:
     ]
     names = ", ".join(shown(title) for title in book.sheetnames)
     if not sheets:
-        raise TableError(f"there is no sheet {shown(name or '')}; there are {names}")
+        raise FileError(f"there is no sheet {shown(name or '')}; there are {names}")
     with_numbers = [(title, rows) for title, rows in sheets if _numbers_in(rows) > 1]
     if name is None and book.sheetnames[1:] and len(with_numbers) != 1:
         count = "several sheets hold" if with_numbers else "no visible sheet holds"
-        raise TableError(f"{count} numbers; pass --sheet with one of {names}")
+        raise FileError(f"{count} numbers; pass --sheet with one of {names}")
     return (with_numbers or sheets)[0]
 
 

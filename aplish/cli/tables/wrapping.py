@@ -3,8 +3,7 @@
 import itertools
 import re
 
-from .files import Line
-from .options import refusal
+from .sheet import Line, refusal
 
 # The indent and the first digits of a line that starts with a number, and has no word.
 FIRST_NUMBER = re.compile(r"( *)[-+¯−]?([0-9]+)[^\s,;|]*(?=[-+¯−\d\s.,;|eE]*$)")
@@ -21,8 +20,8 @@ def check_not_wrapped(lines: list[Line]) -> None:
             indented.append(number)
             if indent >= 3 or len(indented) >= max(3, len(starts) / 5):
                 reason = "the line is indented, as the rest of a wrapped row is"
-                way_out = "put each row on one line (in APL, raise ⎕PW)"
-                raise refusal(indented[0], 1, reason, way_out)
+                remedy = "put each row on one line (in APL, raise ⎕PW)"
+                raise refusal(indented[0], 1, reason, remedy)
 
 
 def _lines_up(a: re.Match[str], b: re.Match[str]) -> bool:

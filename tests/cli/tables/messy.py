@@ -3,7 +3,8 @@
 import random
 import re
 
-from aplish.cli.tables.options import Options, TableError
+from aplish.cli.files import FileError
+from aplish.cli.tables.options import Options
 from aplish.cli.tables.reader import read_table
 
 WAY_OUT = re.compile(r"--(rows|columns|decimal) (\d(?:[\d,-]*[\d-])?|point|comma)")
@@ -13,7 +14,7 @@ def outcomes(path, options=Options(), asked=0):  # noqa: B008
     """What is read after each series of suggestions, that of the first suggestions first."""
     try:
         return [read_table(path, options, keep_counters=False).values.tolist()]
-    except TableError as error:
+    except FileError as error:
         message = str(error)
     ways = WAY_OUT.findall(message.rpartition("; ")[2])
     assert asked < 4, f"the questions do not end: {message}"

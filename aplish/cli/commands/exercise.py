@@ -1,0 +1,54 @@
+"""`aplish exercise`: a starter file for a port of any listing."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+
+from ...teach.marking.listing_exercise import Porting
+from ...teach.marking.starter import starter
+from .. import options
+from ..inputs import dialect_of, read_listing, read_tables
+from ..tables.options import Options
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_exercise_options(parser)
+    options.add_data(parser)
+
+
+def run(arguments: Namespace) -> int:
+    print(starter(read_exercise(arguments), _check_command(arguments)), end="")
+    return 0
+
+
+def add_exercise_options(parser: ArgumentParser) -> None:
+    """The options that define an exercise, here and in `aplish check`."""
+    parser.add_argument("file", help="the listing, or - for standard input")
+    parser.add_argument("example", help="APL that calls its function, as '2 moving 1.5 4 2 8'")
+    parser.add_argument(
+        "--origin", type=int, choices=[0, 1], default=1, help="0 if the port's indices start at 0"
+    )
+    options.add_dialect(parser)
+
+
+def read_exercise(arguments: Namespace) -> Porting:
+    tables = read_tables(arguments)
+    return Porting(
+        read_listing(arguments),
+        arguments.example,
+        origin=arguments.origin,
+        dialect=dialect_of(arguments),
+        names=tables,
+    )
+
+
+def _check_command(arguments: Namespace) -> str:
+    """The command that marks this exercise, for the starter file to show."""
+    words = ["aplish", "check", arguments.file, arguments.example, "this_file.py"]
+    if arguments.origin == 0:
+        words += ["--origin", "0"]
+    for binding in arguments.data:
+        words += ["--data", binding]
+    for option in ("dialect", *Options._fields):
+        if value := getattr(arguments, option):
+            words += [f"--{option}"] if value is True else [f"--{option}", value]
+    return shlex.join(words)

@@ -1,0 +1,50 @@
+"""`aplish lesson`: a page that steps through a call."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ...core.errors import APLError
+from ...teach import lesson
+from .. import options
+from ..files import check_output, write_page
+from ..inputs import dialect_of, input_paths, read_listing, read_tables
+from ..output import note
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_listing(parser)
+    parser.add_argument(
+        "examples",
+        nargs="+",
+        metavar="example",
+        help="APL to step through, such as '2 f 1.5 4 2', or '' for the file's own lines",
+    )
+    options.add_page(parser, title=None)
+    options.add_seconds(parser, "run", default=10)
+    options.add_dialect(parser)
+    options.add_data(parser)
+
+
+def run(arguments: Namespace) -> int:
+    tables = read_tables(arguments)
+    check_output(arguments.output, input_paths(arguments))
+    listing, dialect = read_listing(arguments), dialect_of(arguments)
+    try:
+        chapters = [
+            lesson.chapter(listing, example, tables, dialect=dialect, seconds=arguments.seconds)
+            for example in arguments.examples
+        ]
+    except APLError as error:
+        print(error, file=sys.stderr)
+        return 2
+    remarks = [remark for chapter in chapters for remark in chapter.program.notes]
+    note(*dict.fromkeys(remarks))  # each of them once
+    for chapter in chapters:
+        if chapter.trouble:
+            print(f"{chapter.name} ends early. {chapter.trouble}", file=sys.stderr)
+        elif isinstance(chapter.numpy, str):
+            note(f"{chapter.name} has no NumPy pane: {chapter.numpy}")
+    name = "An APL listing" if arguments.file == "-" else os.path.basename(arguments.file)
+    write_page(arguments.output, lesson.page(chapters, arguments.title or f"{name}, step by step"))
+    return int(any(chapter.trouble for chapter in chapters))

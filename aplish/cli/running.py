@@ -1,0 +1,48 @@
+"""What `translate`, `run`, `eval` and `trace` share: reading a program, and reporting errors."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from ..core.errors import APLError
+from ..more.display import RENDER, to_json
+from ..translate.choosing import hint_for
+from ..translate.program import Program
+from .inputs import Tables, dialect_of, read_listing, read_tables
+from .output import json_text, note
+
+
+def with_program(
+    arguments: Namespace, action: Callable[[Program, Tables], object], *, as_json: bool = False
+) -> int:
+    """Translate the file and then the expression, and pass the result to `action`.
+
+    The exit status is 2 for an APL error in translating, and 1 for an APL error in `action`.
+    With `as_json`, each value that the APL shows is printed as JSON, and so is an error.
+    """
+    if as_json:
+        RENDER.set(lambda value: json_text(to_json(value)))
+    program = None
+    try:
+        program = _read_program(arguments)
+        action(program, read_tables(arguments))
+    except APLError as error:
+        if as_json:
+            print(json_text({"error": error.name}))
+        sys.stdout.flush()
+        print(error, file=sys.stderr)
+        if program and (hint := hint_for(error, program)):
+            note(hint)
+        return 1 if program else 2
+    return 0
+
+
+def _read_program(arguments: Namespace) -> Program:
+    """Notes how the dialect was chosen, and each function that cannot be translated."""
+    listing = "" if arguments.file is None else read_listing(arguments)
+    program = Program.read(listing, arguments.expression or "", dialect=dialect_of(arguments))
+    note(*program.notes)
+    for f in program.functions:
+        for error in f.errors:
+            note(f"{f.title or 'a function'} fails if it is called: {error}")
+    return program
