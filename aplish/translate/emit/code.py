@@ -10,13 +10,15 @@ from ..read.source import Line
 WALRUS, LAMBDA, IF_ELSE, OR, AND, NOT, COMPARE = range(7)
 BIT_OR, BIT_AND, SUM, PRODUCT, UNARY, POWER, ATOM = range(7, 14)
 
-Mark: TypeAlias = tuple[int, int, Step | Function]  # columns of Python, and what they stand for
+Mark: TypeAlias = tuple[int, int, Step | Function]  # a range of columns, and their APL
 
 
 class Code(NamedTuple):
+    """Python text as a tree, so that each part can keep the step that it was written for."""
+
     parts: tuple["str | Code", ...]
     precedence: int = ATOM
-    origin: Step | Function | None = None
+    origin: Step | Function | None = None  # the APL that this is the Python for
     literal: bool = False  # a Python number, string or list: not yet an Array
 
     def at_least(self, precedence: int) -> "Code":
@@ -24,6 +26,7 @@ class Code(NamedTuple):
         return self if self.precedence >= precedence else code("(", self, ")")
 
     def of(self, origin: Step | Function) -> "Code":
+        """This code, marked as the Python for `origin`."""
         return Code((self,), self.precedence, origin, self.literal)
 
     @property
@@ -54,15 +57,31 @@ class Statement(NamedTuple):
         return bool(self.code and self.code.parts[0] == "def ")
 
 
-def code(*parts: "str | Code", precedence: int = ATOM) -> Code:
+def code(*parts: str | Code, precedence: int = ATOM) -> Code:
     return Code(parts, precedence)
 
 
-def commas(items: Iterable["str | Code"]) -> Code:
-    return code(*[part for item in items for part in (", ", item)][1:])
+def simple(*parts: str | Code, comment: str = "") -> Statement:
+    """A statement of one line."""
+    return Statement(Code(parts), comment=comment)
 
 
-def call(function: "str | Code", *arguments: "str | Code") -> Code:
+def compound(*head: str | Code, body: list[Statement]) -> Statement:
+    """A statement such as `if`: the head, a colon, and an indented body."""
+    return Statement(code(*head, ":"), body=body)
+
+
+def from_line(line: Line | None, statements: list[Statement]) -> list[Statement]:
+    """The statements, marked as coming from a line of APL unless they have one already."""
+    return [statement._replace(line=statement.line or line) for statement in statements]
+
+
+def commas(items: Iterable[str | Code]) -> Code:
+    parts = [part for item in items for part in (", ", item)]
+    return code(*parts[1:])
+
+
+def call(function: str | Code, *arguments: str | Code) -> Code:
     return code(function, "(", commas(arguments), ")")
 
 

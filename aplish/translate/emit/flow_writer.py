@@ -1,108 +1,145 @@
-"""Flow as Python statements. Each writer adds its own way to write the steps."""
+"""The walk over flow that all three writers take.
+
+`FlowWalker` sends each kind of flow to the method that writes it. The runner's compiler, whose
+Python nobody reads, builds on that directly. `BlockWriter` adds what the port and the NumPy writer
+share: they give Statements, with the APL beside them as comments.
+
+A function whose branches cannot become `if` and `while` is a Dispatch. It keeps the number of the
+next line in a variable:
+
+    line = 1
+    while 1 <= line <= 3:
+        if line == 1:
+            ...
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Generic, TypeVar
 
-from ..ir import steps
-from ..ir.flow import Break, Case, Continue, Dispatch, Do, Flow, If, Return, While
-from ..ir.steps import Step
-from .code import COMPARE, NOT, Code, Statement, code
+from ..ir import flow, steps
+from ..ir.flow import Flow
+from .code import Code, Statement, code, compound, simple
 
-Written: TypeAlias = Sequence[Code | Statement]  # a Statement is one with a body, such as a `def`
+Written = TypeVar("Written")
 
 
-class BlockWriter(ABC):
-    line_name = "line"  # the Python name of the next line
+class FlowWalker(ABC, Generic[Written]):
+    line_name = "line"  # of the Python variable that holds the number of the next line
+
+    def piece(self, piece: Flow) -> Written:
+        match piece:
+            case flow.Do():
+                return self.do(piece)
+            case flow.Return():
+                return self.return_(piece)
+            case flow.If():
+                return self.if_(piece)
+            case flow.While():
+                return self.while_(piece)
+            case flow.For():
+                return self.for_(piece)
+            case flow.Try():
+                return self.try_(piece)
+            case flow.Dispatch(cases):
+                return self.dispatch(piece, f"while 1 <= {self.line_name} <= {cases[-1].number}")
+            case flow.Break():
+                return self.jump(piece, "break")
+            case flow.Continue():
+                return self.jump(piece, "continue")
+        return self.note(piece)
 
     @abstractmethod
-    def statement(self, last: Step) -> Written:
-        """The Python statements for the APL statement that ends in step `last`."""
+    def do(self, piece: flow.Do) -> Written: ...
 
     @abstractmethod
-    def condition(self, test: Step) -> tuple[Written, Code]:
-        """The statements that must come first, and then the Python condition, for a Test."""
+    def return_(self, piece: flow.Return) -> Written: ...
 
     @abstractmethod
-    def leave(self, last: Step | None) -> Written:
-        """The statements that return the result of `last`, or else the function's result."""
+    def if_(self, piece: flow.If) -> Written: ...
+
+    @abstractmethod
+    def while_(self, piece: flow.While) -> Written: ...
+
+    @abstractmethod
+    def for_(self, piece: flow.For) -> Written: ...
+
+    @abstractmethod
+    def try_(self, piece: flow.Try) -> Written: ...
+
+    @abstractmethod
+    def dispatch(self, piece: flow.Dispatch, head: str) -> Written: ...
+
+    @abstractmethod
+    def jump(self, piece: Flow, keyword: str) -> Written: ...
+
+    @abstractmethod
+    def note(self, piece: Flow) -> Written:
+        """A line of APL that has only a comment."""
+
+    def case_head(self, case: flow.Case, is_one_line: bool = False) -> str:
+        if is_one_line:
+            return f"if {self.line_name} == {case.number}"
+        return f"if {case.after} < {self.line_name} <= {case.number}"
+
+    def line_test(self, test: steps.Chosen, negated: bool = False) -> str:
+        """The condition that a branch has chosen a certain line, or any line at all."""
+        if test.number is None:
+            return f"{self.line_name} {'is' if negated else 'is not'} None"
+        return f"{self.line_name} {'!=' if negated else '=='} {test.number}"
+
+
+def body_with_exit(loop: flow.While) -> list[Flow]:
+    """The body for `while True`. It starts with the loop's test, as an `if` that breaks."""
+    if not loop.steps:
+        return loop.body
+    leave = flow.If(loop.steps, not loop.negated, [flow.Break()])
+    leave.line, leave.comment = loop.line, loop.comment
+    return [leave, *loop.body]
+
+
+class BlockWriter(FlowWalker[list[Statement]]):
+    @abstractmethod
+    def statement(self, last: steps.Step) -> list[Statement]:
+        """The Python for the APL statement that ends in the step `last`."""
+
+    @abstractmethod
+    def while_condition(self, loop: flow.While) -> Code | None:
+        """The loop's test as one expression, or None if it cannot stand after `while`."""
+
+    @abstractmethod
+    def beside(self, piece: Flow, written: list[Statement]) -> list[Statement]:
+        """The statements written for `piece`, with its APL as the comment of one of them."""
+
+    @abstractmethod
+    def is_one_line(self, case: flow.Case) -> bool:
+        """Whether to test for a case with `line == 5`, and not with `2 < line <= 5`."""
 
     def block(self, block: list[Flow]) -> list[Statement]:
         return [statement for piece in block for statement in self.piece(piece)]
 
-    def piece(self, piece: Flow) -> list[Statement]:
-        match piece:
-            case Do([steps.GoTo(number=number)]):
-                return beside(piece, [code(f"{self.line_name} = {number}")])
-            case Do():
-                return beside(piece, self.statement(piece.steps[-1]))
-            case Return():
-                return beside(piece, self.leave(piece.steps[-1] if piece.steps else None))
-            case Break():
-                return beside(piece, [code("break")])
-            case Continue():
-                return beside(piece, [code("continue")])
-            case If():
-                return self._if(piece)
-            case While():
-                return self._while(piece)
-            case Dispatch(cases):
-                name = self.line_name
-                head = code(f"while 1 <= {name} <= {cases[-1].number}:")
-                loop = Statement(head, body=[self._case(case) for case in cases])
-                return [Statement(code(f"{name} = 1")), loop]
-        return [Statement(None, piece.line, piece.comment)]
+    def do(self, piece: flow.Do) -> list[Statement]:
+        last = piece.steps[-1]
+        if isinstance(last, steps.GoTo):
+            return self.beside(piece, [simple(f"{self.line_name} = {last.number}")])
+        return self.beside(piece, self.statement(last))
 
-    def _if(self, piece: If) -> list[Statement]:
-        before, test = self._test(piece.steps[-1], piece.negated)
-        written = beside(piece, [*before, code("if ", test, ":")], self.block(piece.then))
-        return written + self._else(piece.otherwise)
+    def while_(self, piece: flow.While) -> list[Statement]:
+        test = self.while_condition(piece) if piece.steps else code("True")
+        if test:
+            return self.beside(piece, [compound("while ", test, body=self.block(piece.body))])
+        loop = compound("while True", body=self.block(body_with_exit(piece)))
+        return [loop._replace(line=piece.line)]
 
-    def _else(self, block: list[Flow]) -> list[Statement]:
-        written = self.block(block)
-        head = written[0].code if len(block) == 1 and isinstance(block[0], If) else None
-        if head and head.parts[0] == "if ":
-            return [written[0]._replace(code=code("el", head)), *written[1:]]
-        return [headed(code("else:"), written)] if written else []
+    def dispatch(self, piece: flow.Dispatch, head: str) -> list[Statement]:
+        cases = [self.case(case) for case in piece.cases]
+        return [simple(f"{self.line_name} = 1"), compound(head, body=cases)]
 
-    def _while(self, piece: While) -> list[Statement]:
-        start = []
-        if piece.steps:
-            before, test = self._test(piece.steps[-1], piece.negated)
-            if not before:
-                return beside(piece, [code("while ", test, ":")], self.block(piece.body))
-            line, comment = piece.line, piece.comment
-            start = self._if(
-                If(piece.steps, not piece.negated, [Break()], line=line, comment=comment)
-            )
-        comment = "" if start else piece.comment
-        return [Statement(code("while True:"), piece.line, comment, start + self.block(piece.body))]
+    def case(self, case: flow.Case) -> Statement:
+        written = compound(self.case_head(case, self.is_one_line(case)), body=self.block(case.body))
+        return written._replace(line=case.line, comment=case.comment)
 
-    def _case(self, case: Case) -> Statement:
-        test = f"{self.line_name} == {case.number}"
-        if case.number != case.after + 1:
-            test = f"{case.after} < {self.line_name} <= {case.number}"
-        return Statement(code(f"if {test}:"), case.line, case.comment, self.block(case.body))
+    def jump(self, piece: Flow, keyword: str) -> list[Statement]:
+        return self.beside(piece, [simple(keyword)])
 
-    def _test(self, test: Step, negated: bool) -> tuple[Written, Code]:
-        if isinstance(test, steps.Chosen) and test.number is None:
-            return [], code(self.line_name, " is None" if negated else " is not None")
-        if isinstance(test, steps.Chosen):
-            return [], code(f"{self.line_name} {'!=' if negated else '=='} {test.number}")
-        before, truth = self.condition(test)
-        return before, code("not ", truth.at_least(COMPARE), precedence=NOT) if negated else truth
-
-
-def headed(head: Code, body: list[Statement]) -> Statement:
-    """A clause such as `else:`. A comment that starts its body, such as :Else, goes beside it."""
-    if body and not body[0].code:
-        return body[0]._replace(code=head, body=body[1:])
-    return Statement(head, body=body)
-
-
-def beside(piece: Flow, codes: Written, body: list[Statement] | None = None) -> list[Statement]:
-    """Statements with the APL of `piece` beside the first, and `body` under the last."""
-    written = [c if isinstance(c, Statement) else Statement(c) for c in codes]
-    written = [statement._replace(line=statement.line or piece.line) for statement in written]
-    written[0] = written[0]._replace(comment=piece.comment or written[0].comment)
-    return written if body is None else [*written[:-1], written[-1]._replace(body=body)]
+    def note(self, piece: Flow) -> list[Statement]:
+        return self.beside(piece, [])

@@ -8,10 +8,11 @@ from ..read.source import Line
 from .code import Mark, Statement
 
 COMMENT_COLUMN = 76  # comments line up, but no further right than this
-LONGEST = 120  # a longer line of code is broken after its commas
-WIDEST = 160  # a comment that would end further right than this goes above its statement
+MAX_CODE_WIDTH = 120  # a longer line of code is broken after its commas
+BROKEN_WIDTH = 100  # of the lines that it is broken into
+MAX_ROW_WIDTH = 160  # a comment that would end further right than this goes above its statement
 STRING = "|".join(rf"{quote}(?:[^{quote}\\]|\\.)*{quote}" for quote in "'\"")
-PIECE = re.compile(rf"""(?:{STRING}|[^,"'])+,?""")  # up to a comma
+UP_TO_COMMA = re.compile(rf"""(?:{STRING}|[^,"'])+,?""")  # a comma in a string does not count
 
 
 class Row(NamedTuple):
@@ -25,8 +26,8 @@ class Row(NamedTuple):
 def lay_out(statements: list[Statement], breaks: bool = False) -> list[Row]:
     """The rows of one function, or of one run of statements, with one column of comments.
 
-    If `breaks`, an inner `def` is set apart, and a very long line becomes several, of which only
-    the first has marks.
+    If `breaks`, blank lines surround an inner `def`, and a very long line becomes several, of
+    which only the first has marks.
     """
     lines = list(_lines(statements, "", breaks))
     widths = [len(row.text) for row, comment in lines if comment]
@@ -35,17 +36,22 @@ def lay_out(statements: list[Statement], breaks: bool = False) -> list[Row]:
     for row, comment in lines:
         # Nothing in a comment may end its line, or the rest would be read as Python.
         safe = "".join(c if c.isprintable() else " " for c in comment)
-        text = f"{row.text:{column}}  " if row.text.strip() else row.text
-        if comment and row.text.strip() and len(f"{text}# {safe}") > WIDEST:
-            indent = row.text.removesuffix(row.text.lstrip())
-            above = len(rows) - bool(rows and rows[-1].text.lstrip().startswith("@"))
-            rows.insert(above, Row(f"{indent}# {safe}", row.line))
-            comment = ""
-        rows.append(row._replace(text=f"{text}# {safe}") if comment else row)
+        python = row.text.lstrip()
+        commented = f"{row.text:{column}}  # {safe}" if python else f"{row.text}# {safe}"
+        if not comment:
+            rows.append(row)
+        elif python and len(commented) > MAX_ROW_WIDTH:
+            indent = row.text.removesuffix(python)
+            is_decorated = rows and rows[-1].text.lstrip().startswith("@")
+            rows.insert(-1 if is_decorated else len(rows), Row(f"{indent}# {safe}", row.line))
+            rows.append(row)
+        else:
+            rows.append(row._replace(text=commented))
     return rows
 
 
 def _lines(statements: list[Statement], indent: str, breaks: bool) -> Iterator[tuple[Row, str]]:
+    """Each row of code, and the comment that belongs to it."""
     for i, statement in enumerate(statements):
         if breaks and i and (statement.is_def or statements[i - 1].is_def):
             yield Row(""), ""
@@ -53,7 +59,7 @@ def _lines(statements: list[Statement], indent: str, breaks: bool) -> Iterator[t
             yield Row(statement.decorator.render([], indent)), ""
         marks: list[Mark] = []
         text = statement.code.render(marks, indent) if statement.code else indent
-        first, *others = _broken(text, indent) if breaks and len(text) > LONGEST else [text]
+        first, *others = _broken(text, indent) if breaks and len(text) > MAX_CODE_WIDTH else [text]
         marks = [mark for mark in marks if mark[1] <= len(first)]
         if others and statement.comment:
             yield Row(indent, statement.line), statement.comment
@@ -68,11 +74,11 @@ def _lines(statements: list[Statement], indent: str, breaks: bool) -> Iterator[t
 def _broken(text: str, indent: str) -> list[str]:
     """A long line as several. Python allows a break only inside brackets."""
     lines, depth = [""], 0
-    for piece in PIECE.findall(text):
-        if depth and len(lines[-1] + piece) > LONGEST - 20:
+    for piece in UP_TO_COMMA.findall(text):
+        if depth and len(lines[-1] + piece) > BROKEN_WIDTH:
             lines.append(f"{indent}        {piece.lstrip()}")
         else:
             lines[-1] += piece
-        bare = re.sub(STRING, "", piece)
-        depth += sum(map(bare.count, "([")) - sum(map(bare.count, ")]"))
+        outside_strings = re.sub(STRING, "", piece)
+        depth += sum(map(outside_strings.count, "([")) - sum(map(outside_strings.count, ")]"))
     return lines

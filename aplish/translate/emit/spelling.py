@@ -1,9 +1,14 @@
-"""APL's names as Python's, for code that people read."""
+"""The choice of Python names, for code that people read.
+
+Every name is chosen in one way: `first_free` takes the first of some candidates that is not in use.
+`Spelling` does that for the APL's own names, and the writers do it for their temporaries.
+"""
 
 import builtins
 import itertools
 import keyword
 import unicodedata
+from collections.abc import Container, Iterable, Iterator
 
 from ..ir import steps
 from ..ir.flow import Routine
@@ -15,10 +20,28 @@ RESERVED = {"__debug__", "callable"}
 SPELLINGS = {"⍺": "alpha", "⍵": "omega"}
 
 
+def first_free(candidates: Iterable[str], *taken: Container[str]) -> str:
+    """The first candidate that is not a keyword, and is in none of the `taken`."""
+    allowed = itertools.filterfalse(keyword.iskeyword, candidates)
+    return next(name for name in allowed if not any(name in names for names in taken))
+
+
+def underscored(name: str) -> Iterator[str]:
+    """x, x_, x__, …"""
+    return (name + "_" * count for count in itertools.count())
+
+
+def numbered(name: str, start: int, separator: str = "") -> Iterator[str]:
+    """x, x2, x3, … if `start` is 2."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in itertools.count(start))
+
+
 class Spelling(dict[str, str]):
     """The Python name of each APL name in a program.
 
-    Each name that Python allows is kept. No global may be a built-in, lest it reach one.
+    A name that Python allows is kept, except that a global is never spelled as a built-in. If it
+    were, reading it while it has no value would find the built-in, and raise no error.
     """
 
     def __init__(self, program: Program) -> None:
@@ -29,39 +52,29 @@ class Spelling(dict[str, str]):
         for f, own in scopes.own.items():
             global_names |= (set().union(*own) - scopes.locals[f]) | set(scopes.shadowed(f))
         names = global_names.union(*self.mentioned.values())
-        self._spell_dynamic(
-            {n for n in names if n[:1] not in "⎕{" and not is_lexical(n)}, global_names
-        )
+        dynamic = {name for name in names if name[:1] not in "⎕{" and not is_lexical(name)}
+        self._spell_dynamic(dynamic, global_names)
         for f in scopes.own:
             self._spell_lexical(f)
         self._spell_braces(program)
 
     def _spell_dynamic(self, names: set[str], global_names: set[str]) -> None:
-        spelled = {name: _identifier(name) for name in names}
-        for name in sorted(spelled, key=lambda name: (spelled[name] != name, name)):
-            new = spelled[name]
-            while (
-                new in self.taken
-                or keyword.iskeyword(new)
-                or (new in BUILTINS and name in global_names)
-                or (new != name and new in spelled)
-            ):
-                new += "_"
-            self[name] = new
-            self.taken.add(new)
+        """Names that any callee may see need one spelling each, for the whole program."""
+        for name in sorted(names, key=lambda name: (_identifier(name) != name, name)):
+            candidates = underscored(_identifier(name))
+            unclaimed = (new for new in candidates if new == name or new not in names)
+            self[name] = first_free(unclaimed, self.taken, BUILTINS if name in global_names else ())
+            self.taken.add(self[name])
 
     def _spell_lexical(self, f: Routine) -> None:
         """A dfn's local may be spelled as any name that the dfn does not otherwise use."""
-        seen = {self.get(name) for g in (f, *f.inner) for name in self.mentioned[g]} | RESERVED
+        seen = {self.get(name, "") for g in (f, *f.inner) for name in self.mentioned[g]} | RESERVED
         derived = [f.derived] if f.operands else []
         for name in (*f.operands, *derived, f.result, *f.arguments, *f.declared):
             if is_lexical(name) and name not in self:
                 base = _identifier(written(name))
-                others = (
-                    f"{base}{i}" if base == "t" else base + "_" * i for i in itertools.count(1)
-                )
-                is_free = lambda new: new not in seen and not keyword.iskeyword(new)  # noqa: E731
-                self[name] = next(filter(is_free, itertools.chain([base], others)))
+                candidates = numbered(base, 1) if base == "t" else underscored(base)
+                self[name] = first_free(candidates, seen)
                 self.taken.add(self[name])
                 seen.add(self[name])
 
@@ -79,12 +92,11 @@ class Spelling(dict[str, str]):
 
     def fresh(self, name: str) -> str:
         """`name`, changed if need be so that it is not one of the listing's."""
-        while name in self.taken:
-            name += "_"
-        return name
+        return first_free(underscored(name), self.taken)
 
 
 def _identifier(name: str) -> str:
+    """The nearest thing to an APL name that Python can read."""
     name = SPELLINGS.get(name, name).replace("∆", "Δ").replace("⍙", "Δ_")
     name = "".join(c if f"x{c}".isidentifier() else "_" for c in name)
     name = unicodedata.normalize("NFKC", name)

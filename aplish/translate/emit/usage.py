@@ -1,7 +1,9 @@
 """How a program uses its functions, so that the Python for people has only what is needed.
 
-`f←+/` is Reduce or N-wise Reduce, and an operand may be a function or an array. Of a function
-that the program never uses, both valences are written; and operands are taken to be functions.
+After `f←+/`, `f x` is Reduce and `2 f x` is N-wise Reduce. If the program has only the first, only
+that is written. Likewise an operator's operand may be a function or an array, and its body is
+written only for what it is given. For a function that the program never uses, both valences are
+written, and its operands are taken to be functions.
 """
 
 from collections import defaultdict
@@ -31,25 +33,29 @@ class Usage:
             if isinstance(part, steps.Define | steps.NameFunction):
                 named.append(part)
         for f in program.functions:
-            self.routines[f.name] += [f] if f.is_braces else []
+            if f.is_braces:
+                self.routines[f.name].append(f)
         self.titles = {p.routine: p.name for p in named if isinstance(p, steps.Define)}
-        self.program, self.changed = program, True
-        self._settle()
+        self.program = program
+        self._follow_calls()
+        # An operator that is never used is given what its body can take.
         for f in program.functions:
             for operand in (name for name in f.operands if not self.is_function[name]):
                 self.is_function[operand].add(_reads_as_function(f, operand))
-        self._settle()
+        self._follow_calls()
+        # A tacit function that is never called may be called in either way.
         for step in named:
             is_tacit = isinstance(step, steps.NameFunction) or step.routine.is_train
             if is_tacit and not self.valences[step.name]:
                 self.valences[step.name] |= BOTH
-        self._settle()
+        self._follow_calls()
 
     def calls_of(self, f: Routine) -> set[int]:
         """The numbers of arguments with which `f` is called."""
         return self.valences[f.name] | self.valences[f.derived] | self.valences[self.titles.get(f)]
 
     def needed(self, f: steps.Ambivalent) -> list[Function]:
+        """Those of its monadic and dyadic meanings that are used."""
         return [(f.monadic, f.dyadic)[n - 1] for n in sorted(self.valences[f] or BOTH)]
 
     def body(self, f: Routine) -> list[Flow]:
@@ -57,80 +63,89 @@ class Usage:
         calls = self.calls_of(f)
         match f.body:
             case [If(_, _, monadic), dyadic] if f.is_train and calls != BOTH:
-                return monadic if 1 in calls else [dyadic] if calls else []
+                if 1 in calls:
+                    return monadic
+                return [dyadic] if calls else []
         return self._pruned(f.body)
 
     def _pruned(self, block: list[Flow]) -> list[Flow]:
+        """`block` may end in a test of whether an operand is a function. Keep the arms in use."""
         last = block[-1] if block else None
         if not (isinstance(last, If) and isinstance(test := last.steps[0], steps.IsFunction)):
             return block
-        roles, arms = self.is_function[test.name], list(map(self._pruned, last.blocks))
+        roles = self.is_function[test.name]
+        for_function, for_array = map(self._pruned, last.blocks)
         if len(roles) == 2:
-            return [*block[:-1], If([test], False, *arms, line=last.line)]
-        return block[:-1] + (arms[False in roles] if roles else [])
+            return [*block[:-1], If([test], False, for_function, for_array, line=last.line)]
+        if not roles:
+            return block[:-1]
+        return block[:-1] + (for_function if True in roles else for_array)
 
-    def _settle(self) -> None:
+    def _follow_calls(self) -> None:
         """What one function needs depends on how it is called, so go round until nothing is new."""
         self.changed = True
         while self.changed:
             self.changed = False
             for f in (self.program.main, *reversed(self.program.functions)):
                 for statement in reversed(list(statements_in(self.body(f)))):
-                    self._steps(statement)
+                    self._note_steps(statement)
 
-    def _note(self, known: set[T], new: set[T]) -> None:
+    def _add(self, known: set[T], new: set[T]) -> None:
         self.changed |= not known >= new
         known |= new
 
-    def _steps(self, statement: list[Step]) -> None:
+    def _note_steps(self, statement: list[Step]) -> None:
         for step in statement:
             if isinstance(step, steps.Apply):
-                self._function(step.function, {len(step.arguments)})
+                self._note_call(step.function, {len(step.arguments)})
             elif isinstance(step, steps.NameFunction):
-                self._function(step.function, self.valences[step.name])
-                self._renamed(step.function)
+                self._note_call(step.function, self.valences[step.name])
+                self._note_alias(step.function)
                 self.meanings[step.name].add(step.function)
             elif isinstance(step, steps.Junction):
-                self._steps(step.second)
+                self._note_steps(step.second)
 
-    def _function(self, f: Function | Step, valences: set[int]) -> None:
+    def _note_call(self, f: Function | Step, valences: set[int]) -> None:
+        """Note that `f` is called with these numbers of arguments, and what follows from that."""
         match f:
             case steps.Defined(_, name, n) | steps.Anonymous(_, Routine(name=name), n):
-                self._note(self.valences[name], set(valences) if n == EITHER else {n})
+                self._add(self.valences[name], set(valences) if n == EITHER else {n})
             case steps.Ambivalent():
-                self._note(self.valences[f], valences)
+                self._add(self.valences[f], valences)
                 for way in self.needed(f) if valences else ():
-                    self._function(way, valences)
+                    self._note_call(way, valences)
             case steps.Lambda(_, _, body):
-                self._steps(body)
+                self._note_steps(body)
             case steps.Prepared(_, _, function):
-                self._function(function, valences)
+                self._note_call(function, valences)
             case steps.Derived(_, _, operands):
                 for operand in operands:
-                    self._function(operand, set(BOTH))
+                    self._note_call(operand, set(BOTH))
             case steps.DerivedBy(_, operator, operands):
-                self._function(operator, valences)
+                self._note_call(operator, valences)
                 for i, operand in enumerate(operands):
                     names = [g.operands[i] for g in self.routines_of(operator) if g.operands[i:]]
                     for name in names:
-                        self._note(self.is_function[name], {isinstance(operand, Function)})
+                        self._add(self.is_function[name], {isinstance(operand, Function)})
                         if isinstance(operand, Function):
                             self.meanings[name].add(operand)
                     wanted = [self.valences[name] for name in names] or [set(BOTH)]
-                    self._function(operand, set().union(*wanted))
+                    self._note_call(operand, set().union(*wanted))
 
     def routines_of(self, f: Function) -> list[Routine]:
+        """The `{…}` that a call of `f` may run."""
         if isinstance(f, steps.Anonymous):
             return [f.routine]
         return self.routines[f.name] if isinstance(f, steps.Defined) else []
 
-    def _renamed(self, f: Function) -> None:
+    def _note_alias(self, f: Function) -> None:
         """An operator with a second name may be given anything."""
         for name in (name for g in self.routines_of(f) for name in g.operands):
-            self._note(self.is_function[name], {True, False})
+            self._add(self.is_function[name], {True, False})
 
 
 def _reads_as_function(f: Routine, operand: str) -> bool:
+    """Whether the body of the operator `f` makes sense if this operand is a function."""
     for piece in pieces_in(f.body):
         match piece:
             case If([steps.IsFunction(_, name)], _, [Do([steps.Fail()])]) if name == operand:

@@ -18,18 +18,23 @@ from ..emit.code import (
     call,
     code,
     commas,
+    compound,
+    from_line,
     quoted,
+    simple,
 )
-from ..emit.flow_writer import beside
 from ..ir import steps
-from ..ir.flow import Flow, Routine
+from ..ir.flow import Routine
 from ..ir.scopes import IMPLICIT
 from ..ir.steps import Function, Step
 from ..parse.names import is_temporary
 from .context import Context
-from .ordering import WIDEST, OrderedWriter
+from .ordering import OrderedWriter
 
 PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "**": POWER}
+WIDEST_JOIN = 80  # columns of the arguments of `joined`
+WIDEST_LAMBDA = 60  # a wider body is written as a `def`
+WIDEST_REPEATED = 19  # a wider argument is given a name, and not written twice
 
 
 class ExpressionWriter(OrderedWriter):
@@ -37,7 +42,8 @@ class ExpressionWriter(OrderedWriter):
 
     def __init__(self, f: Routine, context: Context) -> None:
         super().__init__(context)
-        self.f, self.unsure = f, context.unsure(f)  # the names that may hold, or return, no value
+        self.f = f
+        self.unsure = context.may_have_no_value(f)
         self.arguments: dict[str, Code] = {}  # ⍺ and ⍵, while a Lambda is written in line
 
     @abstractmethod
@@ -50,17 +56,16 @@ class ExpressionWriter(OrderedWriter):
         source: object = step.function if isinstance(step, steps.Apply) else step
         source = source.routine if isinstance(source, steps.Anonymous) else source
         if isinstance(source, steps.Read | steps.Defined | Routine) and source.name in self.unsure:
-            return call(self.use("array"), written)
-        return self.converted(written)
+            return call(self.use("array"), written)  # to raise the VALUE ERROR here
+        return self.as_array(written)
 
     def value(self, step: Step) -> Code:
         match step:
             case steps.Constant(_, str(text)):
                 return Code((quoted(text),), literal=True)
             case steps.Constant(_, number):
-                return Code(
-                    (repr(number),), UNARY if repr(number)[0] == "-" else ATOM, literal=True
-                )
+                digits = repr(number)
+                return Code((digits,), UNARY if digits[0] == "-" else ATOM, literal=True)
             case steps.Read(_, name):
                 return (self.arguments.get(name) or code(self.names[name])).of(step)
             case steps.ReadSetting(_, name):
@@ -72,7 +77,7 @@ class ExpressionWriter(OrderedWriter):
                 return Code(("[", listed, "]"), ATOM, step, literal=True)
             case steps.Index(_, array, indices):
                 subject, *written = self.narrowed(self.in_any_order([array, *indices]))
-                return _indexed(self.converted(subject), written).of(step)
+                return _indexed(self.as_array(subject), written).of(step)
             case steps.Places():
                 return call(self.use("places"), *map(self.value, step.operands[::-1]))
             case steps.Apply():
@@ -89,15 +94,13 @@ class ExpressionWriter(OrderedWriter):
         f, written = step.function, self.operands(step)
         arguments = [written[argument] for argument in step.arguments]
         f = f.function if isinstance(f, steps.Prepared) else f
-        if self.context.dialect.is_dyalog and (inner := _commuted(f)):
-            once = arguments[1:] or isinstance(step.arguments[0], steps.Read | steps.Constant)
-            f, arguments = (inner, [arguments[-1], arguments[0]]) if once else (f, arguments)
-        if (
-            self.context.dialect.is_dyalog
-            and isinstance(f, steps.Primitive)
-            and f.function is ap.same
-        ):
-            return arguments[0]  # it only parts an operand from an argument
+        if self.context.dialect.is_dyalog:
+            # `a g⍨ b` is written as `b g a`. `g⍨ b` is `b g b`, if b is a name or a constant.
+            commuted = _commuted(f)
+            if commuted and (len(arguments) == 2 or _is_leaf(step.arguments[0])):
+                f, arguments = commuted, [arguments[-1], arguments[0]]
+            if isinstance(f, steps.Primitive) and f.function is ap.same:
+                return arguments[0]  # the ⊢ of `f⍣2⊢x` only separates an operand from an argument
         if isinstance(f, steps.Lambda):
             return self.in_line(f, step.arguments, arguments)
         if isinstance(f, steps.Along):
@@ -114,8 +117,8 @@ class ExpressionWriter(OrderedWriter):
         *rest, last = arrays
         right = [last]
         for array in reversed(rest):
-            if right[1:] and commas([array, *right]).width > WIDEST - 16:
-                right = [self.kept(self.joined(right))]
+            if right[1:] and commas([array, *right]).width > WIDEST_JOIN:
+                right = [self.named(self.joined(right))]
             right.insert(0, array)
         return call(self.use("joined" if right[2:] else "catenate"), *self.narrowed(right))
 
@@ -129,10 +132,10 @@ class ExpressionWriter(OrderedWriter):
         arguments = {}
         for name, step, argument in reversed(list(zip(f.parameters, given, written, strict=True))):
             uses = sum(isinstance(s, steps.Read) and s.name == name for s in f.steps)
-            is_short = isinstance(step, steps.Read | steps.Constant) and argument.width < 20
+            is_short = _is_leaf(step) and argument.width <= WIDEST_REPEATED
             is_safe = isinstance(step, steps.Constant) or all(map(is_temporary, changes))
             is_put_in = is_safe and (is_short or uses == 1)
-            arguments[name] = argument if is_put_in else self.kept(argument)
+            arguments[name] = argument if is_put_in else self.named(argument)
         outer, self.arguments = self.arguments, arguments
         self.has_effects |= bool(changes)
         body = self.value(f.steps[-1])
@@ -142,34 +145,36 @@ class ExpressionWriter(OrderedWriter):
     def as_callable(self, f: steps.Lambda) -> Code:
         """A `lambda`, or else the name of a `def` if the body needs statements."""
         names = [self.names.get(name, "_" * (i + 1)) for i, name in enumerate(f.parameters)]
-        outer, (self.before, self.arguments) = (self.before, self.arguments), ([], {})
+        outer = self.before, self.arguments
+        self.before, self.arguments = [], {}
         self.has_effects |= bool(self.effects(f.steps[-1]).writes)
         body, inside = self.array(f.steps[-1]), self.before
         self.before, self.arguments = outer
-        if not inside and (body.width < WIDEST * 5 // 8 or self.context.is_stepwise):
+        if not inside and (body.width < WIDEST_LAMBDA or self.context.is_stepwise):
             return code("lambda ", commas(names), ": ", body, precedence=LAMBDA)
         name = self.temporary("f")
-        lines = beside(Flow(line=f.span.line), [*inside, code("return ", body)])
-        self.before.append(Statement(code("def ", call(name, *names), ":"), body=lines))
+        lines = from_line(f.span.line, [*inside, simple("return ", body)])
+        self.before.append(compound("def ", call(name, *names), body=lines))
         return code(name)
 
-    def naming(self, step: Step) -> Code | Statement:
+    def naming(self, step: steps.Define | steps.NameFunction) -> Statement:
+        """The statement that gives a function its name."""
         if isinstance(step, steps.Define):
             return self.definition(step.routine)
-        assert isinstance(step, steps.NameFunction)
         f = self.function(step.function, self.operands(step))
         is_derived = f.render([]).endswith(")")  # as `reduce(plus)` is, and a plain name is not
         if is_derived and not self.f.name:  # Python may call it from outside
             f = call(self.use("as_dyalog"), f)
-        return code(self.names[step.name], " = ", f)
+        return simple(self.names[step.name], " = ", f)
 
     def infix(self, sign: Code, symbol: str, arguments: list[Code]) -> Code:
         if len(arguments) == 1:
-            return code(sign, self.converted(arguments[0]).at_least(UNARY), precedence=UNARY)
+            return code(sign, self.as_array(arguments[0]).at_least(UNARY), precedence=UNARY)
         left, right = arguments
-        left = self.converted(left) if right.literal else left
+        left = self.as_array(left) if right.literal else left
         level = PRECEDENCE.get(symbol, COMPARE)
-        left = left.at_least(level + (level in (COMPARE, POWER)))
+        groups_from_left = level not in (COMPARE, POWER)
+        left = left.at_least(level if groups_from_left else level + 1)
         right = right.at_least(UNARY if level == POWER else level + 1)
         return code(left, " ", sign, " ", right, precedence=level)
 
@@ -191,7 +196,7 @@ class ExpressionWriter(OrderedWriter):
                 ways = [self.function(g, written) for g in self.context.usage.needed(f)]
                 return call(self.use("ambivalent"), *ways) if ways[1:] else ways[0]
             case steps.DerivedBy(_, operator, operands):
-                given = [self.converted(self.function(operand, written)) for operand in operands]
+                given = [self.as_array(self.function(operand, written)) for operand in operands]
                 return call(self.function(operator, written), *given)
             case steps.Along(_, primitive, axis):
                 return call(self.use("along"), self.function(primitive, written), written[axis])
@@ -203,16 +208,17 @@ class ExpressionWriter(OrderedWriter):
         return written[f]
 
     def inline_assignment(self, step: steps.Use) -> Code:
+        """An assignment or an output whose value is used, as in `1+a←2`."""
         if isinstance(step, steps.Assign) and is_temporary(step.name):
-            self.before.append(self.assignment(step))
+            self.before.append(simple(self.assignment(step)))
             return code(self.names[step.name])
         value = self.array(step.value)
         if isinstance(step, steps.Assign):
             return code(self.names[step.name], " := ", value.at_least(LAMBDA), precedence=WALRUS)
         if isinstance(step, steps.Print):
             return self.shown(value)
-        value = self.kept(value)
-        self.before.append(self.assignment(step, value))
+        value = self.named(value)
+        self.before.append(simple(self.assignment(step, value)))
         return value
 
     def assignment(self, step: steps.Use, written: Code | None = None) -> Code:
@@ -240,6 +246,7 @@ class ExpressionWriter(OrderedWriter):
         return call(self.use(self.context.dialect.show.__name__), value)
 
     def selective(self, step: steps.AssignIndexed | steps.Amend, written: Code | None) -> Code:
+        """An assignment to part of a variable: `v[i]←x` or `(2↑v)←x`."""
         effects = self.effects(*step.operands[1:])
         if step.name in effects.writes:
             raise step.span.refusal("a selection that changes its own variable")
@@ -247,7 +254,7 @@ class ExpressionWriter(OrderedWriter):
         if written is None:
             written = self.value(step.value)
             if self.effects(step.value).conflicts_with(effects):
-                written = self.kept(written)
+                written = self.named(written)
         name = self.names[step.name]
         if isinstance(step, steps.AssignIndexed):
             places = call(self.use("places"), name)
@@ -257,6 +264,10 @@ class ExpressionWriter(OrderedWriter):
             depth = [self.value(step.depth)] if step.depth else []
             arguments = [self.value(step.selection), new, *depth]
         return code(name, " = ", call(self.use("amend"), name, *arguments).of(step))
+
+
+def _is_leaf(step: Step) -> bool:
+    return isinstance(step, steps.Read | steps.Constant)
 
 
 def _catenated(step: Step) -> list[Step]:

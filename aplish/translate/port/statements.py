@@ -1,9 +1,26 @@
 """Flow and functions as Python statements over `aplish`."""
 
-from ..emit.code import AND, ATOM, COMPARE, LAMBDA, OR, Code, Statement, call, code, commas, quoted
-from ..emit.flow_writer import BlockWriter, Written, beside, headed
-from ..ir import steps
-from ..ir.flow import Do, Flow, For, Return, Routine, Try, is_final
+from ..emit.code import (
+    AND,
+    ATOM,
+    COMPARE,
+    LAMBDA,
+    NOT,
+    OR,
+    Code,
+    Statement,
+    call,
+    code,
+    commas,
+    compound,
+    from_line,
+    quoted,
+    simple,
+)
+from ..emit.flow_writer import BlockWriter
+from ..emit.spelling import first_free, underscored
+from ..ir import flow, steps
+from ..ir.flow import Flow, Routine
 from ..ir.steps import Step
 from .context import Context
 from .expressions import ExpressionWriter
@@ -18,28 +35,20 @@ class Writer(ExpressionWriter, BlockWriter):
         super().__init__(f, context)
         self.line_name = self.names.fresh("line")
 
-    def piece(self, piece: Flow) -> list[Statement]:
-        match piece:
-            case For([*_, steps.Loop(_, value, name) as last], body):
-                self.start(last)
-                head = code(
-                    "for ", self.names[name], " in ", self.array(value).at_least(ATOM), ".items():"
-                )
-                return beside(piece, [*self.before, head], self.block(body))
-            case Try([*_, numbers], body, handler):
-                head = code("except ", call(self.use("trapped"), self.value(numbers)), ":")
-                caught = headed(head, self.block(handler))
-                return [*beside(piece, [code("try:")], self.block(body)), caught]
-        return super().piece(piece)
+    def beside(self, piece: Flow, written: list[Statement]) -> list[Statement]:
+        """The APL goes beside the first statement."""
+        first, *others = from_line(piece.line, written or [Statement(None)])
+        return [first._replace(comment=piece.comment or first.comment), *others]
 
-    def statement(self, last: Step) -> Written:
+    def statement(self, last: Step) -> list[Statement]:
         self.start(last)
-        written: Code | Statement
         match last:
             case steps.Define() | steps.NameFunction():
-                written = self.naming(last)
+                definition = self.naming(last)
+                return [*self.before, definition]
             case steps.Fail(_, error):
-                written = self.failure(error.name, error.reason)
+                failure = call(self.use("APLError"), quoted(error.name), quoted(error.reason))
+                written = code("raise ", failure)
             case steps.Apply():
                 written = self.value(last)
             case steps.Show(_, value) if self.context.is_shy(value):
@@ -50,55 +59,97 @@ class Writer(ExpressionWriter, BlockWriter):
                 rest = [] if otherwise is None else [str(otherwise)]
                 chosen = call(self.use("branch"), self.value(value), *rest)
                 written = code(self.line_name, " = ", chosen.of(last))
-            case _:
-                assert isinstance(last, steps.Use)
+            case steps.Use():
                 written = self.assignment(last)
-        return [*self.before, written]
+        return [*self.before, simple(written)]
 
-    def failure(self, name: str, reason: str) -> Code:
-        return code("raise ", call(self.use("APLError"), quoted(name), quoted(reason)))
+    def return_(self, piece: flow.Return) -> list[Statement]:
+        match piece.steps:
+            case [*_, steps.Assign(name=name) as last]:
+                written = [*self.statement(last), simple("return ", self.names[name])]
+            case [*_, last]:
+                self.start(last)
+                value = self.array(last) if isinstance(last, steps.Read) else self.value(last)
+                written = [*self.before, simple("return ", value.at_least(LAMBDA))]
+            case _:
+                result = self.f.result
+                written = [simple("return ", self.names[result]) if result else simple("return")]
+        return self.beside(piece, written)
 
-    def condition(self, test: Step) -> tuple[Written, Code]:
+    # Branches and loops
+
+    def if_(self, piece: flow.If) -> list[Statement]:
+        before, test = self.condition(piece.steps[-1], piece.negated)
+        written = [*before, compound("if ", test, body=self.block(piece.then))]
+        return self.beside(piece, written) + self._else(piece.otherwise)
+
+    def _else(self, block: list[Flow]) -> list[Statement]:
+        written = self.block(block)
+        match block, written:
+            case [flow.If()], [Statement(Code(("if ", *test))) as head, *rest]:
+                return [head._replace(code=code("elif ", *test)), *rest]
+        return [_clause(code("else:"), written)] if written else []
+
+    def while_condition(self, loop: flow.While) -> Code | None:
+        before, test = self.condition(loop.steps[-1], loop.negated)
+        return None if before else test
+
+    def for_(self, piece: flow.For) -> list[Statement]:
+        head = piece.steps[-1]
+        assert isinstance(head, steps.Loop)
+        self.start(head)
+        items = code(self.array(head.value).at_least(ATOM), ".items()")
+        name = self.names[head.name]
+        written = [*self.before, compound(f"for {name} in ", items, body=self.block(piece.body))]
+        return self.beside(piece, written)
+
+    def try_(self, piece: flow.Try) -> list[Statement]:
+        errors = call(self.use("trapped"), self.value(piece.steps[-1]))
+        handler = _clause(code("except ", errors, ":"), self.block(piece.handler))
+        return [*self.beside(piece, [compound("try", body=self.block(piece.body))]), handler]
+
+    def is_one_line(self, case: flow.Case) -> bool:
+        return case.number == case.after + 1
+
+    def condition(self, test: Step, negated: bool = False) -> tuple[list[Statement], Code]:
+        """The statements that must come first, and then the Python condition."""
+        before: list[Statement] = []
         match test:
+            case steps.Chosen():
+                return [], code(self.line_test(test, negated))
             case steps.Absent(_, name):
-                return [], code(self.names[name], " is ", self.use("NO_VALUE"), precedence=COMPARE)
+                truth = code(self.names[name], " is ", self.use("NO_VALUE"), precedence=COMPARE)
             case steps.IsFunction(_, name):
-                return [], call("callable", self.names[name])
+                truth = call("callable", self.names[name])
             case steps.Junction():
-                return self.junction(test)
-        assert isinstance(test, steps.Test)
-        self.start(test)
-        if test.any_item or (test.strict and not _is_boolean(test.value)):
-            truth = call(self.use("holds" if test.any_item else "truth"), self.value(test.value))
-        else:
-            truth = self.array(test.value)
-        return self.before, truth.of(test)
+                before, truth = self._junction(test)
+            case steps.Test():
+                self.start(test)
+                truth = self._truth(test).of(test)
+                before = self.before
+        return before, code("not ", truth.at_least(COMPARE), precedence=NOT) if negated else truth
 
-    def junction(self, test: steps.Junction) -> tuple[Written, Code]:
-        """Python's `and` or `or`; but statements for the second test need an `if`."""
-        (before, first), (inside, second) = map(self.condition, (test.first, test.second[-1]))
+    def _truth(self, test: steps.Test) -> Code:
+        """An Array can be a condition by itself, unless APL tests it in another way than `bool`."""
+        if test.any_item or (test.strict and not _is_boolean(test.value)):
+            return call(self.use("holds" if test.any_item else "truth"), self.value(test.value))
+        return self.array(test.value)
+
+    def _junction(self, test: steps.Junction) -> tuple[list[Statement], Code]:
+        """Python's `and` or `or`; but if the second test needs statements, they need an `if`."""
+        before, first = self.condition(test.first)
+        inside, second = self.condition(test.second[-1])
         level = AND if test.word == "and" else OR
         if not inside:
             sides = first.at_least(level), f" {test.word} ", second.at_least(level)
             return before, code(*sides, precedence=level)
         name = self.names.fresh("holds_so_far")
-        head = code("if ", "" if level == AND else "not ", name, ":")
-        then = beside(Flow(), [*inside, code(name, " = ", second.at_least(LAMBDA))])
-        return [
-            *before,
-            code(name, " = ", first.at_least(LAMBDA)),
-            Statement(head, body=then),
-        ], code(name)
+        first_test = simple(name, " = ", first.at_least(LAMBDA))
+        second_test = [*inside, simple(name, " = ", second.at_least(LAMBDA))]
+        if_undecided = compound("if ", "" if level == AND else "not ", name, body=second_test)
+        return [*before, first_test, if_undecided], code(name)
 
-    def leave(self, last: Step | None) -> Written:
-        if last is None:
-            return [code("return ", self.names[self.f.result]) if self.f.result else code("return")]
-        if isinstance(last, steps.Assign):
-            return [*self.statement(last), code("return ", self.names[last.name])]
-        self.start(last)
-        value = self.array(last) if isinstance(last, steps.Read) else self.value(last)
-        result = code("return ", value.at_least(LAMBDA))
-        return [*self.before, result]
+    # Functions
 
     def definition(self, f: Routine) -> Statement:
         names, writer = self.names, Writer(f, self.context)
@@ -106,40 +157,43 @@ class Writer(ExpressionWriter, BlockWriter):
         if not f.operands:
             return writer.as_function(names[f.name])._replace(comment=comment)
         head = code("def ", call(names[f.name], *(names[name] for name in f.operands)), ":")
-        body = [writer.as_function(names[f.derived]), Statement(code("return ", names[f.derived]))]
+        body = [writer.as_function(names[f.derived]), simple("return ", names[f.derived])]
         return Statement(head, f.header, comment, body)
 
     def as_function(self, name: str) -> Statement:
         """The `def` of this writer's own function, or of the one that its operator derives."""
         f, names, scopes = self.f, self.names, self.context.scopes
-        shadowed, start = scopes.shadowed(f), []
-        for word, outer in (
-            ("global", scopes.globals_set(f)),
-            ("nonlocal", scopes.nonlocals_set(f)),
-        ):
-            start += [code(word, " ", commas(names[n] for n in outer))] if outer else []
+        shadowed = scopes.shadowed(f)
+        declared = {"global ": scopes.globals_set(f), "nonlocal ": scopes.nonlocals_set(f)}
+        start = [
+            simple(keyword, commas(names[n] for n in outer))
+            for keyword, outer in declared.items()
+            if outer
+        ]
         parameters = self.parameters(shadowed, start)
         for label, number in scopes.labels_read(f).items():
-            start.append(code(names[label], " = ", call(self.use("array"), str(number))))
+            start.append(simple(names[label], " = ", call(self.use("array"), str(number))))
         if f.result and f.name in self.unsure and f.result not in f.arguments:
-            start.append(code(names[f.result], " = ", self.use("NO_VALUE")))
+            start.append(simple(names[f.result], " = ", self.use("NO_VALUE")))
         decorator = code("@", self.use("function"))
         if shadowed:
             hidden = " ".join(names.get(n, n) for n in shadowed)
             decorator = call(decorator, f"shadows={quoted(hidden)}")
-        body = [*(Statement(c, f.header) for c in start), *self.body()]
+        body = from_line(f.header, start) + self.body()
         return Statement(code("def ", call(name, *parameters), ":"), f.header, "", body, decorator)
 
-    def parameters(self, shadowed: list[str], start: list[Code]) -> list[str]:
+    def parameters(self, shadowed: list[str], start: list[Statement]) -> list[str]:
+        """The parameters of the `def`. Any statements that they need are added to `start`."""
         f, names, calls = self.f, self.names, self.context.usage.calls_of(self.f)
         parameters = ["_"] if f.ignores_left and 2 in calls else []
-        is_monadic = f.is_train and calls == {1} and len(f.body) == 2
-        for argument in f.arguments[is_monadic:]:
-            parameters.append(names[argument])
+        is_monadic_train = f.is_train and calls == {1} and len(f.body) == 2
+        for argument in f.arguments[1:] if is_monadic_train else f.arguments:
+            parameter = names[argument]
             if argument in shadowed:  # Python cannot have a parameter that is global
-                while parameters[-1] in (*names.taken, *parameters[:-1]):
-                    parameters[-1] += "_"
-                start.append(code(names[argument], " = ", parameters[-1]))
+                parameter = first_free(underscored(parameter), names.taken, parameters)
+                start.append(simple(names[argument], " = ", parameter))
+            parameters.append(parameter)
+        # A train keeps the value that a name has when it is defined, as a Python default does.
         fixed = [names[name] for name in f.captured if self.context.may_change(name)]
         return parameters + (["*", *(f"{name}={name}" for name in fixed)] if fixed else [])
 
@@ -147,17 +201,24 @@ class Writer(ExpressionWriter, BlockWriter):
         """The body of the function. A ∇ function returns beside its closing ∇."""
         f, body = self.f, self.context.usage.body(self.f)
         if f.errors:
-            return self.block([Do([steps.Fail(f.header.whole, f.errors[0])], line=f.header)])
+            return self.do(flow.Do([steps.Fail(f.header.whole, f.errors[0])], line=f.header))
         if f.is_braces:
             return self.block(body)
-        ends_early = is_final(body) and not _is_plain_return(body[-1])
+        ends_early = flow.is_final(body) and not _is_plain_return(body[-1])
         body = body[:-1] if body and _is_plain_return(body[-1]) else body
         closing = code("return ", self.names[f.result]) if f.result and not ends_early else None
         return [*self.block(body), Statement(closing, f.header, f"[{f.last_line + 1}] ∇")]
 
 
+def _clause(head: Code, body: list[Statement]) -> Statement:
+    """A clause such as `else:`. A comment that starts its body, such as :Else, goes beside it."""
+    if body and not body[0].code:
+        return body[0]._replace(code=head, body=body[1:])
+    return Statement(head, body=body)
+
+
 def _is_plain_return(piece: Flow) -> bool:
-    return isinstance(piece, Return) and not piece.line and not piece.steps
+    return isinstance(piece, flow.Return) and not piece.line and not piece.steps
 
 
 def _is_boolean(step: Step) -> bool:

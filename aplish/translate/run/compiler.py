@@ -1,7 +1,17 @@
 """Writes the Python that the runner executes: one statement for each step, in APL's order.
 
-Nobody reads this Python. Results wait on a stack of locals, t0, t1 and so on. Whatever else it
-needs, such as an array or a primitive, is a constant of the function, k0, k1 and so on.
+Nobody reads this Python. `z←2×+/v` becomes, in outline:
+
+    t0 = k1(v_v)           Read v
+    t0 = k2(k3)(t0)        Apply +/
+    t0 = k5(k4, t0)        Apply ×, to the constant 2
+    v_z = k1(t0)           Assign z
+
+Results wait on a stack of locals, t0, t1 and so on. Whatever else the code needs, such as an array
+or a primitive, is a constant of the function, k0, k1 and so on. Every APL name starts with `v_`,
+so no name here can clash with one. Each line remembers its step, for the caret of an error.
+
+`native_compiler` overrides some methods, to hold small values as Python's own.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +20,7 @@ from typing import Any
 
 import aplish as ap
 
+from ..emit.flow_writer import FlowWalker, body_with_exit
 from ..ir import flow, steps
 from ..ir.flow import Flow, Routine
 from ..ir.scopes import Scopes, direct_effects
@@ -17,30 +28,33 @@ from ..ir.steps import Function, Step
 from .runner import FAILURES, Machine, identifier, keeping_shyness, located, passes_on, raiser
 
 
-class Compiler:
+class Compiler(FlowWalker[None]):
     """Compiles one piece of the lines outside functions. A function is a `def` where it stands."""
 
     def __init__(self, scopes: Scopes, machine: Machine) -> None:
         self.scopes, self.machine = scopes, machine
-        self.constants: dict[int, tuple[str, Any]] = {}
+        self.constants: dict[int, tuple[str, Any]] = {}  # each one's name and value, by its id
         self.lines: list[str] = []
         self.steps: dict[int, Step] = {}  # by the number of its line of Python
         self.indent = ""
         self.f: Routine | None = None  # whose body is being written
         self.tail_calls: set[Flow] = set()  # its Returns that can go round a loop instead
-        self.last_calls: set[Step] = set()  # those whose result is printed unless it is shy
-        self.shy = f"{self.constant(machine.shy)}[0]"
+        self.last_calls: set[Step] = set()  # the calls whose result is printed unless it is shy
+        self.shy = f"{self.constant(machine.shy)}[0]"  # whether the last call's result was shy
 
     def compile(self, piece: Flow) -> Callable[[], Any]:
         assigned = direct_effects(flow.contents_of([piece])).writes
         with self.inside("def make(constants):"):
-            self.define("run", "", _declared("global", assigned), [piece])
-            self.write(f"{''.join(f'{name},' for name, _ in self.constants.values())} = constants")
+            self.define("run", [], _declared("global", assigned), [piece])
+            names, values = zip(*self.constants.values(), strict=True)
+            self.write(f"{', '.join(names)}, = constants")
             self.write("return run")
         made: dict[str, Any] = {}
         exec(compile("\n".join(self.lines), "<apl>", "exec"), self.machine.namespace, made)
-        run: Callable[[], Any] = made["make"]([value for _, value in self.constants.values()])
+        run: Callable[[], Any] = made["make"](values)
         return run
+
+    # Functions
 
     def routine(self, f: Routine) -> str:
         """Write a function or an operator, and give the name that holds it."""
@@ -48,7 +62,8 @@ class Compiler:
         if f.errors:
             return self.constant(raiser(f.errors[0]))
         outer = self.f, self.tail_calls
-        self.f, self.tail_calls = f, set() if self.machine.observer else set(_tail_calls(f, f.body))
+        self.f = f
+        self.tail_calls = set() if self.machine.observer else set(_tail_calls(f, f.body))
         if f.operands:
             with self.inside(f"def {name}({', '.join(map(identifier, f.operands))}):"):
                 self.function_of(f, identifier(f.derived))
@@ -59,11 +74,13 @@ class Compiler:
         return name
 
     def function_of(self, f: Routine, name: str) -> None:
+        """Write the `def` of the function `f`, or of the function that the operator `f` derives."""
         scopes, shadowed = self.scopes, self.scopes.shadowed(f)
         settings = [name for name in scopes.own[f].writes if name[0] == "⎕"]
         start = _declared("global", [*scopes.globals_set(f), *settings])
         start += _declared("nonlocal", scopes.nonlocals_set(f))
-        parameters = ["a0", "a1"][2 - len(f.arguments) - f.ignores_left :]
+        valence = len(f.arguments) + f.ignores_left
+        parameters = ["a0", "a1"][2 - valence :]
         given = zip(reversed(f.arguments), reversed(parameters), strict=False)
         start += [f"{identifier(argument)} = {parameter}" for argument, parameter in given]
         for label, number in scopes.labels_read(f).items():
@@ -73,21 +90,19 @@ class Compiler:
         if f.captured:
             parameters += ["*", *(f"{key}={self.kept(key)}" for key in map(identifier, f.captured))]
         body = [*f.body, flow.Return()]
-        self.define(
-            name,
-            ", ".join(parameters),
-            start,
-            [flow.While([], False, body)] if self.tail_calls else body,
-        )
+        if self.tail_calls:
+            body = [flow.While([], False, body)]
+        self.define(name, parameters, start, body)
         hidden = [*(name for name in shadowed if name[0] == "⎕"), *map(identifier, shadowed)]
         self.write(f"{name} = {self.call(self.finisher(f, hidden), name)}")
 
     def finisher(self, f: Routine, hidden: list[str]) -> Callable[..., Any]:
+        """The decorator for the `def` of `f`. A call of `f` hides the globals in `hidden`."""
         return self.machine.finisher(f, " ".join(hidden))
 
-    def define(self, name: str, parameters: str, start: list[str], body: list[Flow]) -> None:
+    def define(self, name: str, parameters: list[str], start: list[str], body: list[Flow]) -> None:
         """Write a `def` that turns each failure into APL's report of it."""
-        with self.inside(f"def {name}({parameters}):"):
+        with self.inside(f"def {name}({', '.join(parameters)}):"):
             for line in start:
                 self.write(line)
             self.nested("try:", body)
@@ -95,8 +110,11 @@ class Compiler:
                 report = self.call(located, "failure", self.constant(self.steps))
                 self.write(f"raise {report} from None")
 
+    # Lines and expressions of Python
+
     @contextmanager
     def inside(self, head: str, step: Step | None = None) -> Iterator[None]:
+        """Write `head`, and indent under it all that is written meanwhile."""
         self.write(head, step)
         self.indent += " "
         self.write("pass")
@@ -109,6 +127,7 @@ class Compiler:
             self.steps[len(self.lines)] = step
 
     def constant(self, value: Any) -> str:
+        """The name by which the code can reach a Python object."""
         return self.constants.setdefault(id(value), (f"k{len(self.constants)}", value))[0]
 
     def call(self, function: Any, *arguments: str) -> str:
@@ -126,107 +145,119 @@ class Compiler:
         return name
 
     def items(self, value: str) -> str:
+        """What a :For goes through."""
         return f"{self.checked(value)}.items()"
 
     def entry(self, parameters: list[str]) -> list[str]:
         """The first lines of a Lambda."""
         return []
 
-    def nested(self, head: str, block: list[Flow], step: Step | None = None) -> None:
-        with self.inside(head, step):
-            for piece in block:
-                self.piece(piece)
+    # Flow
 
-    def piece(self, piece: Flow) -> None:
-        match piece:
-            case flow.Do(statement):
-                if isinstance(last := statement[-1], steps.Show) and steps.may_be_shy(last.value):
-                    self.last_calls.add(last.value)
-                self.statement(statement)
-            case flow.Return():
-                self.leave(piece)
-            case flow.For([*before, steps.Loop(name=name) as head], body):
-                items = self.items(self.statement(before))
-                with self.inside(f"for {identifier(name)} in {items}:", head):
-                    self.announce(head, [identifier(name)])
-                    for inner in body:
-                        self.piece(inner)
-            case flow.Try(numbers, body, handler):
-                self.nested("try:", body)
-                trapped = self.call(ap.trapped, self.constant_or_name(numbers[-1]))
-                self.nested(f"except {trapped}:", handler)
-            case flow.If(_, _, _, [flow.If()]):
-                self.chain(piece)
-            case flow.If(test, negated, then, otherwise):
-                self.nested(f"if {'not ' if negated else ''}{self.statement(test)}:", then)
+    def block(self, block: list[Flow]) -> None:
+        for piece in block:
+            self.piece(piece)
+
+    def nested(self, head: str, block: list[Flow]) -> None:
+        with self.inside(head):
+            self.block(block)
+
+    def do(self, piece: flow.Do) -> None:
+        last = piece.steps[-1]
+        if isinstance(last, steps.Show) and steps.may_be_shy(last.value):
+            self.last_calls.add(last.value)
+        self.statement(piece.steps)
+
+    def return_(self, piece: flow.Return) -> None:
+        f, last = self.f, piece.steps[-1] if piece.steps else None
+        if f and piece in self.tail_calls and isinstance(last, steps.Apply):
+            held = self.results(piece.steps[:-1])
+            values = [self.checked(held[argument]) for argument in last.arguments]
+            arguments = [self.constant(ap.NO_VALUE), *values]  # a monadic call leaves ⍺ unset
+            for name, value in zip(reversed(f.arguments), reversed(arguments), strict=False):
+                self.write(f"{identifier(name)} = {value}", last)
+            self.write("continue")
+        elif last and steps.may_be_shy(last):  # the callee says whether the result is shy
+            self.last_calls.add(last)
+            self.write(f"return {self.statement(piece.steps)}")
+        else:
+            named_result = identifier(f.result) if f and f.result else ""
+            result = self.statement(piece.steps) if last else named_result
+            self.write(f"{self.shy} = {piece.is_shy or bool(f and f.is_shy)}")
+            self.write(f"return {result}")
+
+    def if_(self, piece: flow.If) -> None:
+        match piece.otherwise:
+            case [flow.If()]:
+                self.else_ifs(piece)
+            case otherwise:
+                self.then(piece)
                 self.nested("else:", otherwise)
-            case flow.While(test, negated, body):
-                leave = [flow.If(test, not negated, [flow.Break()])] if test else []
-                with self.inside("while True:"):
-                    if self.machine.observer:
-                        self.write(self.call(self.machine.observer.looping))
-                    for inner in [*leave, *body]:
-                        self.piece(inner)
-            case flow.Dispatch(cases):
-                self.write("line = 1")
-                self.nested(f"while 1 <= line <= {cases[-1].number}:", list(cases))
-            case flow.Case(after, number, body):
-                self.nested(f"if {after} < line <= {number}:", body)
-            case flow.Break():
-                self.write("break")
-            case flow.Continue():
-                self.write("continue")
 
-    def chain(self, first: flow.If) -> None:
-        """`elif`, which a test of several lines cannot be. A flag keeps the arms side by side."""
+    def then(self, piece: flow.If) -> None:
+        """Write the test and the first arm."""
+        test = self.statement(piece.steps)
+        self.nested(f"if {'not ' if piece.negated else ''}{test}:", piece.then)
+
+    def else_ifs(self, first: flow.If) -> None:
+        """A test takes several lines, so it cannot follow `elif`.
+
+        To nest each arm in the last one's `else` would meet Python's limit on indentation. So the
+        arms stand side by side, and a flag says whether none has been taken yet.
+        """
         untaken = f"u{len(self.lines)}"
         self.write(f"{untaken} = True")
         rest: list[Flow] = [first]
         while len(rest) == 1 and isinstance(arm := rest[0], flow.If):
             with self.inside(f"if {untaken}:"):
-                self.nested(
-                    f"if {'not ' if arm.negated else ''}{self.statement(arm.steps)}:", arm.then
-                )
-                self.write(f" {untaken} = False")
+                self.then(arm)
+                self.write(f" {untaken} = False")  # indented, to be the last line of the arm
             rest = arm.otherwise
         self.nested(f"if {untaken}:", rest)
 
-    def leave(self, piece: flow.Return) -> None:
-        f, last = self.f, piece.steps[-1] if piece.steps else None
-        if f and piece in self.tail_calls and isinstance(last, steps.Apply):
-            held = self.results(piece.steps[:-1])
-            values = [held[argument] for argument in last.arguments]
-            arguments = [self.constant(ap.NO_VALUE), *map(self.checked, values)]
-            for name, value in zip(reversed(f.arguments), reversed(arguments), strict=False):
-                self.write(f"{identifier(name)} = {value}", last)
-            self.write("continue")
-        elif last and steps.may_be_shy(last):
-            self.last_calls.add(last)
-            self.write(f"return {self.statement(piece.steps)}")
-        else:
-            result = (
-                self.statement(piece.steps)
-                if last
-                else identifier(f.result)
-                if f and f.result
-                else ""
-            )
-            self.write(f"{self.shy} = {piece.is_shy or bool(f and f.is_shy)}")
-            self.write(f"return {result}")
+    def while_(self, piece: flow.While) -> None:
+        with self.inside("while True:"):
+            if self.machine.observer:
+                self.write(self.call(self.machine.observer.looping))
+            self.block(body_with_exit(piece))
 
-    def constant_or_name(self, step: Step) -> str:
-        if isinstance(step, steps.Read):
-            return identifier(step.name)
-        return self.constant(
-            ap.array([s.value for s in steps.in_order(step) if isinstance(s, steps.Constant)])
-        )
+    def for_(self, piece: flow.For) -> None:
+        *before, head = piece.steps
+        name = identifier(head.assigned[0])
+        with self.inside(f"for {name} in {self.items(self.statement(before))}:", head):
+            self.announce(head, [name])
+            self.block(piece.body)
+
+    def try_(self, piece: flow.Try) -> None:
+        self.nested("try:", piece.body)
+        last = piece.steps[-1]  # the numbers of the errors: a name, or constants
+        if isinstance(last, steps.Read):
+            numbers = identifier(last.name)
+        else:
+            constants = [s.value for s in steps.in_order(last) if isinstance(s, steps.Constant)]
+            numbers = self.constant(ap.array(constants))
+        self.nested(f"except {self.call(ap.trapped, numbers)}:", piece.handler)
+
+    def dispatch(self, piece: flow.Dispatch, head: str) -> None:
+        self.write("line = 1")
+        with self.inside(f"{head}:"):
+            for case in piece.cases:
+                self.nested(f"{self.case_head(case)}:", case.body)
+
+    def jump(self, piece: Flow, keyword: str) -> None:
+        self.write(keyword)
+
+    def note(self, piece: Flow) -> None:
+        pass
+
+    # Steps
 
     def statement(self, statement: list[Step]) -> str:
         """Write the steps, and give the name that holds the last one's result."""
         return self.results(statement)[statement[-1]]
 
     def results(self, statement: list[Step]) -> dict[Step, str]:
-        """Write the steps. Give the results that are yet to be taken, and where they are."""
+        """Write the steps. Give the Python name of each result that no step has taken yet."""
         held: dict[Step, str] = {}
         for step in statement:
             if (value := _literal(step)) is not None:
@@ -234,7 +265,7 @@ class Compiler:
                     del held[operand]
                 held[step] = self.literal(value)
                 if self.machine.observer:
-                    self.observe(step, [], held[step])
+                    self.observe(step, "[]", held[step])
                 continue
             taken = {operand: held.pop(operand) for operand in step.operands}
             target = held[step] = f"t{len(held)}"
@@ -253,16 +284,18 @@ class Compiler:
         return held
 
     def announce(self, step: Step, arguments: Iterable[str]) -> None:
+        """Tell the observer, if there is one, that a step is about to run."""
         if observer := self.machine.observer:
             self.write(f"given = [{', '.join(arguments)}]")
             self.write(f"{self.constant(observer)}.starting({self.constant(step)}, given)")
 
-    def observe(self, step: Step, arguments: object, result: str) -> None:
+    def observe(self, step: Step, arguments: str, result: str) -> None:
+        """Tell the observer that a step has run."""
         observer = self.constant(self.machine.observer)
         self.write(f"{observer}.step({self.constant(step)}, {arguments}, {result})")
 
     def step(self, step: Step, taken: dict[Step, str], target: str) -> list[str]:
-        """The lines that leave the result of `step` in `target`."""
+        """The lines that leave the result of `step` in `target`. `taken` names its operands."""
         if isinstance(step, steps.Junction):
             self.write(f"{target} = {taken[step.first]}")
             with self.inside(f"if {'' if step.word == 'and' else 'not '}{target}:"):
@@ -310,11 +343,12 @@ class Compiler:
                 return f"line = {self.call(ap.branch, taken[value], str(otherwise))}"
             case steps.GoTo(_, number):
                 return f"line = {number}"
-            case steps.Chosen(_, number):
-                return "line is not None" if number is None else f"line == {number}"
+            case steps.Chosen():
+                return self.line_test(step)
         raise NotImplementedError(step)
 
     def arguments(self, step: steps.Apply, taken: dict[Step, str]) -> list[str]:
+        """The arguments of a call. An observer may put others in their place."""
         held = [taken[argument] for argument in step.arguments]
         if observer := self.machine.observer:
             ask = f"{self.constant(observer)}.given"
@@ -322,12 +356,13 @@ class Compiler:
         return held
 
     def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
+        """The line for an assignment or an output."""
         value = taken[step.value]
         match step:
             case steps.Show():
                 show = self.call(self.machine.show, self.call(ap.array, value))
-                loud = f" and not {self.shy}" if step.value in self.last_calls else ""
-                return f"if {value} is not {self.constant(ap.NO_VALUE)}{loud}: {show}"
+                unless_shy = f" and not {self.shy}" if step.value in self.last_calls else ""
+                return f"if {value} is not {self.constant(ap.NO_VALUE)}{unless_shy}: {show}"
             case steps.Print():
                 return self.call(self.machine.show, self.call(ap.array, value))
             case steps.Assign(name=name):
@@ -338,10 +373,9 @@ class Compiler:
                 items = self.call(ap.unpack, value, str(len(names)))
                 return f"{', '.join(map(identifier, names))}, = {items}"
             case steps.AssignIndexed(name=name):
-                places = f"{self.call(ap.places, identifier(name))}[{_subscripts(step, taken)}]"
-                return (
-                    f"{identifier(name)} = {self.call(ap.amend, identifier(name), places, value)}"
-                )
+                key = identifier(name)
+                places = f"{self.call(ap.places, key)}[{_subscripts(step, taken)}]"
+                return f"{key} = {self.call(ap.amend, key, places, value)}"
             case steps.Amend(name=name, selection=selection, depth=depth):
                 new = self.call(ap.enclose, value) if step.opens else value
                 old = self.checked(identifier(name))
@@ -358,9 +392,10 @@ class Compiler:
             case steps.Anonymous(_, routine):
                 return self.routine(routine)
             case steps.Lambda(_, parameters, body):
-                name, outer, self.f = f"f{len(self.lines)}", self.f, None
+                name = f"f{len(self.lines)}"
+                outer, self.f = self.f, None
                 keys = list(map(identifier, parameters))
-                self.define(name, ", ".join(keys), self.entry(keys), [flow.Return(body)])
+                self.define(name, keys, self.entry(keys), [flow.Return(body)])
                 self.f = outer
                 if observer := self.machine.observer:
                     return self.call(observer.inline, self.constant(f), name)
@@ -368,9 +403,8 @@ class Compiler:
             case steps.Prepared(_, _, function):
                 return self.function(function, taken)
             case steps.Ambivalent(_, monadic, dyadic):
-                return self.call(
-                    ap.ambivalent, *[self.function(g, taken) for g in (monadic, dyadic)]
-                )
+                both = self.function(monadic, taken), self.function(dyadic, taken)
+                return self.call(ap.ambivalent, *both)
             case steps.DerivedBy(_, operator, operands):
                 given = [self.function(operand, taken) for operand in operands]
                 return f"{self.function(operator, taken)}({', '.join(given)})"
@@ -394,7 +428,7 @@ def _declared(keyword: str, names: Iterable[str]) -> list[str]:
 
 
 def _tail_calls(f: Routine, block: list[Flow]) -> Iterator[Flow]:
-    """The Returns of a call of ∇. Dyalog does not stack these, and its users loop with them."""
+    """The Returns whose value is a call of ∇. Dyalog loops for these, so they use no stack."""
     for piece in block:
         match piece:
             case flow.Return([*_, steps.Apply(_, steps.Defined(_, name))]) if f.is_braces:
