@@ -2,7 +2,7 @@
 
 A number must be right in its first nine digits. Where larger numbers have cancelled, it may also
 be out by the rounding of those numbers, which is why a comparison takes the data's `scale`.
-Give one only where they have: `translate.rounding` finds that out.
+Give a scale only where numbers have cancelled. `translate.trials.rounding` finds out if they have.
 
 >>> data = [0.1, 0.2, -0.3]
 >>> same(sum(data), 0.0), same(sum(data), 0.0, scale_of(data))
@@ -77,7 +77,7 @@ def difference(
     Axes and nesting look alike, as they do to NumPy; compare `to_json` forms to tell them apart.
     With `unwrap`, a vector of one item counts as that item.
     """
-    a, b = _opened(expected), _opened(actual)
+    a, b = _normalised(expected), _normalised(actual)
     if unwrap:
         a, b = _unwrapped(a, b), _unwrapped(b, a)
     whole = Difference((), expected, actual)
@@ -96,14 +96,14 @@ def difference(
 
 def as_lists(value: Any) -> Any:
     """An answer as Python would write it: numbers, strings and nested lists."""
-    opened = _opened(value)
-    if isinstance(opened, list):
-        return [as_lists(item) for item in opened]
-    if not isinstance(opened, np.ndarray):
-        return opened
-    if opened.dtype.kind == "U" and opened.ndim:
-        return "".join(opened) if opened.ndim == 1 else [as_lists(row) for row in opened]
-    return opened.tolist()
+    normal = _normalised(value)
+    if isinstance(normal, list):
+        return [as_lists(item) for item in normal]
+    if not isinstance(normal, np.ndarray):
+        return normal
+    if normal.dtype.kind == "U" and normal.ndim:
+        return "".join(normal) if normal.ndim == 1 else [as_lists(row) for row in normal]
+    return normal.tolist()
 
 
 def leaves(value: Any) -> list[Any]:
@@ -111,8 +111,11 @@ def leaves(value: Any) -> list[Any]:
     return [leaf for part in _regular_parts(value) for leaf in part.ravel().tolist()]
 
 
-def _opened(value: Any) -> Any:
-    """An ndarray of numbers or of characters if `value` can be one, or else a list of its items."""
+def _normalised(value: Any) -> Any:
+    """`value` as an ndarray of numbers or of characters if it can be, or else a list of items.
+
+    Anything else, such as a dict or None, is left as it is.
+    """
     if isinstance(value, Array):
         value = value.data
     if isinstance(value, str):
@@ -126,26 +129,27 @@ def _opened(value: Any) -> Any:
     elif isinstance(value, int | float) or hasattr(value, "__array__"):
         value = np.asarray(value)
     if isinstance(value, np.ndarray) and not _is_simple(value):
-        return _opened(value.tolist())
+        return _normalised(value.tolist())
     return value
 
 
 def _is_simple(a: NDArray[Any]) -> bool:
+    """Whether each item is one number or one character, which takes 4 bytes."""
     return a.dtype.kind != "O" and not (a.dtype.kind == "U" and a.itemsize > 4)
 
 
-def _unwrapped(opened: Any, other: Any) -> Any:
+def _unwrapped(normal: Any, other: Any) -> Any:
     """The item of a one-item vector, if it is to be compared with a scalar."""
-    is_vector = isinstance(opened, list) or (isinstance(opened, np.ndarray) and opened.ndim == 1)
+    is_vector = isinstance(normal, list) or (isinstance(normal, np.ndarray) and normal.ndim == 1)
     faces_scalar = isinstance(other, np.ndarray) and other.ndim == 0
-    return _opened(opened[0]) if faces_scalar and is_vector and len(opened) == 1 else opened
+    return _normalised(normal[0]) if faces_scalar and is_vector and len(normal) == 1 else normal
 
 
-def _items(opened: Any) -> dict[Any, Any] | None:
+def _items(normal: Any) -> dict[Any, Any] | None:
     """The items by their indices or keys; None for a scalar."""
-    if isinstance(opened, list) or (isinstance(opened, np.ndarray) and opened.ndim):
-        return dict(enumerate(opened))
-    return opened if isinstance(opened, dict) else None
+    if isinstance(normal, list) or (isinstance(normal, np.ndarray) and normal.ndim):
+        return dict(enumerate(normal))
+    return normal if isinstance(normal, dict) else None
 
 
 def _first_unequal(a: NDArray[Any], b: NDArray[Any], scale: ArrayLike) -> Difference | None:
@@ -160,11 +164,12 @@ def _first_unequal(a: NDArray[Any], b: NDArray[Any], scale: ArrayLike) -> Differ
 
 
 def _regular_parts(value: Any) -> Iterator[NDArray[Any]]:
-    opened = _opened(value)
-    if isinstance(opened, np.ndarray):
-        yield opened
-    elif isinstance(opened, dict):
-        yield from _regular_parts([opened[key] for key in sorted(opened, key=repr)])
-    elif isinstance(opened, list):
-        for item in opened:
+    """The ndarrays that an answer is made of, in order."""
+    normal = _normalised(value)
+    if isinstance(normal, np.ndarray):
+        yield normal
+    elif isinstance(normal, dict):
+        yield from _regular_parts([normal[key] for key in sorted(normal, key=repr)])
+    elif isinstance(normal, list):
+        for item in normal:
             yield from map(np.atleast_1d, _regular_parts(item))

@@ -1,4 +1,7 @@
-"""The one tolerance, for those who write checks of their own."""
+"""The one tolerance, for those who write checks of their own.
+
+It is defined in `aplish.more.compare`, because the translator needs it and may not import `teach`.
+"""
 
 from ..more.compare import EXACT, as_lists, close, difference, leaves, same, scale_of
 

@@ -1,22 +1,62 @@
 """The `%%apl` cell of IPython and Jupyter."""
 
+import contextlib
 import html
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..core.arrays import Array
+from ..core.arrays import Array, Value
 from ..core.errors import APLError
 from ..more.defined import NO_VALUE
+from ..translate.ir.flow import Routine
+from ..translate.ir.steps import Step
 from ..translate.port.module import Translation
+from ..translate.run.runner import Observer
 from ..translate.run.workspace import Workspace
-from .tracer import Event, Rehearsal
+from ..translate.trials.limits import Budget
+from .tracer import Event, Tracer
 
 DIALECT = re.compile(r"\s*--dialect[ =]+(\S+)\s*")
+REHEARSED = 1_000  # steps of a cell
+
+
+class Rehearsal(Observer):
+    """A second workspace that runs the start of each cell, to learn the NumPy of its steps.
+
+    The cell's real run then has no observer to slow it down.
+    """
+
+    def __init__(self) -> None:
+        self.workspace = Workspace(show=lambda value: None, observer=self)
+
+    def events(self, source: str, dialect: str, variables: Mapping[str, Value]) -> list[Event]:
+        """The first pass of each step in `source`, up to any error."""
+        self.workspace.choose(dialect)
+        self.workspace.update(variables)
+        self.first: dict[Step, Event] = {}
+        with contextlib.suppress(APLError), Budget(REHEARSED) as self.budget:
+            program = self.workspace.read(source)
+            self.tracer = Tracer(program)
+            self.workspace.run(program)
+        return list(self.first.values())
+
+    def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
+        self.tracer.step(step, arguments, result)
+        if step in self.tracer.python and step not in self.first:
+            self.first[step] = self.tracer.event(step, result)
+        self.budget.spend()
+
+    def returned(self, routine: Routine, result: Array | None) -> None:
+        self.tracer.returned(routine, result)
 
 
 class Cells:
-    """One workspace for all the cells. It shares each name as the Python shown spells it."""
+    """One workspace for all the cells. It shares its variables with the notebook.
+
+    A variable has the name there that it has in the Python shown: APL's `sum` is `sum_`.
+    """
 
     def __init__(self, shell: Any) -> None:
         self.shell = shell
@@ -31,7 +71,7 @@ class Cells:
         source = f"{line}\n{cell}" if line and cell else cell or line
         try:
             result = self._run(source)
-        except APLError as error:
+        except APLError as error:  # IPython is to print APL's report, and no traceback
             error._render_traceback_ = str(error).splitlines  # type: ignore[attr-defined]
             raise
         return None if result is NO_VALUE else result
@@ -52,17 +92,20 @@ class Cells:
             print(f"note: {note}", file=sys.stderr)
         python = translation.text.partition("\n")[2].strip()  # without its docstring
         display(Code(python, language="python"))  # type: ignore[no-untyped-call]
+
         spelled = translation.names
         inputs = set().union(*(effects.reads for effects in program.scopes.outside.values()))
         for name in sorted(inputs & spelled.keys()):
             self._take(name, spelled[name])
+
         variables = {name: value for name, value in workspace.items() if not callable(value)}
         if events := self.rehearsal.events(source, program.dialect.name, variables):
             display(_table(events), raw=True)  # type: ignore[no-untyped-call]
+
         before = {name: workspace.get(name) for name in program.effects.writes & spelled.keys()}
         try:
             return workspace.evaluate(program)
-        finally:
+        finally:  # give the notebook each variable that the cell has changed
             for name, value in before.items():
                 if workspace.get(name, value) is not value:
                     self.shell.user_ns[spelled[name]] = workspace[name]

@@ -43,6 +43,7 @@ class Phrase(NamedTuple):
 
     @property
     def helpers(self) -> list[str]:
+        """The functions that the NumPy calls, and that the translator would add to a module."""
         called = re.findall(r"(?<![\w.])(\w+)\(", self.numpy)
         return [name for name in library.catalogue() if name in called]
 
@@ -65,6 +66,7 @@ def sections() -> dict[str, list[tuple[Spec, str]]]:
 
 
 def python_for(example: str, dialect: str | None = None) -> str:
+    """The `aplish` expression for a line of APL, without its comment or the `show(…)` around it."""
     translation = Translation(Program.of(example, dialect=dialect), is_stepwise=True)
     row = translation.rows[-1].text.partition("  # ")[0].strip()
     return row.removeprefix("show(").removesuffix(")") if row.startswith("show(") else row
@@ -106,10 +108,16 @@ def about(wanted: str) -> str:
 
 
 def _entry(phrase: Phrase) -> str:
-    spec, only = phrase.spec, " (Dyalog)" if phrase.dialect == "dyalog" else ""
-    facts = {"APL": spec.example, "gives": boxed(phrase.value), "aplish": phrase.python}
-    facts |= {"NumPy": phrase.numpy or "refused", "trap": spec.trap}
-    facts["with"] = "\n".join(library.catalogue()[name].text for name in phrase.helpers)
+    spec = phrase.spec
+    only = " (Dyalog)" if phrase.dialect == "dyalog" else ""
+    facts = {
+        "APL": spec.example,
+        "gives": boxed(phrase.value),
+        "aplish": phrase.python,
+        "NumPy": phrase.numpy or "refused",
+        "trap": spec.trap,
+        "with": "\n".join(library.catalogue()[name].text for name in phrase.helpers),
+    }
     lines = [f"{spec.glyph}  {spec.title}{only}: {spec.meaning}."]
     for label, text in facts.items():
         for i, line in enumerate(text.splitlines()):

@@ -1,25 +1,22 @@
-"""Each application in a run of the translated code, in APL's order, with what it gave."""
+"""Prints each step of a run, in APL's order, with its Python, its NumPy and its result."""
 
 import collections
-import contextlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..core.arrays import Array, Value, array
+from ..core.arrays import Value, array
 from ..core.errors import APLError
 from ..more.defined import NO_VALUE
 from ..more.display import boxed
 from ..translate.ir import steps
-from ..translate.ir.flow import Routine
 from ..translate.numpy import StepByStep
 from ..translate.port.module import Translation
 from ..translate.program import Program
-from ..translate.run.runner import Observer
 from ..translate.run.workspace import Workspace
 
-PASSES = 3  # times that one application is shown; its later steps are only counted
-MOST = 8  # items of an axis that are drawn
-REHEARSED = 1_000  # steps of a notebook's cell
+PASSES = 3  # times that one step is shown; after that it is only counted
+MOST_ITEMS = 8  # that are drawn along an axis
+MOST_IN_A_VECTOR = 20  # if it is a simple one
 
 TITLES = {  # of the steps that are shown, besides applications
     steps.Index: "Bracket index",
@@ -32,12 +29,12 @@ TITLES = {  # of the steps that are shown, besides applications
 
 
 class Event(NamedTuple):
-    """A step that has run, with its Python and its result. It may have no NumPy."""
+    """A step that has run."""
 
     step: steps.Step
     python: str
     value: Any
-    numpy: str = ""
+    numpy: str  # empty if the step has none
 
     @property
     def title(self) -> str:
@@ -79,6 +76,7 @@ class Event(NamedTuple):
 
 
 def in_words(f: steps.Function | steps.Step) -> str:
+    """A function's name in English: `+/` is "Reduce with Add"."""
     match f:
         case steps.Primitive(_, function):
             return str(function.spec.title)
@@ -96,120 +94,71 @@ def in_words(f: steps.Function | steps.Step) -> str:
     return f"the function {f.span.text}"
 
 
-class Recorder(Observer):
-    """Keeps an Event for each step that is worth showing."""
+class Tracer(StepByStep):
+    """Watches a run, and can describe any step that has just run as an Event."""
 
-    def __init__(self, translation: Translation) -> None:
-        self.events: list[Event] = []
-        self.python = {
+    def __init__(self, program: Program) -> None:
+        self.python = {  # of each step that is worth showing
             origin: row.text[start:end]
-            for row in translation.rows
+            for row in Translation(program, is_stepwise=True).rows
             for start, end, origin in row.marks
             if type(origin) in (steps.Apply, *TITLES)
         }
+        super().__init__(program)
 
-    def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
-        if step in self.python:
-            self.record(Event(step, self.python[step], result))
-
-    def record(self, event: Event) -> None:
-        self.events.append(event)
-
-
-class _WithNumPy(Recorder):
-    def __init__(self, translation: Translation) -> None:
-        super().__init__(translation)
-        self.run = StepByStep(translation.program)
-
-    def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
-        self.run.step(step, arguments, result)
-        super().step(step, arguments, result)
-
-    def returned(self, routine: Routine, result: Array | None) -> None:
-        self.run.returned(routine, result)
-
-    def with_numpy(self, event: Event) -> Event:
-        """Ask soon after the step, since its NumPy is for the latest values."""
-        return event._replace(numpy=self.run.numpy(event.step))
-
-
-class Rehearsal(Observer):
-    """A second workspace that runs the start of each input, to learn the NumPy of its steps."""
-
-    def __init__(self) -> None:
-        self.workspace = Workspace(show=lambda value: None, observer=self)
-
-    def events(self, source: str, dialect: str, variables: Mapping[str, Value]) -> list[Event]:
-        """The first pass of each step in `source`, up to any error."""
-        self.workspace.choose(dialect)
-        self.workspace.update(variables)
-        self.first: dict[steps.Step, Event] = {}
-        with contextlib.suppress(APLError, _Enough):
-            program = self.workspace.read(source)
-            self.recorder, self.left = _WithNumPy(Translation(program, is_stepwise=True)), REHEARSED
-            self.workspace.run(program)
-        return list(self.first.values())
-
-    def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
-        self.recorder.step(step, arguments, result)
-        if step in self.recorder.python and step not in self.first:
-            self.first[step] = self.recorder.with_numpy(self.recorder.events[-1])
-        self.left -= 1
-        if self.left < 0:
-            raise _Enough
-
-    def returned(self, routine: Routine, result: Array | None) -> None:
-        self.recorder.returned(routine, result)
-
-
-class _Enough(Exception):
-    pass
+    def event(self, step: steps.Step, result: Any) -> Event:
+        """Ask soon after the step, since its NumPy is written for the latest values."""
+        return Event(step, self.python[step], result, self.numpy(step))
 
 
 def trace(program: Program, names: Mapping[str, Value]) -> None:
     """Run, printing each step as it is taken. A failing line is shown up to its failure."""
-    printer = _Printer(Translation(program, is_stepwise=True))
+    printer = _Printer(program)
     workspace = Workspace(program.dialect, observer=printer)
     workspace.update(names)
     try:
         result = workspace.evaluate(program)
     except (APLError, KeyboardInterrupt):
-        printer.catch_up(printer.events)
+        printer.catch_up(printer.latest)
         raise
-    printer.catch_up([])
+    printer.catch_up({})
     if result is not NO_VALUE:
         print(f"Result\n{_drawn(result)}")
 
 
-class _Printer(_WithNumPy):
-    """Prints the first passes of each step. It keeps the hidden events of the running line."""
+class _Printer(Tracer):
+    """Prints the first passes of each step, and counts the later ones."""
 
-    def __init__(self, translation: Translation) -> None:
-        super().__init__(translation)
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
         self.passes: collections.Counter[steps.Step] = collections.Counter()
-        self.hidden = 0
+        self.hidden = 0  # steps since the last that was printed
+        # Those of them that are on the running line, with their results, in case the line fails.
+        self.latest: dict[steps.Step, Any] = {}
 
-    def record(self, event: Event) -> None:
-        step = event.step
+    def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
+        super().step(step, arguments, result)
+        if step not in self.python:
+            return
         self.passes[step] += 1
         if self.passes[step] <= PASSES:
-            self.catch_up([])
-            print(self.with_numpy(event))
+            self.catch_up({})
+            print(self.event(step, result))
             return
-        if any(e.step is step or e.step.span.line is not step.span.line for e in self.events):
-            self.events = []
-        self.events.append(event)
+        if any(old is step or old.span.line is not step.span.line for old in self.latest):
+            self.latest = {}
+        self.latest[step] = result
         self.hidden += 1
 
-    def catch_up(self, events: list[Event]) -> None:
-        """Count the hidden events, but show the last ones, `events`."""
-        if self.hidden > len(events):
-            print(f"… {self.hidden - len(events):,} more steps on lines already shown …\n")
-        for event in events:
-            print(self.with_numpy(event))
-        self.hidden, self.events = 0, []
+    def catch_up(self, shown: Mapping[steps.Step, Any]) -> None:
+        """Say how many steps were hidden. The last of them, `shown`, are printed after all."""
+        if self.hidden > len(shown):
+            print(f"… {self.hidden - len(shown):,} more steps on lines already shown …\n")
+        for step, result in shown.items():
+            print(self.event(step, result))
+        self.hidden, self.latest = 0, {}
 
 
 def _drawn(value: Value) -> str:
     a = array(value)
-    return boxed(a, 20 if a.rank == a.depth == 1 else MOST)
+    return boxed(a, MOST_IN_A_VECTOR if a.rank == a.depth == 1 else MOST_ITEMS)

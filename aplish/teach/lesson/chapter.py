@@ -14,10 +14,10 @@ from ...translate.port.module import Translation
 from ...translate.program import Program
 from ...translate.read.listing import Part, read_listing
 from ...translate.run.workspace import Workspace
-from ..limit import TooLong, time_limit
+from ...translate.trials.limits import TooLong, time_limit
 from .figures import Plot
 from .panes import APLPane, PythonPane, lines_of
-from .recorder import Recorder, TooDeep
+from .recorder import Recorder
 from .slides import Slide
 
 SECONDS = 10.0
@@ -94,9 +94,9 @@ def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, secon
             raise
         recorder.fail(error)
         trouble = str(error)
-    except (TooLong, TooDeep) as stop:
+    except TooLong as stop:
         trouble = f"The run was stopped after {seconds:g} s. If it is not endless, raise --seconds."
-        if isinstance(stop, TooDeep):
+        if stop.args:  # the recorder says how deep the calls went; the clock says nothing
             trouble = f"The run was stopped {stop}, which is the limit for a lesson."
         if not recorder.slides:
             raise ValueError(trouble) from None

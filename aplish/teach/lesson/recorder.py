@@ -13,6 +13,7 @@ from ...translate.parse.names import written
 from ...translate.program import Program
 from ...translate.read.source import Line
 from ...translate.run.runner import Observer, watched
+from ...translate.trials.limits import TooLong
 from . import slides
 from .figures import Plot
 from .outline import Outline
@@ -25,10 +26,6 @@ MOST_SLIDES = 1000
 DEEPEST = 10_000  # calls in progress
 
 SHOWN = (steps.Apply, steps.Index, steps.Strand, steps.Use)
-
-
-class TooDeep(BaseException):
-    """Says how deep. It is not an Exception, so that nothing in the APL can trap it."""
 
 
 @dataclass
@@ -172,7 +169,7 @@ class Recorder(Observer):
 
     def call(self, routine: Callee, arguments: Sequence[Any]) -> None:
         if len(self.stack) > DEEPEST:
-            raise TooDeep(f"{DEEPEST:,} calls deep")
+            raise TooLong(f"{DEEPEST:,} calls deep")
         site, given = self.stack[-1].running, list(map(array, arguments))
         is_shown = bool(site and self.admits_call(site, routine))
         is_again = is_shown and any(call.function is routine for call in self.stack)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.errors import APLError
 from ...more.compare import as_lists, leaves
+from ...translate.trials.limits import TooLong, time_limit
 from ...translate.trials.rounding import agrees, shaken
-from ..limit import TooLong, time_limit
 from .cases import Arguments, Case, Hardship, Leeway, Trial
 from .verdict import Verdict
 from .worker import Answer, FromFile, Mishap, Worker

@@ -18,7 +18,7 @@ class Hardness:
     """Whatever the example itself has or meets is ordinary."""
 
     def __init__(self, apl: Reference) -> None:
-        self.example, self.usual = apl.arguments, apl.own.met
+        self.example, self.usual = apl.arguments, apl.example_run.met
         self.exact = apl.altered(apl.source, "⎕CT←0") or apl
         self.constants = [c for c in apl.constants if not isinstance(c, str)]
         self.is_far, self.has_empty = _is_far(self.example), _has_empty(self.example)

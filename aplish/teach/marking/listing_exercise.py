@@ -10,6 +10,7 @@ from ...more.compare import as_lists
 from ...translate.choosing import Choice
 from ...translate.emit.spelling import Spelling
 from ...translate.trials.arguments import changed
+from ...translate.trials.limits import Budget
 from . import hints, inputs
 from .cases import Arguments, Case, Trial
 from .exercise import Exercise
@@ -52,7 +53,7 @@ class Porting(Exercise):
         if self.recount:
             self.author = "The APL, from 0,"
         self._hardness, self._altered = Hardness(apl), functools.cache(apl.altered)
-        self.example = self._case(apl.arguments, apl.own.answer)
+        self.example = self._case(apl.arguments, apl.example_run.answer)
 
     def given(self, arguments: Arguments) -> Arguments:
         """What is ragged in the example is always a list, even where its items happen to match."""
@@ -62,13 +63,15 @@ class Porting(Exercise):
         )
 
     def collect(self) -> Iterable[Case]:
-        example, watcher, spent = self.apl.arguments, self.apl.watcher, 0
         self.remember(self.example)
+        example, watcher = self.apl.arguments, self.apl.watcher
         others = inputs.ordinary(example, self.apl.constants), inputs.shifted(example)
+        spent = 0
         for arguments in itertools.chain(*others):
-            watcher.count = 0
+            watcher.start(Budget())  # so that an input that has been asked before costs nothing
             self.ask_once(arguments)
-            if (spent := spent + watcher.count) > ALL_STEPS:
+            spent += watcher.budget.spent
+            if spent > ALL_STEPS:
                 break
         return super().collect()
 

@@ -1,54 +1,54 @@
-"""The function that an example calls, run on other arguments and watched as it goes."""
+"""The APL side of an exercise: the function that an example calls, ready to be called again."""
 
+import contextlib
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import aplish as ap
-
-from ... import APLError, Array
-from ...core.arrays import Value
+from ...core.arrays import Array, Value, array
+from ...core.errors import APLError
 from ...more.compare import as_lists
 from ...translate.choosing import Choice
 from ...translate.ir import steps
 from ...translate.ir.flow import statements_in
 from ...translate.program import Program
 from ...translate.run.workspace import Workspace
-from ..limit import TooLong, time_limit
+from ...translate.trials.limits import Budget, TooLong, time_limit
 from .cases import Hardship
 from .watcher import Watcher, is_value
 
 EXAMPLE_SECONDS = 10
-CALL_SECONDS = 2  # for a loop with no steps in it; any other is stopped by their count
-SPARE_STEPS, MOST_STEPS = 5_000, 100_000  # a call may take ten times the example's, within these
+CALL_SECONDS = 2  # for a loop with no steps in it; any other is stopped by the count of its steps
+SPARE_STEPS = 5_000  # a call may take ten times the example's steps, and so many more
+MOST_STEPS = 100_000  # but never more than this
 
 
 class Run(NamedTuple):
     answer: Array
-    met: set[Hardship]  # on the way to it
+    met: set[Hardship]  # on the way to the answer
 
 
-class Version:
-    """One function of a listing that has been run."""
+class Callee:
+    """A function in a workspace: that of the listing, or of an altered copy of the listing."""
 
-    def __init__(self, workspace: Workspace, watcher: Watcher, name: str) -> None:
+    def __init__(self, workspace: Workspace, watcher: Watcher, name: str, most_steps: int) -> None:
         self.workspace, self.watcher, self.name = workspace, watcher, name
+        self.most_steps = most_steps  # for one call
 
     def run(self, arguments: Sequence[Array], seed: int = 0) -> Run | None:
         """None if the APL rejects the arguments, gives no result, or goes on too long.
 
         Any `seed` but 0 changes the last bits of the numbers that it adds and subtracts.
         """
-        self.watcher.count, self.watcher.met, self.watcher.seed = 0, set(), seed
+        budget = Budget(self.most_steps)
+        self.watcher.start(budget, seed)
         try:
-            with time_limit(CALL_SECONDS):
+            with contextlib.suppress(APLError), budget, time_limit(CALL_SECONDS):
                 answer = self.workspace.call(self.name, *arguments)
-                return Run(ap.array(answer), self.watcher.met) if is_value(answer) else None
-        except TooLong:
-            if self.watcher.count <= self.watcher.limit:  # the clock stopped it
-                self.watcher.count = MOST_STEPS
-        except APLError:
-            pass
+                if is_value(answer):
+                    return Run(array(answer), self.watcher.met)
+        except TooLong:  # the clock stopped it, so charge it as much as any call may take
+            budget.spent = MOST_STEPS
         return None
 
     def answer(self, arguments: Sequence[Array], seed: int = 0) -> Array | None:
@@ -56,8 +56,8 @@ class Version:
         return run.answer if run else None
 
 
-class Reference(Version):
-    """The last function of `source` that `example` calls, with what it was given and gave."""
+class Reference(Callee):
+    """The last function of `source` that `example` calls. It keeps that call's `arguments`."""
 
     def __init__(
         self, source: str, example: str, dialect: Choice, names: Mapping[str, Value]
@@ -68,23 +68,22 @@ class Reference(Version):
         workspace = self._loaded(source, watcher)
         program = workspace.read(example)
         call, name = _last_call(program, workspace)
-        super().__init__(workspace, watcher, name)
+        super().__init__(workspace, watcher, name, MOST_STEPS)
         if "⎕RL" in self.program.scopes.outside[name].writes:
             raise ValueError(f"{name} draws random numbers, so no port can be held to its answers")
         try:
             with time_limit(EXAMPLE_SECONDS):
                 workspace.run(program)
-                self.arguments = tuple(map(ap.array, watcher.seen[call]))
+                self.arguments = tuple(map(array, watcher.seen[call]))
                 self.routine = watcher.callees.get(call)
-                self.own = self._run_twice()
+                self.example_run = self._run_twice()
         except TooLong:
             raise ValueError(
                 f"the example takes over {EXAMPLE_SECONDS} seconds; give a smaller one"
             ) from None
-        limit = min(SPARE_STEPS + 10 * watcher.count, MOST_STEPS)
-        self._outer_origin = int(workspace.evaluate("⎕IO"))
-        self.origin = next(_origins_set(watcher), self._outer_origin)  # as the function runs
-        watcher.limit = limit
+        self.most_steps = min(SPARE_STEPS + 10 * watcher.budget.spent, MOST_STEPS)
+        self._outer_origin = int(workspace.evaluate("⎕IO"))  # outside the function
+        self.origin = next(_origins_set(watcher), self._outer_origin)  # inside it
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
@@ -98,8 +97,11 @@ class Reference(Version):
         parts = (part for f in self.program.functions for part in f.contents)
         return [part.value for part in parts if isinstance(part, steps.Constant)]
 
-    def altered(self, source: str, setting: str = "") -> Version | None:
-        """The same function in another text, or after a `setting` such as ⎕CT←0."""
+    def altered(self, source: str, setting: str = "") -> Callee | None:
+        """This function as another `source` defines it, or after a `setting` such as ⎕CT←0.
+
+        None if that source cannot be run.
+        """
         watcher = Watcher()
         variables = {name: value for name, value in self.workspace.items() if not callable(value)}
         try:
@@ -109,8 +111,7 @@ class Reference(Version):
                 workspace.run(f"⎕IO←{self._outer_origin}\n{setting}")
         except (APLError, TooLong):
             return None
-        watcher.limit = self.watcher.limit
-        return Version(workspace, watcher, self.name)
+        return Callee(workspace, watcher, self.name, self.most_steps)
 
     def _loaded(self, source: str, watcher: Watcher) -> Workspace:
         workspace = Workspace(self.program.dialect, show=lambda value: None, observer=watcher)
@@ -119,9 +120,11 @@ class Reference(Version):
         return workspace
 
     def _run_twice(self) -> Run:
+        """Call the function as the example does, and make sure that its answer is repeatable."""
         answers = []
         for _ in range(2):
-            self.watcher.count, self.watcher.met, self.watcher.seen = 0, set(), {}
+            self.watcher.start(Budget())
+            self.watcher.seen = {}
             answers.append(self.workspace.call(self.name, *self.arguments))
         if not is_value(answers[0]):
             raise ValueError(f"{self.name} gives no result to compare")
@@ -131,7 +134,7 @@ class Reference(Version):
 
 
 def _usable(program: Program) -> Program:
-    """A function that cannot be translated does no harm, unless the example can reach it."""
+    """Raise the error of a function that cannot be translated, if the example can reach it."""
     reached = program.effects.calls
     for f in program.functions:
         if f.errors and f.name in reached:

@@ -1,35 +1,32 @@
-"""Watches a run of the reference, for its length and for what makes its input a hard one."""
+"""Watches a run of the APL for steps at which NumPy would do otherwise, such as `0÷0`."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import aplish as ap
 
-from ... import Array
 from ...more.compare import EXACT, leaves
 from ...translate.ir import steps
 from ...translate.ir.flow import Routine
-from ...translate.trials.rounding import Shaker
-from ..limit import TooLong
+from ...translate.trials.limits import Budget
+from ...translate.trials.observer import TrialObserver
 from . import hints
 from .cases import Hardship
 
 
-class Watcher(Shaker):
-    """Counts steps, and notices where APL does what NumPy would not."""
-
+class Watcher(TrialObserver):
     def __init__(self) -> None:
-        self.count, self.limit = 0, math.inf
-        self.met: set[Hardship] = set()
         self.seen: dict[steps.Step, Sequence[Any]] = {}  # each step, with its latest arguments
-        self.callees: dict[steps.Step, Routine] = {}
+        self.callees: dict[steps.Step, Routine] = {}  # the function that each step called
         self._returned: Routine | None = None
+        self.start(Budget())
+
+    def start(self, budget: Budget, seed: int = 0) -> None:
+        super().start(budget, seed)
+        self.met: set[Hardship] = set()  # in this run
 
     def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
-        self.count += 1
-        if self.count > self.limit:
-            raise TooLong
+        super().step(step, arguments, result)
         self.seen[step] = arguments
         match step:
             case steps.Apply(_, steps.Defined()) if self._returned:
@@ -43,7 +40,7 @@ class Watcher(Shaker):
             case steps.Apply() if _is_huge(result):
                 self.met.add(hints.HUGE)
 
-    def returned(self, routine: Routine, result: Array | None) -> None:
+    def returned(self, routine: Routine, result: ap.Array | None) -> None:
         self._returned = routine
 
 
@@ -55,7 +52,7 @@ def is_value(answer: Any) -> bool:
     return answer is not None and answer is not ap.NO_VALUE
 
 
-def _is_padded(given: Array, taken: Array) -> bool:
+def _is_padded(given: ap.Array, taken: ap.Array) -> bool:
     return any(new > old for new, old in zip(taken.shape, given.shape, strict=False))
 
 

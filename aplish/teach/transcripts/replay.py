@@ -14,7 +14,7 @@ from ...translate.read.listing import Definition, Part, read_listing
 from ...translate.read.source import DyalogOnly
 from ...translate.read.tokens import PLAIN
 from ...translate.run.workspace import Workspace
-from ..limit import TooLong, time_limit
+from ...translate.trials.limits import TooLong, time_limit
 from .disputes import Disputes
 from .drawn_functions import structure_of
 from .touched_names import may_print, mentions

@@ -1,6 +1,6 @@
-"""One run of the example, which shows the ranks, nesting and kinds that the functions are given."""
+"""Runs the example once, to learn the ranks, nesting and kinds that the functions are given."""
 
-import math
+import contextlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,26 +13,26 @@ from ..ir.steps import Step
 from ..program import Program
 from ..read.listing import Row, read_listing
 from ..run.workspace import Workspace
-from ..trials.rounding import Shaker
+from ..trials.limits import Budget
+from ..trials.observer import TrialObserver
 from .known.state import current_settings
 from .write.argument_checks import form_for
 
 
 class Call(NamedTuple):
-    """A call that the example makes itself."""
+    """A call of one of the listing's functions that the example makes directly."""
 
     name: str
     arguments: tuple[Array, ...]
-    variables: dict[str, Array]  # the globals, as they were
-    settings: dict[str, Any]
+    variables: dict[str, Array]  # the globals, as they were at the call
+    settings: dict[str, Any]  # and the system variables
 
 
-class OutOfSteps(BaseException):
-    """A run on generated arguments has gone on for too long."""
+class Example(TrialObserver):
+    """Runs a program whose last lines are the `example`, and keeps what the run shows.
 
-
-class Example(Shaker):
-    """Runs a program whose last lines are the `example`, and keeps what that shows."""
+    The workspace is kept too, so that `checking` can call the functions on other arguments.
+    """
 
     def __init__(
         self,
@@ -40,74 +40,77 @@ class Example(Shaker):
         example: str,
         names: Mapping[str, Value],
         seed: int = 0,
-        most_steps: float = math.inf,
+        budget: Budget | None = None,
     ) -> None:
-        self.program, self.text, self.seed = program, example, seed
+        self.program, self.text = program, example
         parts = program.parts[len(program.parts) - len(read_listing(example)) :]
-        self.lines = {part.line for part in parts if isinstance(part, Row)}
+        self.lines = {part.line for part in parts if isinstance(part, Row)}  # the example's own
         self.names = {name: ap.array(value) for name, value in names.items()}
-        self.tacit = {p.name for p in program.main.contents if isinstance(p, steps.NameFunction)}
-        self.settings: dict[str, float] = {}  # as the program starts
+        # The names of functions such as sum←+/. An observer's `call` is not told of those.
+        self._tacit = {p.name for p in program.main.contents if isinstance(p, steps.NameFunction)}
+
+        self.settings: dict[str, float] = {}  # the system variables, as the program starts
         self.seen: dict[Step, Array] = {}  # each step's first result
-        self.calls: list[Call] = []
-        self.steps, self.most_steps = 0, most_steps
-        self.shown: list[Array] = []
-        self.listed: tuple[
-            list[Array], dict[str, Array]
-        ]  # output and variables, before the example
-        self._open: list[
-            bool
-        ] = []  # for each call, whether it is of one of the listing's functions
-        self._ways: list[object] = []
-        self._is_recording, self._is_in_example = True, False
+        self.calls: list[Call] = []  # one for each function and form of arguments
+        self.shown: list[Array] = []  # what has been printed
+
+        self._stack: list[bool] = []  # for each running call, whether the listing defines it
+        self._signatures: list[object] = []  # the name and the forms of each of `calls`
+        self._is_recording = True
+        self._is_in_example = False
+
         self.workspace = Workspace(program.dialect, show=self.shown.append, observer=self)
         self.workspace.update(self.names)
+        self.start(budget or Budget(), seed)
         self.workspace.run(program)
+        self._steps_taken = self.budget.spent
         self._is_recording = False
-        if not self._is_in_example:
-            self.listed = list(self.shown), self._variables()
+        self._end_listing()
 
-    def again(self, seed: int) -> "Example":
-        """Another run, with other last bits in its sums. It may take twice as many steps."""
-        return Example(self.program, self.text, self.names, seed, 2 * self.steps)
+    def again(self, seed: int) -> "Example | None":
+        """Another run, with other last bits in its sums. None if it fails or runs twice as long."""
+        with contextlib.suppress(ap.APLError), Budget(2 * self._steps_taken) as budget:
+            return Example(self.program, self.text, self.names, seed, budget)
+        return None
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:
-        if self._is_recording and not self._open:
+        if self._is_recording and not self._stack:
             self.settings = self.settings or current_settings()
-            if step.span.line in self.lines and not self._is_in_example:
-                self.listed, self._is_in_example = (list(self.shown), self._variables()), True
+            if step.span.line in self.lines:
+                self._end_listing()
             match step:
-                case steps.Apply(_, steps.Defined(_, name)) if name in self.tacit:
-                    self._note(name, arguments)
+                case steps.Apply(_, steps.Defined(_, name)) if name in self._tacit:
+                    self._note_call(name, arguments)
 
     def looping(self) -> None:
-        self._count()
-
-    def _count(self) -> None:
-        self.steps += 1
-        if self.steps > self.most_steps:
-            raise OutOfSteps
+        self.budget.spend()
 
     def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
-        self._count()
+        super().step(step, arguments, result)
         if self._is_recording and isinstance(result, Array):
             self.seen.setdefault(step, result)
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         is_listed = self._is_recording and routine.title in self.workspace and not routine.operands
-        if is_listed and not any(self._open):
-            self._note(routine.title, arguments)
-        self._open.append(is_listed)
+        if is_listed and not any(self._stack):
+            self._note_call(routine.title, arguments)
+        self._stack.append(is_listed)
 
     def returned(self, routine: Routine, result: Array | None) -> None:
-        self._open.pop()
+        self._stack.pop()
 
-    def _note(self, name: str, arguments: Sequence[Any]) -> None:
-        """Keep one call for each way of calling."""
+    def _end_listing(self) -> None:
+        """Keep what the listing's own lines have printed and assigned, before the example runs."""
+        if not self._is_in_example:
+            self._is_in_example = True
+            self.listing_output = list(self.shown)
+            self.listing_variables = self._variables()
+
+    def _note_call(self, name: str, arguments: Sequence[Any]) -> None:
         given = tuple(map(ap.array, arguments))
-        forms = name, [*map(form_for, given)]
-        if self._is_in_example and forms not in self._ways:
-            self._ways.append(forms)
+        signature = name, [*map(form_for, given)]
+        if self._is_in_example and signature not in self._signatures:
+            self._signatures.append(signature)
             self.calls.append(Call(name, given, self._variables(), current_settings()))
 
     def _variables(self) -> dict[str, Array]:

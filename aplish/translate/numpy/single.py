@@ -1,4 +1,7 @@
-"""Each step's NumPy by itself, from the values that the step is given as a program runs."""
+"""The NumPy for a single step, written for the values that the step was given in a run.
+
+The tracer, the notebook and the phrasebook show this beside each step. No module is written.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -26,8 +29,8 @@ class StepByStep(Observer):
     def __init__(self, program: Program) -> None:
         self.directory = Directory(program)
         self.settings = current_settings()
-        self.results: dict[Step, Array] = {}  # the latest of each step
-        self.returns: dict[str, Array | None] = {}  # and of each function
+        self.results: dict[Step, Array] = {}  # each step's latest result
+        self.returns: dict[str, Array | None] = {}  # each function's latest result
 
     def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
         if not self.results or isinstance(step, steps.AssignSetting):
@@ -43,17 +46,22 @@ class StepByStep(Observer):
     def numpy(self, step: Step) -> str:
         """An expression, after any statements that it needs; or "" if the step has no NumPy."""
         try:
-            w = _Alone(self, step)
-            value = w.truth(step, negated=False) if isinstance(step, steps.Test) else w.value(step)
+            writer = _StepWriter(self, step)
+            if isinstance(step, steps.Test):
+                value = writer.truth(step, negated=False)
+            else:
+                value = writer.value(step)
         except Exception:  # whatever is wrong, the run that is being watched must go on
             return ""
         if step.assigned:
             return ""
-        needed = (s.statement if isinstance(s, Check) else s for s in w.before)
+        needed = (s.statement if isinstance(s, Check) else s for s in writer.before)
         return "; ".join([*(text_of(s.code) for s in needed if s.code), value.text])
 
 
-class _Alone(Expressions):
+class _StepWriter(Expressions):
+    """Writes the step `root`. What it knows of variables and calls comes from the `run`."""
+
     folds_constants = False
 
     def __init__(self, run: StepByStep, root: Step) -> None:
@@ -64,7 +72,7 @@ class _Alone(Expressions):
         self.results: dict[Function, Array | None] = {}
 
     def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
-        """The checks that a step's operands need have been shown with those."""
+        """Drop the checks that the root's operands need: their own steps have shown them."""
         taken = super().operands(wanted)
         if wanted == self.root.operands:
             self.before = [each for each in self.before if not isinstance(each, Check)]
@@ -75,13 +83,13 @@ class _Alone(Expressions):
         if isinstance(step, steps.Apply):
             self.results[step.function] = self.seen.get(step)
         if isinstance(step, steps.Read) and step.name not in self.state.variables:
-            self.state.set(step.name, _as_held(self.seen[step]))
+            self.state.set(step.name, _form_held(self.seen[step]))
         return super().evaluate(step)
 
     def use(self, step: steps.Use) -> Value:
         if not isinstance(step, steps.Assign):
             return self.value(step.value)
-        self.state.set(step.name, _as_held(self.seen[step]))
+        self.state.set(step.name, _form_held(self.seen[step]))
         return self.read(step.name)
 
     def writes(self, f: Function) -> set[str]:
@@ -94,14 +102,14 @@ class _Alone(Expressions):
         result = self.results.get(f, self.run.returns.get(name))
         if result is None and f not in self.results:
             raise Refused("a function whose result is not known")
-        form = _as_held(result) if isinstance(result, Array) else NOTHING
+        form = _form_held(result) if isinstance(result, Array) else NOTHING
         return lambda *given: replace(
             view(form, "{}({})", self.names[name], comma_list(given)), python=form.scalar
         )
 
 
-def _as_held(a: Array) -> Form:
-    """Numbers that were written as 0 and 1 are integers, and only a comparison's are Booleans."""
+def _form_held(a: Array) -> Form:
+    """The form of `a` as it is stored: `1 0 1` holds integers, and `v>0` holds Booleans."""
     form = form_for(a)
     if form.regular and a.data.dtype == bool:
         return form.with_leaf(bool)

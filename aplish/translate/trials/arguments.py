@@ -17,7 +17,12 @@ T = TypeVar("T")
 
 LONGEST = 9  # items on an axis, unless the example's length is kept
 MOST_KEPT = 300  # an axis longer than this is always shortened
-STYLES = ("near", "few", "own", "edges")  # like the example's values, tied, its own, or extreme
+STYLES = (
+    "near",  # small values with the signs or kinds of the example's
+    "few",  # so few different values that there are ties
+    "own",  # the example's own values, rearranged
+    "edges",  # zeros, negative numbers, counts past the end, and near ties
+)
 TIES = (0.3, 0.1 + 0.2, 0.6, 0.1 * 6, 1.0, 1 - 2**-53)  # in pairs that only ⎕CT makes equal
 
 
@@ -41,43 +46,49 @@ class _Maker:
 
     def __init__(self, chance: random.Random, style: str, progress: float) -> None:
         self.chance, self.style, self.progress = chance, style, progress
-        self.size = 2 + round(progress * (LONGEST - 2))
+        self.size = 2 + round(progress * (LONGEST - 2))  # the greatest new length or whole number
         self.lengths: dict[int, int] = {}  # for each length in the example, the new one
 
     def like(self, model: Array) -> Array:
         if model.ragged:
             return self.ragged(model) if model.size else model
         shape = tuple(map(self.length, model.data.shape))
-        if not model.data.size and not model.text:
+        if not model.data.size and not model.text:  # it has no number to imitate, so take 2
             model = Array(np.full((1,) * len(shape), 2), model.levels)
         items = [self.item(model.data) for _ in range(np.prod(shape, dtype=int))]
         dtype = np.int64 if model.data.dtype == bool else model.data.dtype
         return Array(np.array(items, dtype).reshape(shape), model.levels)
 
     def length(self, old: int) -> int:
+        """The length of the axes that have the length `old` in the example."""
         if old not in self.lengths:
             luck = self.chance.random()
-            keeps = luck < (0.25 if old <= 3 else 0.4 * self.progress) and old <= MOST_KEPT
-            self.lengths[old] = old if keeps else self.chance.randint(int(luck < 0.85), self.size)
+            odds_of_keeping = 0.25 if old <= 3 else 0.4 * self.progress
+            is_kept = luck < odds_of_keeping and old <= MOST_KEPT
+            shortest = int(luck < 0.85)  # now and then an axis may be empty
+            self.lengths[old] = old if is_kept else self.chance.randint(shortest, self.size)
         return self.lengths[old]
 
     def ragged(self, model: Array) -> Array:
-        """A strand of unlike things keeps its items' places. A list of like ones may grow."""
+        """A record such as `'name' 3 (1 2)` keeps its items' places. A list of words may grow."""
         items = model.items()
         alike = len({(item.levels, item.text, item.ragged) for item in items}) == 1
         if not alike or self.chance.random() < (0.8 if len(items) == 2 else 0.3):
             return pack([self.like(item) for item in items], model.shape)
         shape = tuple(map(self.length, model.shape))
+        # A length that all the example's items share is shared again. Each item draws the others.
         common = set.intersection(*[set(item.data.shape) for item in items])
-        kept, made = {n: self.length(n) for n in sorted(common)}, []
+        kept = {n: self.length(n) for n in sorted(common)}
         outer = self.lengths
+        made = []
         for _ in range(np.prod(shape, dtype=int)):
             self.lengths = dict(kept)
             made.append(self.like(self.chance.choice(items)))
         self.lengths = outer
         return pack(made, shape)
 
-    def item(self, data: np.ndarray[Any, Any]) -> float | str:
+    def item(self, data: Data) -> float | str:
+        """A number or a character, like one that is picked from `data`."""
         own = data.flat[self.chance.randrange(data.size)].item() if data.size else "a"
         if isinstance(own, str):
             others = "ab " if self.style == "few" else string.ascii_letters + " .1"
@@ -98,7 +109,7 @@ class _Maker:
         return self.chance.randint(1, most) * (-1 if own < 0 else 1)
 
     def fraction(self, own: float) -> float:
-        """Quarters add up without rounding, so their ties are true ones."""
+        """Most are multiples of 0.25. Those add up without rounding, so their ties are exact."""
         if self.style == "edges":
             return self.chance.choice([0.0, 0.0, -1.0, 0.5, *TIES])
         if self.style == "own":
@@ -109,17 +120,17 @@ class _Maker:
 
 
 def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:
-    """Arrays or Python's own values, with `change` applied to the data of each regular part."""
+    """`arguments`, with `change` applied to each ndarray and number in them, however nested."""
 
-    def anew(a: Any) -> Any:
+    def rebuilt(a: Any) -> Any:
         if type(a) in (list, tuple):
-            return type(a)(map(anew, a))
+            return type(a)(map(rebuilt, a))
         if isinstance(a, np.ndarray | float | int):
             return np.array(change(np.asarray(a)))[()]
         if not isinstance(a, Array):
             return a
         if not a.ragged:
             return Array(change(a.data), a.levels)
-        return pack([anew(item) for item in a.items()], a.shape) if a.size else a
+        return pack([rebuilt(item) for item in a.items()], a.shape) if a.size else a
 
-    return tuple(map(anew, arguments))
+    return tuple(map(rebuilt, arguments))

@@ -12,21 +12,18 @@ import numpy as np
 
 from ...core.arrays import Array, Data
 from ...more.compare import close, leaves, same, scale_of
-from ..ir import steps
-from ..run.runner import Observer
 from .arguments import changed
 
-WAYS = (1, -1, 2, -2)  # in which arguments are nudged, to find a jump
+WAYS = (1, -1, 2, -2)  # the four patterns in which `turns_on_rounding` nudges the arguments
 MOST_RERUNS = 16  # to find cancellation; the first one nearly always shows it
-SLACK = 10  # how many times further a port may be out than a rerun moves
-CANCELLING = set("+-|○⍟⌹⊥")  # the functions in which the leading digits of numbers can cancel
+SLACK = 10  # a port's number may be out by this many times as much as a rerun moves it
 
-# Takes arguments and a seed, and runs the reference with other last bits in the numbers that it
-# adds and subtracts. Gives its answer, or None. Seed 0 changes nothing.
+# `rerun(arguments, seed)` runs the reference again, with other last bits in the numbers that it
+# adds and subtracts. It gives the answer, or None if there is none. Seed 0 changes nothing.
 Rerun = Callable[[Any, int], Any]
 
 
-def _none(data: Data) -> bool:
+def _keep_none(data: Data) -> bool:
     return False
 
 
@@ -35,8 +32,9 @@ def agrees(
 ) -> bool:
     """Whether each number is right in its first nine digits, or is shown to have lost them.
 
-    A number that moves in a rerun is what cancellation has left, and may be out by about as much
-    as it moves. If not one of its digits holds, it need only be right to the rounding of the data.
+    A number that moves in a rerun has lost digits by cancellation, and may be out by about as much
+    as it moves. If it has lost them all, it need only be right to the rounding of the data.
+    With `unwrap`, a vector of one item counts as that item.
     """
     if same(expected, actual, unwrap=unwrap):
         return True
@@ -58,17 +56,23 @@ def agrees(
 
 
 def turns_on_rounding(
-    expected: Any, arguments: Sequence[Array], rerun: Rerun, keep: Callable[[Data], Any] = _none
+    expected: Any,
+    arguments: Sequence[Array],
+    rerun: Rerun,
+    keep: Callable[[Data], Any] = _keep_none,
 ) -> bool:
     """Whether the answer jumps with the last bits of the arguments, as it may at a tie."""
     others = (rerun(nudged(arguments, way, keep), 0) for way in WAYS)
     return not all(agrees(expected, other, arguments, rerun) for other in others)
 
 
-def nudged(values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _none) -> tuple[Any, ...]:
-    """The floats, but for those to `keep`, with other last bits. Equal ones stay equal.
+def nudged(
+    values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _keep_none
+) -> tuple[Any, ...]:
+    """`values`, with other last bits in their floats. Floats that were equal stay equal.
 
-    Each `way` moves them differently, and its negative moves each in the other direction.
+    Each `way` moves them differently, and `-way` moves each one in the opposite direction.
+    `keep` gives a mask of the floats that must not move.
     """
 
     def nudge(data: Data) -> Data:
@@ -81,49 +85,29 @@ def nudged(values: Sequence[Any], way: int, keep: Callable[[Data], Any] = _none)
     return changed(values, nudge)
 
 
-def shaken(values: Sequence[Any], seed: int, *, as_one: bool = False) -> tuple[Any, ...]:
-    """The numbers with random last bits, so that even equal ones part. Seed 0 changes nothing.
+def shaken(values: Sequence[Any], seed: int, *, by_largest: bool = False) -> tuple[Any, ...]:
+    """`values`, with random last bits, so that even equal numbers differ. Seed 0 changes nothing.
 
-    Integers cancel too, but a count must stay whole. So only the even seeds change them.
-    `as_one` moves every number of an array, even 0, by the last bits of the largest.
+    Integers cancel too, but a count must stay whole. So only the even seeds change integers.
+    With `by_largest`, every number of an array, even 0, moves by the last bits of the largest.
     """
-    chance, kinds = np.random.default_rng(seed), "f" if seed % 2 else "fi"
+    chance = np.random.default_rng(seed)
+    kinds = "f" if seed % 2 else "fi"
 
     def shake(data: Data) -> Data:
         if data.dtype.kind not in kinds:
             return data
-        floats, places = data.astype(float), chance.integers(-8, 9, data.shape)
-        return _moved(floats, places, abs(floats).max(initial=0) if as_one else floats)
+        floats = data.astype(float)
+        places = chance.integers(-8, 9, data.shape)
+        return _moved(floats, places, abs(floats).max(initial=0) if by_largest else floats)
 
     return changed(values, shake if seed else np.copy)
 
 
 def _moved(data: Data, places: Any, sizes: Any) -> Data:
-    """Each float, moved by so many units in the last place of a size that is not 0 or huge."""
+    """`data`, plus `places` units in the last place of `sizes`. A size of 0 or 1E308 adds none."""
     moves = (sizes != 0) & (abs(sizes) < 1e308)
     return np.asarray(data + places * np.spacing(sizes, out=np.zeros_like(data), where=moves))
-
-
-class Shaker(Observer):
-    """Unless `seed` is 0, shakes the arguments of each function in which digits can cancel."""
-
-    seed = 0
-
-    def given(self, step: steps.Apply, side: int, argument: Any) -> Any:
-        glyphs = _glyphs(step.function) if self.seed else set()
-        if glyphs.isdisjoint(CANCELLING):
-            return argument
-        seed = self.seed + 100 * side  # so that x-x changes too
-        return shaken([argument], seed, as_one="⌹" in glyphs)[0]  # ⌹ mixes all of its numbers
-
-
-def _glyphs(f: steps.Function | steps.Step) -> set[str]:
-    match f:
-        case steps.Primitive(_, function) | steps.Along(_, steps.Primitive(_, function)):
-            return {function.spec.glyph}
-        case steps.Derived(_, _, operands):
-            return set().union(*map(_glyphs, operands))
-    return set()
 
 
 def _numbers(answer: Any) -> Data:

@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 
 from aplish import array
 from aplish.teach import Porting, check
-from aplish.teach.limit import time_limit
 from aplish.teach.marking import hints
 from aplish.teach.marking.verdict import Grade
+from aplish.translate.trials.limits import time_limit
 from tests.support import APLISH, ROOT
 
 BEST = "∇z←best v\nz←v⍳⌈/v\n∇", "best 1.5 4 2"
