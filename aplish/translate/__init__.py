@@ -1,16 +1,23 @@
-"""APL text to Python. Each pass is a module, and `program` takes a text through them all.
+"""APL text to Python. Start with `program.py`, which lists the stages.
 
-    listing, tokens   the text, as definitions and lines of tokens
-    choosing          which dialect it is; `dialects` and `dyalog_table` say what its glyphs mean
-    names             which names are functions, and which are a dfn's own
-    parser, binding   tokens → tree
-    lowering          tree → steps; with `assignments`, `tacit`, `braces` and `dfns` for their kinds
-    tradfns           a ∇ function's `control` structures and `branches` → flow
-    scopes            which names are local, global or seen by callees
-    hiding, clashes   what a call may see of the locals of its caller
+From text to a program. Each of these imports only from those above it:
 
-`module` writes a program as Python for people to read, by `statements` and `expressions`. `numpy`
-writes it as plain NumPy. A `workspace` compiles and runs it.
+    read/         text → lines of tokens
+    dialects/     what each glyph means in APL2 and in Dyalog; a new primitive is entered here
+    parse/        tokens → a tree
+    ir/           the steps, flow and scopes that a program is made of
+    lower/        tree → steps and flow
+    choosing.py   which dialect a text is in, if none is named
+    program.py    the pipeline, and `Program`, which is its result
+
+From a program onwards:
+
+    review.py     remarks on a listing, such as a local that is never used
+    emit/         what the two writers share: Python's expressions, names and layout
+    port/         writes Python that calls `aplish`, line for line: `to_python`
+    run/          compiles and runs it: `Workspace`, `evaluate` and `load`
+    trials/       tries a listing on other arguments, and with other rounding
+    numpy/        writes plain NumPy: `to_numpy`
 """
 
 from typing import Any

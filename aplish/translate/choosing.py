@@ -1,13 +1,13 @@
-"""Which dialect a text is read in, when none is named. It is never the wrong one in silence.
+"""Chooses the dialect of a text when none is named, and never picks the wrong one in silence.
 
-Text that only Dyalog can read is Dyalog. Plain APL2 is APL2, with a note of the first thing that
-Dyalog would read otherwise. Braces are not plain APL2, so with them such a thing is refused.
+(+/÷≢)v    Only Dyalog has trains, so this is Dyalog.
+⊃⌽v        This is APL2, with a note that ⊃ means something else in Dyalog.
+{⊃⌽⍵}v     This is refused. Braces are not plain APL2, so either meaning of ⊃ is likely.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from itertools import pairwise
+from typing import Protocol, TypeAlias, TypeVar
 
 from ..core.errors import APLError
 from .dialects.apl2 import APL2
@@ -15,12 +15,10 @@ from .dialects.dialect import Dialect
 from .dialects.dyalog import DYALOG
 from .ir import steps
 from .ir.flow import Routine, statements_in
-from .read.listing import Part, rows_of
+from .ir.scopes import Scopes
+from .read.listing import Part, rows_of, tokens_of
 from .read.source import DyalogOnly, Span
 from .read.tokens import Kind
-
-if TYPE_CHECKING:
-    from .program import Program
 
 DIALECTS = {"apl2": APL2, "dyalog": DYALOG}
 
@@ -35,10 +33,24 @@ DIFFERENCES = {
 HOW_TO_NAME = "name the dialect, apl2 or dyalog, with --dialect or dialect="
 
 
+class Translation(Protocol):
+    """The part of a `Program` that the choice of a dialect reads or sets."""
+
+    functions: list[Routine]
+    scopes: Scopes
+    notes: list[str]
+    may_be_dyalog: bool
+
+
+T = TypeVar("T", bound=Translation)
+
+
 def named(choice: Choice) -> Dialect | None:
-    if isinstance(choice, str) and choice not in DIALECTS:
+    if not isinstance(choice, str):
+        return choice
+    if choice not in DIALECTS:
         raise ValueError(f"the dialect is apl2 or dyalog, not {choice}")
-    return DIALECTS[choice] if isinstance(choice, str) else choice
+    return DIALECTS[choice]
 
 
 class Chooser:
@@ -46,42 +58,39 @@ class Chooser:
 
     def __init__(self, choice: Choice) -> None:
         self.dialect = named(choice)  # None until it is named, or a text shows it
-        self.assumed: Span | None = (
-            None  # the first thing that was taken as APL2's for want of that
-        )
+        self.assumed: Span | None = None  # the first place that got APL2's meaning by default
 
-    def translate(self, parts: Sequence[Part], as_read_in: Callable[[Dialect], Program]) -> Program:
+    def translate(self, parts: Sequence[Part], translate_as: Callable[[Dialect], T]) -> T:
+        """Unless the dialect is known, try APL2, and start again if the text needs Dyalog."""
         self.dialect = self.dialect or _by_first_line(parts)
         if self.dialect:
-            return as_read_in(self.dialect)
-        gnu = _gnu_only(parts)
+            return translate_as(self.dialect)
+        apl2_only = _apl2_only(parts)
         try:
-            program = as_read_in(APL2)
-            if needs := [
-                e for f in program.functions for e in f.errors if isinstance(e, DyalogOnly)
-            ]:
-                raise needs[0]
-        except DyalogOnly as need:
-            return self._as_dyalog(need, gnu, as_read_in)
-        if gnu:
+            program = translate_as(APL2)
+            for error in (error for f in program.functions for error in f.errors):
+                if isinstance(error, DyalogOnly):
+                    raise error
+        except DyalogOnly as sign:
+            if other := apl2_only or self.assumed:
+                raise _undecided(sign.span, f"this is Dyalog, but {other.text} was APL2") from sign
+            program = translate_as(DYALOG)
+            program.notes.append(f"{sign.span.line.place}: read as Dyalog, because of {sign.what}")
+            self.dialect = DYALOG
+            return program
+        if apl2_only:
             self.dialect = APL2
-        elif first := min(_differences(program), key=_position, default=None):
-            self._as_plain_apl2(program, *first)
         else:
+            self._assume_apl2(program)
+        return program
+
+    def _assume_apl2(self, program: Translation) -> None:
+        """Both dialects can read the text. Note or refuse the first place where they differ."""
+        differences = list(_differences(program.scopes))
+        if not differences:
             program.may_be_dyalog = _has_braces(program)
-        return program
-
-    def _as_dyalog(
-        self, need: DyalogOnly, gnu: Span | None, as_read_in: Callable[[Dialect], Program]
-    ) -> Program:
-        if other := gnu or self.assumed:
-            raise _undecided(need.span, f"this is Dyalog, but {other.text} was APL2")
-        program = as_read_in(DYALOG)
-        program.notes.append(f"{need.span.line.place}: read as Dyalog, because of {need.what}")
-        self.dialect = DYALOG
-        return program
-
-    def _as_plain_apl2(self, program: Program, span: Span, difference: str) -> None:
+            return
+        span, difference = min(differences, key=_position)
         if _has_braces(program):
             raise _undecided(span, difference)
         if not self.assumed:
@@ -89,19 +98,18 @@ class Chooser:
             program.notes.append(f"{span.line.place}: read as APL2; {difference}")
 
 
-def hint_for(error: APLError, program: Program) -> str | None:
-    """What to say if text that both dialects read fails in a glyph of which Dyalog takes more."""
-    glyph, side = error.glyph, len(error.shapes) - 1
-    ours, theirs = (d.functions.get(glyph, (None, None))[side] for d in (APL2, DYALOG))
-    if program.may_be_dyalog and ours is not theirs:
+def hint_for(error: APLError, program: Translation) -> str | None:
+    """What to add to the error of a glyph that has other rules in Dyalog, such as `⍋'ab' 'c'`."""
+    glyph, valence = error.glyph, len(error.shapes)
+    if program.may_be_dyalog and APL2.meaning(glyph, valence) is not DYALOG.meaning(glyph, valence):
         return f"read as APL2, but Dyalog's {glyph} has other rules; {HOW_TO_NAME}"
     return None
 
 
-def _has_braces(program: Program) -> bool:
+def _has_braces(program: Translation) -> bool:
     parts = (part for f in program.scopes.own for part in f.contents)
-    is_named = any(f.is_braces for f in program.functions)
-    return is_named or any(isinstance(part, steps.Lambda) for part in parts)
+    has_lambda = any(isinstance(part, steps.Lambda) for part in parts)
+    return has_lambda or any(f.is_braces for f in program.functions)
 
 
 def _undecided(span: Span, why: str) -> APLError:
@@ -109,30 +117,34 @@ def _undecided(span: Span, why: str) -> APLError:
 
 
 def _position(difference: tuple[Span, str]) -> tuple[int, int]:
-    return difference[0].line.row, difference[0].start
+    span, _ = difference
+    return span.line.row, span.start
 
 
 def _by_first_line(parts: Sequence[Part]) -> Dialect | None:
     """The dialect of the interpreter that a `#!` line names."""
     rows = rows_of(parts[0]) if parts else []
     text = rows[0].line.text.lower() if rows else ""
-    if not text.startswith("#!") or not ("apl" in text or "dyalog" in text):
+    if not text.startswith("#!"):
         return None
-    return DYALOG if "dyalog" in text else APL2
+    if "dyalog" in text:
+        return DYALOG
+    return APL2 if "apl" in text else None
 
 
-def _gnu_only(parts: Sequence[Part]) -> Span | None:
+def _apl2_only(parts: Sequence[Part]) -> Span | None:
     """The first token that Dyalog cannot read, and APL2 can."""
-    only_apl2 = {*APL2.functions, *APL2.arrays} - {*DYALOG.functions, *DYALOG.arrays}
-    tokens = (token for part in parts for row in rows_of(part) for token in row.tokens)
-    return next(
-        (t.span for t in tokens if t.kind is Kind.GNU_STRING or t.symbol in only_apl2), None
-    )
+    symbols = {*APL2.functions, *APL2.arrays} - {*DYALOG.functions, *DYALOG.arrays}
+    for part in parts:
+        for token in tokens_of(part):
+            if token.kind is Kind.GNU_STRING or token.symbol in symbols:
+                return token.span
+    return None
 
 
-def _differences(program: Program) -> Iterator[tuple[Span, str]]:
+def _differences(scopes: Scopes) -> Iterator[tuple[Span, str]]:
     """What Dyalog would read otherwise, in a program that was read as APL2."""
-    for f in program.scopes.own:
+    for f in scopes.own:
         for *_, last in statements_in(f.body):
             if isinstance(last, steps.Apply) and last.caret.text == "⊣" and not f.is_braces:
                 yield last.caret, "⊣ keeps a value from being printed in GNU APL, and not in Dyalog"
@@ -144,29 +156,31 @@ def _differences(program: Program) -> Iterator[tuple[Span, str]]:
                     if not all(map(_is_scalar_function, operands)):
                         yield span, "Dyalog's inner product applies its right operand to each item"
                 case steps.Strand(_, items):
-                    for bracket in _indices_after_a_neighbour(items):
-                        yield bracket, "Dyalog's brackets index the whole strand"
-                case steps.Assign(span) | steps.Unpack(span) if _outlasts(part, f, program):
-                    yield span, "a name that is assigned in braces is local in Dyalog"
+                    for before, item in pairwise(items):  # as in `3 v[1]`
+                        if _ends_in_index(item) and not _ends_in_index(before):
+                            yield item.caret, "Dyalog's brackets index the whole strand"
+                case steps.Assign(span) | steps.Unpack(span) if f.is_braces:
+                    if _matters_outside(part, f, scopes):
+                        yield span, "a name that is assigned in braces is local in Dyalog"
 
 
 def _is_scalar_function(f: steps.Function | steps.Step) -> bool:
     return isinstance(f, steps.Primitive) and bool(f.function.spec.kernel)
 
 
-def _outlasts(assignment: steps.Step, f: Routine, program: Program) -> bool:
-    """Whether an assignment is in braces, and has more to do than to name a value for them."""
-    if not f.is_braces:
-        return False
+def _ends_in_index(item: steps.Step) -> bool:
+    """True of `v[1]`, and not of `(v[1])`."""
+    return isinstance(item, steps.Index) and item.span.text.endswith("]")
+
+
+def _matters_outside(assignment: steps.Step, f: Routine, scopes: Scopes) -> bool:
+    """Whether an assignment in the braces `f` does more than name a value for the rest of `f`.
+
+    It does if it is the last step, or if the name is read earlier in `f` or anywhere outside it.
+    """
     before = f.contents[: f.contents.index(assignment)]
-    used = {part.name for part in before if isinstance(part, steps.Read)}
-    others = (own for g, own in program.scopes.own.items() if g is not f and g not in f.inner)
-    used = used.union(*(own.reads for own in others))
-    return assignment is f.contents[-1] or bool(used & set(assignment.assigned))
-
-
-def _indices_after_a_neighbour(items: list[steps.Step]) -> Iterator[Span]:
-    bare = [isinstance(item, steps.Index) and item.span.text[-1:] == "]" for item in items]
-    for i, item in enumerate(items):
-        if i and bare[i] and not bare[i - 1] and isinstance(item, steps.Index):
-            yield item.bracket
+    read = {part.name for part in before if isinstance(part, steps.Read)}
+    for g, own in scopes.own.items():
+        if g is not f and g not in f.inner:
+            read |= own.reads
+    return assignment is f.contents[-1] or not read.isdisjoint(assignment.assigned)

@@ -44,3 +44,7 @@ class Dialect:
     @property
     def is_dyalog(self) -> bool:
         return self.level is not None
+
+    def meaning(self, glyph: str, valence: int) -> Any:
+        """The function that `glyph` is with that many arguments, or None."""
+        return self.functions.get(glyph, (None, None))[valence - 1]

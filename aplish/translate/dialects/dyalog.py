@@ -34,10 +34,11 @@ FUNCTIONS: dict[str, tuple[Any, Any]] = {
     "⎕SIGNAL": (ap.signal, ap.signal),
 }
 
-# These take the place of ÷ in a program that sets ⎕DIV. Any other keeps Python's `/`.
+# These take the place of ÷ in a program that sets ⎕DIV. Any other program keeps Python's `/`.
 DIVISIONS = {ap.divide: ap.quotient, ap.reciprocal: ap.one_over}
 
-WITH_IDENTITIES = ",⍪∪⊤⌽⊖/⌿\\⍀"  # in Dyalog alone
+# These have an identity in Dyalog alone: a value for the reduction of an empty array, as in ,/⍬.
+WITH_IDENTITIES = ",⍪∪⊤⌽⊖/⌿\\⍀"
 
 OPERATORS: dict[str, tuple[Form, ...]] = {
     **APL2.operators,
@@ -88,7 +89,7 @@ ARRAYS: dict[str, Any] = {
 
 
 def _migrated(level: int) -> dict[str, tuple[Any, Any]]:
-    """The glyphs that ⎕ML moves towards APL2."""
+    """The glyphs whose meaning depends on ⎕ML. A higher level is nearer to APL2."""
     return {
         "∊": (ap.enlist if level >= 1 else ap.type_of, ap.member),
         "↑": (ap.first if level >= 2 else ap.mix, ap.take_cells),
@@ -102,4 +103,4 @@ LEVELS = [
     Dialect("dyalog", FUNCTIONS | _migrated(level), OPERATORS, ARRAYS, {"⎕CT": 1e-14}, level=level)
     for level in range(4)
 ]
-DYALOG = LEVELS[1]
+DYALOG = LEVELS[1]  # Dyalog starts with ⎕ML←1

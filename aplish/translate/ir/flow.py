@@ -1,13 +1,13 @@
 """A function as a tree of Python's own control statements, with steps at its leaves.
 
-A block is a list of Flow. Each piece has the APL line that it comes from, and the comment that a
-writer puts beside it: that line's text, on the first piece of the line.
+Each Flow is called a piece, and a list of them is a block. A piece has the APL line that it comes
+from. The first piece of a line also has the line's text, as the comment that a writer puts by it.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,7 +33,7 @@ class Note(Flow):
 
 @dataclass(eq=False)
 class Start(Flow):
-    """Marks where a line starts, until `annotated` puts its text in the right place."""
+    """Marks where a line starts, until `with_comments` makes its text a comment."""
 
     is_quiet: bool = False  # whether the text is dropped if the line has no statement
 
@@ -124,7 +124,10 @@ class Case(Flow):
 
 @dataclass(eq=False)
 class Dispatch(Flow):
-    """From line 1, try the cases in turn, again and again, until the next line is in none."""
+    """A loop over line numbers, for branches that cannot be written as ifs and loops.
+
+    The next line starts at 1. The cases are tried in turn, again and again, until it is in none.
+    """
 
     cases: list[Case]
 
@@ -133,8 +136,8 @@ class Dispatch(Flow):
         return [case.body for case in self.cases]
 
 
-def done(last_steps: Sequence[Step]) -> list[Flow]:
-    """A statement for each of these steps."""
+def as_statements(*last_steps: Step) -> list[Flow]:
+    """A Do for each of these steps, which also holds the steps that it needs."""
     return [Do(in_order(last), line=last.span.line) for last in last_steps]
 
 
@@ -144,6 +147,20 @@ def pieces_in(block: list[Flow]) -> Iterator[Flow]:
         yield piece
         for inner in piece.blocks:
             yield from pieces_in(inner)
+
+
+def pieces_outside_loops(block: list[Flow]) -> Iterator[tuple[list[Flow], Flow]]:
+    """As `pieces_in`, without going inside a loop. Each piece comes after the block that has it."""
+    for piece in block:
+        yield block, piece
+        if not isinstance(piece, While | For):
+            for inner in piece.blocks:
+                yield from pieces_outside_loops(inner)
+
+
+def leaves_a_loop(piece: Flow) -> bool:
+    """Whether `piece` has a Break or a Continue that belongs to a loop around `piece`."""
+    return any(isinstance(inner, Break | Continue) for _, inner in pieces_outside_loops([piece]))
 
 
 def statements_in(block: list[Flow]) -> Iterator[list[Step]]:
@@ -158,12 +175,12 @@ def contents_of(block: list[Flow]) -> list[Step | Function]:
     return [part for steps in statements_in(block) for part in within(steps)]
 
 
-def annotated(block: list[Flow]) -> list[Flow]:
-    """`block` with no Start in it: each is a comment on the piece that follows, or else a Note."""
+def with_comments(block: list[Flow]) -> list[Flow]:
+    """`block`, with each Start made a comment on the next piece, or a Note if its line has none."""
     found: list[Flow] = []
     for piece, following in itertools.pairwise([*block, Start()]):
         for inner in piece.blocks:
-            inner[:] = annotated(inner)
+            inner[:] = with_comments(inner)
         if not isinstance(piece, Start):
             found.append(piece)
         elif piece.line and not isinstance(following, Start):
@@ -174,7 +191,7 @@ def annotated(block: list[Flow]) -> list[Flow]:
 
 
 def is_final(block: list[Flow]) -> bool:
-    """Whether control cannot fall off the end of `block`."""
+    """Whether `block` ends in a jump, so that control cannot fall off its end."""
     last = next((piece for piece in reversed(block) if not isinstance(piece, Note)), None)
     return isinstance(last, Return | Break | Continue)
 
@@ -189,15 +206,18 @@ class Routine(Definition):
     """
 
     body: list[Flow] = field(default_factory=list)
-    may_give_nothing: bool = False
+    may_give_nothing: bool = False  # whether it can return with no result
     title: str = ""  # the name that the text gives it, if any
     ignores_left: bool = False  # a dfn with no ⍺ may still be given a left argument
     is_train: bool = False  # its body is a Return, after an If Absent when it has both valences
-    captured: list[str] = field(default_factory=list)  # names that a train keeps as they are now
-    # For each local of a dfn, what its name stood for until then, and its own role.
+    # The names whose values a train keeps from its definition: `n` in `g←n+⊢`.
+    captured: list[str] = field(default_factory=list)
+    # For each local of a dfn: what its name stood for until it was assigned, and its own role.
     hides: dict[str, tuple[Binding, Role]] = field(default_factory=dict)
-    misread_at: set[int] = field(default_factory=set)  # a caller's ⎕ML that would change its sense
-    calls_at: dict[int, set[str]] = field(default_factory=dict)  # by the ⎕ML that it sets itself
+    # The values of a caller's ⎕ML for which this translation would be wrong.
+    wrong_at_levels: set[int] = field(default_factory=set)
+    # For each value that it gives ⎕ML itself, the functions that it then calls.
+    calls_by_level: dict[int, set[str]] = field(default_factory=dict)
 
     @property
     def is_braces(self) -> bool:
@@ -215,5 +235,5 @@ class Routine(Definition):
     @cached_property
     def inner(self) -> list[Routine]:
         """The Routines that are defined in the body, at any depth."""
-        found = {part.routine: 0 for part in self.contents if isinstance(part, Define | Anonymous)}
-        return [each for f in found for each in (f, *f.inner)]
+        found = (part.routine for part in self.contents if isinstance(part, Define | Anonymous))
+        return [each for f in dict.fromkeys(found) for each in (f, *f.inner)]

@@ -7,22 +7,29 @@ of the outer `k`, if there is one.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..parse.names import Role, written
 from ..read.source import Span
 from . import steps
-from .flow import Flow, If, Routine, done
+from .flow import Flow, If, Routine, as_statements
 from .scopes import Effects, Scopes
 
 
-def calls_in(
-    block: list[Flow], assigned: set[str], scopes: Scopes
-) -> Iterator[tuple[list[Flow], Flow, Span, Effects, set[str]]]:
-    """Each call: its block, piece and place, what it can do, and the names assigned before it."""
-    for piece in list(block):
+class Call(NamedTuple):
+    block: list[Flow]
+    piece: Flow  # of that block, in which the call is made
+    span: Span
+    effects: Effects
+    assigned: set[str]  # the names that are assigned before the call
+
+
+def calls_in(block: list[Flow], assigned: set[str], scopes: Scopes) -> Iterator[Call]:
+    """Each call in `block`. `assigned` has the names that are assigned before the block."""
+    for piece in block:
         for step in getattr(piece, "steps", ()):
             if isinstance(step, steps.Apply):
-                yield block, piece, step.span, scopes.effects(steps.within([step])), assigned
+                yield Call(block, piece, step.span, scopes.effects(steps.within([step])), assigned)
             assigned = assigned.union(step.assigned)
         for inner in piece.blocks:
             yield from calls_in(inner, assigned, scopes)
@@ -31,21 +38,23 @@ def calls_in(
 def borrow_outer_values(f: Routine, scopes: Scopes) -> bool:
     """Give each local of `f` that is used too early its outer value. Say whether there was any."""
     early = [
-        (block, piece, _borrowed(f, local, span, effects))
-        for block, piece, span, effects, assigned in calls_in(f.body, set(), scopes)
-        for local in sorted(set().union(*effects) & f.hides.keys() - assigned)
-        if effects.calls & assigned
+        (call, local)
+        for call in calls_in(f.body, set(), scopes)
+        if call.effects.calls & call.assigned  # so it calls a function that `f` has defined
+        for local in sorted((call.effects.names & f.hides.keys()) - call.assigned)
     ]
-    for block, piece, borrowing in early:
-        block.insert(block.index(piece), borrowing)
+    for call, local in early:
+        call.block.insert(call.block.index(call.piece), _borrowing(f, local, call))
     del f.contents  # which was cached, and is now out of date
     return bool(early)
 
 
-def _borrowed(f: Routine, local: str, span: Span, effects: Effects) -> If:
+def _borrowing(f: Routine, local: str, call: Call) -> If:
+    """A statement that copies the outer name, if it exists. It fails if a copy will not do."""
+    span = call.span
     outer, role = f.hides[local]
     step: steps.Step
-    if role is not outer.role or effects.writes & {local, outer.name}:
+    if role is not outer.role or call.effects.writes & {local, outer.name}:
         what = f"this use of the outer {written(local)}, before a local hides it,"
         step = steps.Fail(span, span.refusal(what))
     elif role is Role.ARRAY:
@@ -53,5 +62,4 @@ def _borrowed(f: Routine, local: str, span: Span, effects: Effects) -> If:
     else:
         step = steps.NameFunction(span, local, steps.Defined(span, outer.name))
     exists = steps.NameClass(span, outer.name, outer.role is not Role.ARRAY)
-    test = steps.Test(span, exists, any_item=False, taken_if=True)
-    return If(steps.in_order(test), False, done([step]), line=span.line)
+    return If(steps.in_order(steps.Test(span, exists)), False, as_statements(step), line=span.line)

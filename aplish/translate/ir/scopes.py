@@ -19,7 +19,7 @@ IMPLICIT = frozenset({"⎕IO", "⎕CT", "⎕PP", "⎕DIV"})  # any primitive may
 
 
 class Effects(NamedTuple):
-    """Names that may be used. System variables are among them: `?` reads and writes ⎕RL."""
+    """The names that some code may use, system variables too: `?` reads and writes ⎕RL."""
 
     reads: set[str]
     writes: set[str]
@@ -29,11 +29,16 @@ class Effects(NamedTuple):
     def none(cls) -> "Effects":
         return cls(set(), set(), set())
 
+    @property
+    def names(self) -> set[str]:
+        return self.reads | self.writes | self.calls
+
     def add(self, other: "Effects") -> None:
         for ours, theirs in zip(self, other, strict=True):
             ours |= theirs
 
     def conflicts_with(self, other: "Effects") -> bool:
+        """Whether it matters which of the two runs first."""
         return bool(self.writes & (other.reads | other.writes) or self.reads & other.writes)
 
 
@@ -63,7 +68,11 @@ def direct_effects(contents: Iterable[Step | Function]) -> Effects:
 
 
 class Scopes:
-    """`known` has the effects of functions that are called, but are not among `routines`."""
+    """The use of names in `routines`. `known` has the effects of other functions that they call.
+
+    `own[f]` is what the steps of `f` do themselves. `outside[name]` is what a caller can see of a
+    call of that function: the effects of its callees are added, and its locals are left out.
+    """
 
     def __init__(self, routines: list[Routine], known: Mapping[str, Effects]) -> None:
         self.own = {f: direct_effects(f.contents) for f in routines}
@@ -78,11 +87,12 @@ class Scopes:
         return effects
 
     def seen_by_callees(self, f: Routine) -> set[str]:
+        """The locals of `f` that a function which it calls may use."""
         callees = [self.outside[name] for name in self.own[f].calls]
         return {name for name in self.locals[f] if any(name in part for c in callees for part in c)}
 
     def shadowed(self, f: Routine) -> list[str]:
-        """The locals of `f` that cannot be Python locals."""
+        """The locals of `f` that cannot be Python locals, and so are saved and restored."""
         own = self.own[f]
         never_set = (own.reads & set(f.declared)) - own.writes - {*f.arguments, *f.labels}
         system = {name for name in f.declared if name[0] == "⎕"}
@@ -104,27 +114,29 @@ class Scopes:
         return {label: number for label, number in f.labels.items() if label in needed}
 
     def _outside(self, known: Mapping[str, Effects]) -> dict[str, Effects]:
-        """For each function's name, what a call can do to names that are not its own."""
+        """Pass each function's effects up to its callers, and to theirs, until nothing is new."""
         outside: dict[str, Effects] = defaultdict(Effects.none)
-        callers = defaultdict(list)  # name -> (the name of a function that calls it, its locals)
-        sources = [(f.name, own, self.locals[f]) for f, own in self.own.items()]
-        sources += [(name, effects, set()) for f in self.own for name, effects in _aliases(f)]
-        for name, effects, own_names in sources:
+        # Each of these is a function's name, some effects that it has, and its locals.
+        direct = [(f.name, own, self.locals[f]) for f, own in self.own.items()]
+        direct += [(name, effects, set()) for f in self.own for name, effects in _aliases(f)]
+        callers = defaultdict(list)  # by a function's name, each caller's name and locals
+        for name, effects, local in direct:
             for callee in effects.calls:
-                callers[callee].append((name, own_names))
+                callers[callee].append((name, local))
         todo = [(name, known[name], set[str]()) for name in callers if name in known]
-        todo += reversed(sources)
+        todo += reversed(direct)
         while todo:
-            name, effects, own_names = todo.pop()
-            new = Effects(*(a - own_names - b for a, b in zip(effects, outside[name], strict=True)))
+            name, effects, local = todo.pop()
+            pairs = zip(effects, outside[name], strict=True)
+            new = Effects(*(names - local - so_far for names, so_far in pairs))
             outside[name].add(new)
             if any(new):
-                todo += [(caller, new, names) for caller, names in callers[name]]
+                todo += [(caller, new, its_locals) for caller, its_locals in callers[name]]
         return defaultdict(Effects.none, {**known, **outside})
 
 
 def _aliases(f: Routine) -> Iterator[tuple[str, Effects]]:
-    """The other names by which functions are called in `f`, and what a call of each does."""
+    """The names in `f` that stand for other functions, as `g` does after `g←h¨`, with effects."""
     for name in f.operands:
         yield name, Effects(set(), set(), {OPERANDS})
     if f.operands:

@@ -9,7 +9,7 @@ nested expressions goes down the tree. Steps are told apart by identity.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +17,12 @@ from ...core.errors import APLError
 from ..dialects.dialect import EITHER
 from ..read.source import Span
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # steps and flow are one recursive type: a step can define a Routine
     from .flow import Routine
 
-PASS_ON = {  # the operators whose result is an operand's, shy or not, and which operand that is
+# These operators pass on the result of one of their operands, so that it is shy if the operand's
+# is. The number says which operand that is, counting only the functions.
+PASS_ON = {
     "each": 0, "outer": 0, "commute": 0, "beside": 0, "bind": 0, "atop": 0, "over": 0,
     "behind": 1, "iterate": 0, "until": 0,
 }  # fmt: skip
@@ -56,13 +58,19 @@ class Function:
 
     span: Span
 
+    def components(self) -> Sequence[Function | Step]:
+        """The functions and arrays that this function is made of, from right to left."""
+        return []
+
     def parts(self) -> Iterator[Function | Step]:
-        """This function, its operands and its axes, from right to left."""
+        """This function, and the components of it and of the functions in it."""
         yield self
+        for component in self.components():
+            yield from component.parts() if isinstance(component, Function) else [component]
 
 
 def in_order(last: Step) -> list[Step]:
-    """`last`, after all the steps that it needs."""
+    """All the steps that `last` needs, in the order in which they run, and then `last`."""
     found, todo = [], [last]
     while todo:
         found.append(todo.pop())
@@ -76,34 +84,36 @@ def within(steps: list[Step]) -> Iterator[Step | Function]:
         yield step
         if isinstance(step, Junction):
             yield from within(step.second)
-        for part in step.function.parts() if isinstance(step, Apply | NameFunction) else ():
-            if isinstance(part, Function):
-                yield part
-            if isinstance(part, Lambda):
-                yield from within(part.steps)
+        elif isinstance(step, Apply | NameFunction):
+            for part in step.function.parts():
+                if isinstance(part, Function):
+                    yield part
+                if isinstance(part, Lambda):
+                    yield from within(part.steps)
 
 
 def applied(span: Span, function: Any, *arguments: Step) -> Step:
-    """A primitive of `aplish`, applied where the text implies it."""
+    """A call of a primitive that the text implies but does not spell, such as ≡ for a :Case."""
     return Apply(span, Primitive(span, function), list(arguments))
 
 
 def may_be_shy(step: Step) -> bool:
-    """Whether `step` gives what a defined function returns."""
+    """Whether the result of `step` comes from a defined function, which may not want it printed."""
     return isinstance(giver_of(step), Defined | Anonymous | Lambda | DerivedBy)
 
 
 def giver_of(step: Step) -> Function | None:
+    """The `giver` of the function that `step` applies, if it applies one."""
     return giver(step.function) if isinstance(step, Apply) else None
 
 
 def giver(f: Function) -> Function:
-    """The function whose result `f` passes on, shy or not. It may be `f` itself."""
+    """The function that gives `f` its result: `g` for `g¨` or `g∘h`, and `f` itself for most."""
     match f:
         case Prepared(function=inner) | Ambivalent(monadic=inner):
             return giver(inner)
         case Derived(_, operator, [_, Constant(_, 0)]) if operator.spec.name == "iterate":
-            return f
+            return f  # g⍣0 never calls g
         case Derived(_, operator, operands) if operator.spec.name in PASS_ON:
             functions = [g for g in operands if isinstance(g, Function)]
             return giver(functions[PASS_ON[operator.spec.name]])
@@ -125,11 +135,6 @@ def _present(*steps: Step | None) -> list[Step]:
     return [step for step in steps if step]
 
 
-def _parts(operands: list[Function | Step]) -> Iterator[Function | Step]:
-    for operand in reversed(operands):
-        yield from operand.parts() if isinstance(operand, Function) else [operand]
-
-
 # Functions
 
 
@@ -143,7 +148,7 @@ class Defined(Function):
     """The listing's function of this name."""
 
     name: str
-    valence: int = EITHER  # the arguments that it is given here
+    valence: int = EITHER  # how many arguments it is given here
 
 
 @dataclass(eq=False)
@@ -164,14 +169,14 @@ class Lambda(Function):
 
 @dataclass(eq=False)
 class Derived(Function):
+    """A primitive operator with its operands, such as `+/[1]`."""
+
     operator: Any  # from aplish; its `spec` is the declaration
     operands: list[Function | Step]  # a Step is an array operand
     axis: Step | None = None
 
-    def parts(self) -> Iterator[Function | Step]:
-        yield self
-        yield from _present(self.axis)
-        yield from _parts(self.operands)
+    def components(self) -> Sequence[Function | Step]:
+        return [*_present(self.axis), *self.operands[::-1]]
 
 
 @dataclass(eq=False)
@@ -181,9 +186,8 @@ class DerivedBy(Function):
     operator: Function  # Defined or Anonymous; its Routine has `operands`
     operands: list[Function | Step]
 
-    def parts(self) -> Iterator[Function | Step]:
-        yield self
-        yield from _parts([self.operator, *self.operands])
+    def components(self) -> Sequence[Function | Step]:
+        return [*self.operands[::-1], self.operator]
 
 
 @dataclass(eq=False)
@@ -193,22 +197,19 @@ class Ambivalent(Function):
     monadic: Function
     dyadic: Function
 
-    def parts(self) -> Iterator[Function | Step]:
-        yield self
-        yield from _parts([self.monadic, self.dyadic])
+    def components(self) -> Sequence[Function | Step]:
+        return self.dyadic, self.monadic
 
 
 @dataclass(eq=False)
 class Prepared(Function):
-    """`function`, after assignments that it reads, such as of an array in a train."""
+    """`function`, after assignments that it reads: in `((a+1)×⊢)`, `a+1` is assigned first."""
 
     assignments: list[Step]
     function: Function
 
-    def parts(self) -> Iterator[Function | Step]:
-        yield self
-        yield from self.assignments
-        yield from self.function.parts()
+    def components(self) -> Sequence[Function | Step]:
+        return *self.assignments, self.function
 
 
 @dataclass(eq=False)
@@ -218,8 +219,8 @@ class Along(Function):
     primitive: Primitive
     axis: Step
 
-    def parts(self) -> Iterator[Function | Step]:
-        yield from (self, self.axis, self.primitive)
+    def components(self) -> Sequence[Function | Step]:
+        return self.axis, self.primitive
 
 
 # Steps that give an array
@@ -290,7 +291,10 @@ class Apply(Step):
 
 @dataclass(eq=False)
 class Places(Step):
-    """The items of a variable, numbered, down to `depth`. An Amend's selection starts here."""
+    """A variable with each item replaced by its number, down to `depth` levels of nesting.
+
+    `(2↑v)←x` applies `2↑` to the Places of `v`, to learn which items to change.
+    """
 
     array: Read
     depth: Step | None  # None is 1
@@ -362,7 +366,7 @@ class Amend(Use):
     name: str
     selection: Step
     depth: Step | None  # as in its Places
-    opens: bool  # whether the selection is one item itself, so that the value is enclosed
+    opens: bool  # whether it selects an item itself, as `(2⊃v)←x` does; then `x` is enclosed
 
     @property
     def operands(self) -> list[Step]:
@@ -391,23 +395,24 @@ class NameFunction(Step):
 
 @dataclass(eq=False)
 class Fail(Step):
-    """Stands for what could not be translated."""
+    """Stands for what could not be translated, and raises `error` if it is reached."""
 
     error: APLError
 
 
-# Steps for the flow of control. Each call of a function has one hidden variable, its next line.
+# Steps for the flow of control. Choose, GoTo and Chosen serve a computed branch, such as
+# `→(a,b)[i]`. They use a hidden variable that each call has: the number of the next line to run.
 
 
 @dataclass(eq=False)
 class Test(Use):
     """A condition as a Python bool. The span is that of the whole branch."""
 
-    any_item: bool  # whether any item that is 1 will do; otherwise it must be a single number
-    taken_if: bool  # the result on which APL's branch is taken
+    any_item: bool = False  # whether any item that is 1 will do; otherwise it must be one number
+    taken_if: bool = True  # the result on which APL's branch is taken: False for `→c↓L`
     strict: bool = False  # whether the number must be 0 or 1, as in a guard or an :If
     keyword: str = ""  # such as :If, if it is in a control structure
-    absorbs_not: bool = False  # whether `taken_if` stands for a ~, which then has no step
+    absorbs_not: bool = False  # whether a ~ was left out of the steps, and `taken_if` turned round
 
 
 @dataclass(eq=False)

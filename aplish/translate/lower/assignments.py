@@ -1,4 +1,7 @@
-"""Lowers assignment: plain, multiple, indexed, selective and modified."""
+"""Lowers assignment of every kind.
+
+That is plain `a←x`, multiple `(a b)←x`, indexed `a[i]←x`, selective `(2↑a)←x` and modified `a+←x`.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +13,11 @@ from ..dialects.dyalog import LEVELS
 from ..ir import steps
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
-from ..parse.parser import DFN_NAMES, FIXED
+from ..parse.parser import DFN_NAMES, IGNORED_SETTINGS
 from ..read.tokens import PLAIN
 from .selective_targets import Reach, reach_of
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
     from .lowering import Lowering
 
 Assignment = tree.Assign | tree.Modify
@@ -24,34 +27,35 @@ def statement(lowering: Lowering, node: Assignment) -> list[Step]:
     """The last step of each statement that an assignment takes, when nothing uses its value."""
     if isinstance(node, tree.Modify):
         return _modified(lowering, node, lowering.value(node.value))
-    if _sets_system(node.target) and (pairs := _paired(node.target, node.value)):
+    if pairs := _settings_with_numbers(node):
         singly = (tree.Assign(node.span, *pair) for pair in pairs)
         return [last for each in singly for last in statement(lowering, each)]
     found = _assigned(lowering, node, node.target, lowering.value(node.value))
-    return [last for last in found if not isinstance(last, steps.Constant)]
+    return [last for last in found if not isinstance(last, steps.Constant)]  # ⎕ML←1 leaves one
 
 
-def passing_on(lowering: Lowering, node: Assignment) -> tuple[list[Step], Step]:
+def statements_and_value(lowering: Lowering, node: Assignment) -> tuple[list[Step], Step]:
     """The statements of an assignment, and then its value, which is what stands on the right."""
     if isinstance(node, tree.Assign) and not isinstance(node.target, tree.Strand):
         return [], value(lowering, node)
-    before, again = lowering.kept(lowering.value(node.value))
+    before, read = lowering.in_temporary(lowering.value(node.value))
     if isinstance(node, tree.Modify):
-        return [*before, *_modified(lowering, node, again())], again()
-    return [*before, *_assigned(lowering, node, node.target, again())], again()
+        return before + _modified(lowering, node, read()), read()
+    return before + _assigned(lowering, node, node.target, read()), read()
 
 
 def value(lowering: Lowering, node: Assignment) -> Step:
-    """An assignment within an expression. If it takes several steps, ⊣ puts them in order."""
+    """An assignment in an expression. Several statements are chained as `value⊣second⊣first`."""
     if isinstance(node, tree.Assign) and not _takes_several(node.target):
         return _assigned(lowering, node, node.target, lowering.value(node.value))[0]
-    (chain, *others), last = passing_on(lowering, node)
+    (chain, *others), last = statements_and_value(lowering, node)
     for step in [*others, last]:
         chain = applied(node.span, ap.left, step, chain)
     return chain
 
 
 def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: Step) -> list[Step]:
+    """The last step of each statement that puts `given` in `target`."""
     span = node.span
     match target:
         case tree.Variable():
@@ -59,38 +63,42 @@ def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: St
         case tree.Output():
             return [steps.Print(span, given)]
         case tree.Setting(_, "⎕ML"):
-            _migrate(lowering, target, given)
+            _set_level(lowering, target, given)
             return [given]
-        case tree.Setting(_, name) if name in FIXED:
-            if _number(given) not in FIXED[name]:
+        case tree.Setting(_, name) if name in IGNORED_SETTINGS:
+            if _constant_in(given) not in IGNORED_SETTINGS[name]:
                 raise target.span.refusal(f"this value of {name}")
             return [given]
         case tree.Setting(_, name):
-            if lowering.scope.dfn:
+            if lowering.scope.dfn_serial:  # in a dfn, it is local like any other name
                 lowering.scope.declared.append(name)
             return [steps.AssignSetting(span, given, name)]
         case tree.Strand(_, items) if items:
             return _unpacked(lowering, node, items, given)
-    step: steps.AssignIndexed | steps.Amend
-    match target:
         case tree.Index(_, tree.Variable() as variable, indices, bracket):
             name = _variable(lowering, variable)
             where, scatters = lowering.indices(indices), lowering.dialect.is_dyalog
-            step = steps.AssignIndexed(span, given, name, where, bracket, scatters)
-        case _:
-            reach = reach_of(target, lowering.dialect)
-            name, selection = _variable(lowering, reach.variable), _places(lowering, target, reach)
-            step = steps.Amend(span, given, name, selection, _depth(lowering, reach), reach.opens)
-    selecting = [s for operand in step.operands[1:] for s in in_order(operand)]
-    if any(step.name in s.assigned for s in selecting):
-        raise span.refusal("a selection that changes its own variable")
-    return [step]
+            return [_checked(steps.AssignIndexed(span, given, name, where, bracket, scatters))]
+    reach = reach_of(target, lowering.dialect)
+    name = _variable(lowering, reach.variable)
+    selection = _places(lowering, target, reach)
+    return [
+        _checked(steps.Amend(span, given, name, selection, _depth(lowering, reach), reach.opens))
+    ]
+
+
+def _checked(step: steps.AssignIndexed | steps.Amend) -> Step:
+    """Refuse the likes of `v[v←1]←x`."""
+    _, *selecting = step.operands
+    if any(step.name in part.assigned for operand in selecting for part in in_order(operand)):
+        raise step.span.refusal("a selection that changes its own variable")
+    return step
 
 
 def _unpacked(
     lowering: Lowering, node: Assignment, targets: list[tree.Node], given: Step
 ) -> list[Step]:
-    """`(a b)←x`. An item that is not for a plain name goes by way of a temporary."""
+    """`(a b)←x`. An inner list or a system variable gets its item by way of a temporary."""
     names, after = [], []
     for target in targets:
         if isinstance(target, tree.Strand | tree.Setting):
@@ -109,7 +117,7 @@ def _modified(lowering: Lowering, node: tree.Modify, given: Step) -> list[Step]:
         f = steps.Derived(f.span, ap.each, [f])
     elif not isinstance(target, tree.Variable | tree.Setting):
         reach = reach_of(target, lowering.dialect)
-        if reach.opens or _depth(lowering, reach):
+        if reach.opens or _depth(lowering, reach):  # then the target is evaluated twice
             if any(isinstance(part, Assignment) for part in target.walk()):
                 raise span.refusal("a modified assignment to so intricate a selection")
         else:
@@ -120,18 +128,18 @@ def _modified(lowering: Lowering, node: tree.Modify, given: Step) -> list[Step]:
 
 
 def _places(lowering: Lowering, target: tree.Node, reach: Reach) -> Step:
-    """`(f v)←x` applies `f` to the places of `v`, and puts `x` in the places that are left."""
+    """The selection of `(f v)←x`: `f`, applied to the Places of `v` and not to its values."""
     span, name = reach.variable.span, reach.variable.name
-    lowering.stand_ins[reach.variable] = lambda: steps.Places(
+    lowering.replacements[reach.variable] = lambda: steps.Places(
         span, steps.Read(span, name), _depth(lowering, reach)
     )
     selection = lowering.value(target)
-    del lowering.stand_ins[reach.variable]
+    del lowering.replacements[reach.variable]
     return selection
 
 
 def _depth(lowering: Lowering, reach: Reach) -> Step | None:
-    """The levels of nesting that a selection goes down, unless that is plainly 1."""
+    """A step that counts the levels of nesting that a selection goes down. None stands for 1."""
     span = reach.variable.span
     terms = [applied(span, ap.tally, lowering.value(path)) for path in reach.paths]
     if reach.to_the_leaves:
@@ -142,9 +150,9 @@ def _depth(lowering: Lowering, reach: Reach) -> Step | None:
     return total if terms or reach.levels != 1 else None
 
 
-def _migrate(lowering: Lowering, target: tree.Node, given: Step) -> None:
+def _set_level(lowering: Lowering, target: tree.Node, given: Step) -> None:
     """⎕ML decides how glyphs are translated, so it must be known from the text."""
-    level = _number(given)
+    level = _constant_in(given)
     if level is None or lowering.is_conditional:
         raise target.span.refusal("a ⎕ML that is computed, or set under a condition,")
     if level not in range(len(LEVELS)):
@@ -157,7 +165,7 @@ def _migrate(lowering: Lowering, target: tree.Node, given: Step) -> None:
     lowering.dialect, lowering.inherits_level = dialect, False
 
 
-def _number(given: Step) -> float | str | None:
+def _constant_in(given: Step) -> float | str | None:
     """The constant that is assigned, as in `⎕ML←⎕IO←1`, if it is one."""
     while isinstance(given, steps.Assign | steps.AssignSetting):
         given = given.value
@@ -174,18 +182,18 @@ def _variable(lowering: Lowering, node: tree.Node) -> str:
     return node.name
 
 
-def _sets_system(target: tree.Node) -> bool:
-    return any(isinstance(node, tree.Setting) for node in target.children)
-
-
 def _takes_several(target: tree.Node) -> bool:
+    """Whether the target is a list of anything but plain names, as in `(a(b c))←x`."""
     is_plain = (isinstance(node, tree.Variable) for node in target.children)
     return isinstance(target, tree.Strand) and not all(is_plain)
 
 
-def _paired(target: tree.Node, given: tree.Node) -> list[tuple[tree.Node, tree.Node]]:
-    """Each name of a list with its own number, as in `(⎕IO ⎕ML)←0 1`, if it is so simple."""
-    names = target.items if isinstance(target, tree.Strand) else []
+def _settings_with_numbers(node: tree.Assign) -> list[tuple[tree.Node, tree.Node]]:
+    """Each name with its own number, for the likes of `(⎕IO ⎕ML)←0 1`. Otherwise it is empty."""
+    names = node.target.items if isinstance(node.target, tree.Strand) else []
+    if not any(isinstance(name, tree.Setting) for name in names):
+        return []
+    given = node.value
     numbers = given.items if isinstance(given, tree.Strand) else [given] * len(names)
     is_number = (isinstance(n, tree.Literal) and not isinstance(n.value, str) for n in numbers)
     fits = len(names) == len(numbers) and all(is_number)

@@ -1,29 +1,42 @@
 """Statements and control structures, such as `:If … :EndIf`, as flow.
 
 The flow still has a Start for each line, and a Jump for each branch. `branches` takes those out.
+An arm of a structure is a clause such as `:ElseIf` or `:Case`, with the block that follows it.
 """
 
-import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TypeAlias
 
 import aplish as ap
 
 from ...core.errors import APLError
 from ..ir import steps
-from ..ir.flow import Break, Continue, Flow, For, If, Start, Try, While, done
+from ..ir.flow import (
+    Break,
+    Continue,
+    Flow,
+    For,
+    If,
+    Start,
+    Try,
+    While,
+    as_statements,
+    pieces_outside_loops,
+)
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
-from ..read.tokens import Kind, Token, spelled, split
+from ..parse.keywords import Clause, clause_of
+from ..read.listing import Row
+from ..read.tokens import Kind, Token, split, statements, tokens_at
 from .item_loops import zipped
-from .keywords import Clause, Cursor, Item, clause_of
 from .lowering import Lowering
 
-T = TypeVar("T")
+Item: TypeAlias = Flow | list[Token]  # a piece that is ready, or a statement to lower
 
 MAX_CLAUSES = 100
-PASSED_OVER = ("section", "endsection", "access")
+IGNORED = ("section", "endsection", "access")
+INNER_KEYWORDS = ("else", "elseif", "andif", "orif", "case", "caselist", "until")
 REFUSED = {
     "with": "a namespace",
     "hold": "a thread",
@@ -34,54 +47,56 @@ REFUSED = {
 
 @dataclass(eq=False)
 class Jump(Flow):
+    """A branch that is not yet lowered."""
+
     branch: tree.Branch
 
 
-class Reader(Cursor):
+def items_of(row: Row) -> list[Item]:
+    return [Start(line=row.line), *statements(row.tokens)]
+
+
+class Reader:
     """Reads the items of a function. The errors in its statements are gathered in `errors`."""
 
     def __init__(self, lowering: Lowering, items: Iterable[Item]) -> None:
-        super().__init__(items)
         self.lowering = lowering
+        self.items = list(items)[::-1]  # the next is last
         self.errors: list[APLError] = []
-        self.loops = 0
+        self.loops = 0  # how many are around the next item
         self.structures: dict[str, Callable[[Clause], list[Flow]]] = {
             "if": self.if_, "while": self.while_, "repeat": self.repeat, "for": self.for_,
             "select": self.select, "trap": self.trap,
         }  # fmt: skip
 
     def read(self) -> list[Flow]:
-        block: list[Flow] = self.attempt(self.block, [])
-        if self.items and not self.errors:
-            self.errors.append(self.take().out_of_place())
-        return block
-
-    def attempt(self, read: Callable[[], T], otherwise: T) -> T:
         try:
-            return read()
+            block = self.block()
         except APLError as error:
             self.errors.append(error)
-            return otherwise
+            return []
+        if not self.errors and (stray := self.next_clause()):
+            self.errors.append(stray.span.out_of_place())
+        return block
 
     def block(self) -> list[Flow]:
-        """The pieces up to a keyword that belongs to the structure around them."""
+        """The pieces up to a keyword that continues or ends the structure around them."""
         block: list[Flow] = []
         while self.items:
-            item, clause = self.items[-1], clause_of(self.items[-1])
-            if clause and self.is_inner(clause.word):
+            clause = self.next_clause()
+            if clause and _ends_a_block(clause.word):
                 break
-            self.items.pop()
+            item = self.items.pop()
             if isinstance(item, Flow):
                 block.append(item)
             elif clause:
                 block += self.structure(clause, item[0])
             else:
-                block += self.attempt(functools.partial(self.statement, item), [])
+                try:
+                    block += self.statement(item)
+                except APLError as error:
+                    self.errors.append(error)
         return block
-
-    def is_inner(self, word: str) -> bool:
-        inner = ("else", "elseif", "andif", "orif", "case", "caselist", "until")
-        return word in inner or (word.startswith("end") and word not in PASSED_OVER)
 
     def statement(self, tokens: list[Token]) -> list[Flow]:
         node = self.lowering.parse(tokens)
@@ -90,7 +105,9 @@ class Reader(Cursor):
         return self.lowering.statement(node)
 
     def structure(self, clause: Clause, first: Token) -> list[Flow]:
-        lowering, (word, span, rest) = self.lowering, clause
+        """A statement that starts with a keyword, with the rest of its structure if it has one."""
+        lowering = self.lowering
+        word, span, rest = clause
         if first.kind is not Kind.KEYWORD and not lowering.dialect.is_dyalog:
             raise span.dyalog_only(f"the keyword {span.text}")
         if word in self.structures:
@@ -104,41 +121,74 @@ class Reader(Cursor):
         if word in ("leave", "continue") and self.loops and not rest:
             return [(Break if word == "leave" else Continue)(line=span.line)]
         if word == "goto" or (word == "return" and not rest):
-            return self.statement([*spelled("→" if rest else "→0", span), *rest])
+            return self.statement([*tokens_at("→" if rest else "→0", span), *rest])
         if word in REFUSED:
             raise span.refusal(f"{REFUSED[word]} ({span.text})")
-        if word not in PASSED_OVER:
-            raise clause.out_of_place()
+        if word not in IGNORED:
+            raise span.out_of_place()
         return []
 
-    def value(self, clause: Clause, tokens: list[Token] | None = None) -> Step:
-        def read() -> Step:
-            if not (found := clause.rest if tokens is None else tokens):
+    # Taking items
+
+    def next_clause(self) -> Clause | None:
+        item = self.items[-1] if self.items else None
+        return clause_of(item) if isinstance(item, list) else None
+
+    def accept(self, *words: str) -> Clause | None:
+        """Take the next item, if its keyword is one of `words`."""
+        clause = self.next_clause()
+        if not clause or clause.word not in words:
+            return None
+        self.items.pop()
+        return clause
+
+    def next_arm(self, block: list[Flow], *words: str) -> tuple[Clause | None, list[Flow]]:
+        """As `accept`. Also move the Start of the clause's line from `block` to a new block."""
+        clause = self.accept(*words)
+        starts_a_line = clause and block and isinstance(block[-1], Start)
+        return clause, [block.pop()] if starts_a_line else []
+
+    def end(self, opener: Clause, block: list[Flow]) -> None:
+        """Take the :End that follows `block`. Its line is listed only if it has a comment."""
+        clause = self.accept("end", f"end{opener.word}")
+        if not clause:
+            raise opener.span.error("SYNTAX", f"{opener.span.text} has no :End")
+        clause.check_alone()
+        if block and isinstance(start := block[-1], Start):
+            start.is_quiet = "⍝" not in clause.span.line.text
+
+    def starts(self) -> list[Flow]:
+        """Take the Starts that come next."""
+        found: list[Flow] = []
+        while self.items and isinstance(start := self.items[-1], Start):
+            found.append(start)
+            self.items.pop()
+        return found
+
+    # The parts of a structure
+
+    def value(self, clause: Clause) -> Step:
+        """The expression after a keyword. After an error it is 0, so that reading can go on."""
+        try:
+            if not clause.rest:
                 raise clause.span.error("SYNTAX", "an expression is missing")
-            return self.lowering.value(self.lowering.parse(found))
-
-        stand_in: Step = steps.Constant(clause.span, 0)
-        return self.attempt(read, stand_in)
-
-    def test(self, clause: Clause, value: Step) -> Step:
-        span = clause.span.to(clause.rest[-1].span) if clause.rest else clause.span
-        return steps.Test(
-            span, value, any_item=False, taken_if=True, strict=True, keyword=clause.span.text
-        )
+            return self.lowering.value_of(clause.rest)
+        except APLError as error:
+            self.errors.append(error)
+            return steps.Constant(clause.span, 0)
 
     def condition(self, clause: Clause) -> tuple[list[Step], list[Flow]]:
         """The test of a clause, with any :AndIf or :OrIf; and the block that follows them."""
-        test, starts = self.test(clause, self.value(clause)), []
+        test = _test(clause, self.value(clause))
+        pieces: list[Flow] = []
         while True:
-            block = self.block() if clause.word != "until" else self.starts()
-            if not all(isinstance(piece, Start) for piece in block):
-                break
-            if not (more := self.accept("andif", "orif")):
-                break
-            second = in_order(self.test(more, self.value(more)))
+            block = self.starts() if clause.word == "until" else self.block()
+            pieces += block
+            has_statements = not all(isinstance(piece, Start) for piece in block)
+            if has_statements or not (more := self.accept("andif", "orif")):
+                return in_order(test), pieces
+            second = in_order(_test(more, self.value(more)))
             test = steps.Junction(more.span, more.word.removesuffix("if"), test, second)
-            starts += block
-        return in_order(test), starts + block
 
     def otherwise(self, opener: Clause, block: list[Flow]) -> list[Flow]:
         """The :Else that may follow `block`, up to the end of the structure."""
@@ -149,9 +199,12 @@ class Reader(Cursor):
         self.end(opener, rest if clause else block)
         return rest
 
+    # The structures
+
     def if_(self, opener: Clause) -> list[Flow]:
         whole: list[Flow] = []
-        clause, place = opener, whole  # where the next test goes
+        place = whole  # where the next arm goes: in the `otherwise` of the one before
+        clause = opener
         for _ in _clauses(opener):
             test, then = self.condition(clause)
             piece = If(test, False, then, line=clause.span.line)
@@ -172,27 +225,32 @@ class Reader(Cursor):
         return self.loop(opener, While([], False, self.block(), line=opener.span.line))
 
     def loop(self, opener: Clause, loop: While) -> list[Flow]:
+        """The end of a loop. An :Until is tested after the body, and before each :Continue."""
         if not (until := self.accept("until")):
             self.end(opener, loop.body)
             return [loop]
         test, after = self.condition(until)
         leave = If(test, False, [Break()], line=until.span.line)
-        _before_each_continue(loop.body, leave)
+        for block, piece in list(pieces_outside_loops(loop.body)):
+            if isinstance(piece, Continue):
+                block.insert(block.index(piece), replace(leave))
         loop.body.append(leave)
         return [loop, *after]
 
     def for_(self, opener: Clause) -> list[Flow]:
         lowering, span = self.lowering, opener.span
+        malformed = span.error("SYNTAX", "a loop is like :For name :In array")
         names, *after = split(opener.rest, ":")
         word = after[0][0].text.lower() if len(after) == 1 and after[0] else ""
         if word not in ("in", "ineach") or not names:
-            raise span.error("SYNTAX", "a loop is like :For name :In array")
-        items = self.value(opener, after[0][1:])
+            raise malformed
+        items = self.value(opener._replace(rest=after[0][1:]))
         if word == "ineach":
             items = zipped(span, items)
-        assignment = lowering.parse([*names, *spelled("←0", names[0].span)])
+        # The names are parsed as if they were assigned, which makes them variables.
+        assignment = lowering.parse([*names, *tokens_at("←0", names[0].span)])
         if not isinstance(assignment, tree.Assign):
-            raise span.error("SYNTAX", "a loop is like :For name :In array")
+            raise malformed
         body: list[Flow] = []
         if isinstance(assignment.target, tree.Variable):
             name = assignment.target.name
@@ -205,26 +263,22 @@ class Reader(Cursor):
         return [For(in_order(steps.Loop(span, items, name)), body, line=span.line)]
 
     def select(self, opener: Clause) -> list[Flow]:
-        before, subject = self.lowering.kept(self.value(opener), "subject")
+        before, subject = self.lowering.in_temporary(self.value(opener), "subject")
         starts = self.starts()
         cases = self.cases(opener, starts, subject, ap.match)
-        return [*done(before), *starts, *cases]
+        return [*as_statements(*before), *starts, *cases]
 
     def trap(self, opener: Clause) -> list[Flow]:
         span = opener.span
-        before, numbers = self.lowering.kept(self.value(opener))
+        before, numbers = self.lowering.in_temporary(self.value(opener))
         body = self.block()
         handler = self.cases(opener, body, lambda: applied(span, ap.error_number), ap.member)
-        return [*done(before), Try(in_order(numbers()), body, handler, line=span.line)]
+        return [*as_statements(*before), Try(in_order(numbers()), body, handler, line=span.line)]
 
     def cases(
-        self,
-        opener: Clause,
-        block: list[Flow],
-        subject: Callable[[], Step],
-        compare: object,
+        self, opener: Clause, block: list[Flow], subject: Callable[[], Step], compare: object
     ) -> list[Flow]:
-        """The :Case clauses that follow `block`, as a chain of tests."""
+        """The :Case arms after `block`, as a chain of Ifs. The primitive `compare` tests each."""
         whole: list[Flow] = []
         place = whole
         for _ in _clauses(opener):
@@ -237,23 +291,23 @@ class Reader(Cursor):
             else:
                 fits = applied(span, compare, subject(), value)
             block = self.block()
-            piece = If(in_order(self.test(clause, fits)), False, block, line=span.line)
+            piece = If(in_order(_test(clause, fits)), False, block, line=span.line)
             place += [*start, piece]
             place = piece.otherwise
         place += self.otherwise(opener, block)
         return whole
 
 
+def _ends_a_block(word: str) -> bool:
+    return word in INNER_KEYWORDS or (word.startswith("end") and word not in IGNORED)
+
+
+def _test(clause: Clause, value: Step) -> Step:
+    span = clause.span.to(clause.rest[-1].span) if clause.rest else clause.span
+    return steps.Test(span, value, strict=True, keyword=clause.span.text)
+
+
 def _clauses(opener: Clause) -> Iterator[int]:
     """Counts the arms of a structure. Each lies inside the one before, so there is a limit."""
     yield from range(MAX_CLAUSES)
     raise opener.span.error("LIMIT", f"{opener.span.text} has more than {MAX_CLAUSES} clauses")
-
-
-def _before_each_continue(block: list[Flow], piece: Flow) -> None:
-    for i, old in reversed(list(enumerate(block))):
-        if isinstance(old, Continue):
-            block.insert(i, replace(piece))
-        elif not isinstance(old, While | For):
-            for inner in old.blocks:
-                _before_each_continue(inner, piece)

@@ -1,4 +1,4 @@
-"""Loops over items: `:For`, and Each of a function that has no result."""
+"""`f¨v` as a loop, where `f` is a procedure: a ∇ function that has no result."""
 
 from __future__ import annotations
 
@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 import aplish as ap
 
 from ..ir import steps
-from ..ir.flow import Flow, For, done
+from ..ir.flow import Flow, For, as_statements
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
 from ..parse.names import own_tokens
 from ..read.source import Span
 from ..read.tokens import Kind
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
     from .lowering import Lowering
 
 
 def zipped(span: Span, arrays: Step) -> Step:
-    """`⊃,¨/⊂¨¨arrays`: their first items together, then their second, and so on."""
+    """`⊃,¨/⊂¨¨arrays`: like Python's `zip(*arrays)`."""
 
     def each(f: steps.Function) -> steps.Function:
         return steps.Derived(span, ap.each, [f])
@@ -29,7 +29,7 @@ def zipped(span: Span, arrays: Step) -> Step:
     return applied(span, ap.first, steps.Apply(span, joined, [boxed]))
 
 
-def for_effect(lowering: Lowering, node: tree.Node) -> Flow | None:
+def each_as_loop(lowering: Lowering, node: tree.Node) -> Flow | None:
     """A statement `f¨v` as a loop, if `f` has no result, so that there is no array to make."""
     match node:
         case tree.Apply(span, left, tree.Derived(_, "¨", [f]), right) if _is_procedure(lowering, f):
@@ -38,19 +38,17 @@ def for_effect(lowering: Lowering, node: tree.Node) -> Flow | None:
             return None
     item = lowering.scope.fresh("item")
     items, names, start = sides[0], [item], []
-    if left:
-        items, names = (
-            zipped(span, steps.Strand(span, sides)),
-            list(map(lowering.scope.fresh, "ab")),
-        )
+    if left:  # each item is then a pair, which is unpacked
+        items = zipped(span, steps.Strand(span, sides))
+        names = [lowering.scope.fresh(name) for name in "ab"]
         start = [steps.Unpack(span, steps.Read(span, item), names)]
     arguments: list[Step] = [steps.Read(span, name) for name in names]
-    body = done([*start, steps.Apply(span, lowering.function(f, len(names)), arguments)])
+    body = as_statements(*start, steps.Apply(span, lowering.function(f, len(names)), arguments))
     return For(in_order(steps.Loop(span, items, item)), body, line=span.line)
 
 
 def _is_procedure(lowering: Lowering, f: tree.Node) -> bool:
-    """Whether `f` is a ∇ function with no result, or braces that are sure to end by calling one."""
+    """Whether `f` is a procedure, or braces that call one and have no guard."""
     if not isinstance(f, tree.Braces):
         return isinstance(f, tree.FunctionName) and f.name in lowering.survey.procedures
     return calls_a_procedure(lowering, f) and all(t.symbol != ":" for t in own_tokens(f.tokens))

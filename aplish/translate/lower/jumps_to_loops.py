@@ -1,8 +1,12 @@
 """Jumps as `while`, `if`, `break`, `continue` and `return`.
 
-The statements of a function are the nodes of a graph. A jump back to a node that dominates the
-jumper makes a loop. A node with one way in is written where it is reached. A node with several is
-written after the node that dominates it, and must then be reached by falling through.
+The statements of a function are the nodes of a graph. Node A *dominates* node B if every path from
+the start to B goes through A. There are three rules:
+
+- A jump back to a node that dominates the jump makes a loop, with that node as its head.
+- A node with one way in is written where it is reached, such as in an arm of an `if`.
+- A node with several ways in is written after the nearest node that dominates it, and each of
+  those ways must then reach it by falling through, or by `break`.
 """
 
 from dataclasses import replace
@@ -14,18 +18,18 @@ from ..read.source import Line
 
 EXIT = -1  # the target of →0
 MAX_BLOCKS = 18  # Python compiles at most 20 nested loops
-MAX_REPEATED = 4  # nodes
+MAX_REPEATED = 4  # how many nodes may be written a second time to avoid a jump
 
 
 class Node(NamedTuple):
     """A statement, or a jump to node `target`: always, or only if `test` says so."""
 
     line: Line
-    comment: str
-    action: Flow | None = None
     target: int | None = None
     test: list[Step] | None = None
     taken_if: bool = True  # the result of the test on which the jump is made
+    action: Flow | None = None  # the statement
+    comment: str = ""
 
 
 class Loop(NamedTuple):
@@ -45,21 +49,25 @@ def successors(nodes: list[Node], i: int) -> list[int]:
     return onward + ([node.target] if node.target not in (None, EXIT) else [])
 
 
-def plain(node: Node) -> list[Flow]:
+def action_of(node: Node) -> list[Flow]:
     return [replace(node.action, comment=node.comment)] if node.action else []
 
 
 class Structurer:
+    """Works out the shape of a graph, and then writes it as a `block`. A node is known by index."""
+
     def __init__(self, nodes: list[Node]) -> None:
-        self.nodes, self.end = nodes, len(nodes)
+        self.nodes = nodes
+        self.end = len(nodes)  # stands for falling off the last line
         self.order = self._reverse_postorder()
-        self.sources: dict[int, list[int]] = {i: [] for i in self.order}
+        self.sources: dict[int, list[int]] = {i: [] for i in self.order}  # the nodes that lead to i
         for i in self.order:
             for j in set(successors(nodes, i)):
                 self.sources[j].append(i)
         self.dominator = self._dominators()
         self.loops = self._loops()
-        self.exits: dict[int, int | None] = {}
+        self.exits: dict[int, int | None] = {}  # by a loop's head, where `break` leads
+        # Each node is written after some node, after some loop, or else where it is reached.
         self.after_node: dict[int, list[int]] = {i: [] for i in self.order}
         self.after_loop: dict[int, list[int]] = {head: [] for head in self.loops}
         self.inline = set(self.order) - {self.end}
@@ -72,7 +80,9 @@ class Structurer:
         return body + [Note(comment=note) for note in notes]
 
     def _reverse_postorder(self) -> dict[int, int]:
-        finished, seen, stack = [], {0}, [(0, successors(self.nodes, 0))]
+        """A rank for each node that can be reached. Only a jump back goes to a lower one."""
+        finished, seen = [], {0}
+        stack = [(0, successors(self.nodes, 0))]  # each node on the path, and where it is yet to go
         while stack:
             rest = stack[-1][1]
             if not rest:
@@ -87,6 +97,7 @@ class Structurer:
         return [source for source in self.sources[i] if self.order[source] < self.order[i]]
 
     def _dominators(self) -> dict[int, int]:
+        """The nearest node that dominates each: where the paths to its entries last met."""
         dominator = {0: 0}
         for i in list(self.order)[1:]:
             common, *others = self._entries(i)
@@ -119,19 +130,23 @@ class Structurer:
 
     def _place(self) -> None:
         """Decide which nodes are written after a loop, after a node, or where they are reached."""
-        around: dict[int, list[int]] = {i: [] for i in self.order}
+        around: dict[int, list[int]] = {
+            i: [] for i in self.order
+        }  # the heads of the loops around i
         for head, body in self.loops.items():
             for i in body:
                 around[i].append(head)
+        # For each loop, the nodes that have one way in, which leaves that loop and no other.
         lone_exits: dict[int, list[int]] = {head: [] for head in self.loops}
         for i in [i for i in self.order if i not in (0, self.end)]:
             above = self.dominator[i]
-            left = [head for head in around[above] if head not in around[i]]
+            loops_left = [head for head in around[above] if head not in around[i]]
             if len(self._entries(i)) > 1:
-                (self.after_loop[left[0]] if left else self.after_node[above]).append(i)
+                place = self.after_loop[loops_left[0]] if loops_left else self.after_node[above]
+                place.append(i)
                 self.inline.remove(i)
-            elif len(left) == 1:
-                lone_exits[left[0]].append(i)
+            elif len(loops_left) == 1:
+                lone_exits[loops_left[0]].append(i)
         for head in self.loops:
             if not self.after_loop[head]:
                 self._choose_exit(head, lone_exits[head])
@@ -141,27 +156,26 @@ class Structurer:
     def _choose_exit(self, head: int, candidates: list[int]) -> None:
         """Let `break` lead to what follows the loop in the listing, unless it must go further."""
         last = max(self.loops[head])
-        for choice in [*sorted(candidates, key=lambda i: (i < last, i)), None]:
-            beyond = self._beyond(head, choice)
-            if choice is None:
-                returns = self.nodes[head].target == EXIT
-                self.exits[head] = min(beyond, default=EXIT if returns else None)
-            elif beyond <= {self.end} and (choice > last or not beyond):
+        for choice in sorted(candidates, key=lambda i: (i < last, i)):
+            outside = self._reached_outside(head, choice)
+            if outside <= {self.end} and (choice > last or not outside):
                 self.after_loop[head].append(choice)
                 self.inline.remove(choice)
                 return
+        otherwise = EXIT if self.nodes[head].target == EXIT else None
+        self.exits[head] = min(self._reached_outside(head, None), default=otherwise)
 
-    def _beyond(self, head: int, barrier: int | None) -> set[int]:
-        """The nodes outside the sway of `head` that it reaches without passing `barrier`."""
-        seen, todo, beyond = {head, barrier}, [head], set()
+    def _reached_outside(self, head: int, barrier: int | None) -> set[int]:
+        """The first nodes that `head` reaches and does not dominate, without passing `barrier`."""
+        seen, todo, outside = {head, barrier}, [head], set()
         while todo:
             for j in set(successors(self.nodes, todo.pop())) - seen:
                 seen.add(j)
                 if j != self.end and self._dominates(head, j):
                     todo.append(j)
                 else:
-                    beyond.add(j)
-        return beyond
+                    outside.add(j)
+        return outside
 
     def _sequence(self, start: int, follow: int, loop: Loop | None, nesting: int) -> list[Flow]:
         """Write `start` and all that it dominates. Falling off the end leads to `follow`."""
@@ -173,18 +187,18 @@ class Structurer:
             i = todo.pop()
             entering = i in self.loops and not (loop and loop.head == i)
             todo += reversed(self.after_loop[i] if entering else self.after_node[i])
-            then = todo[-1] if todo else follow
+            next_written = todo[-1] if todo else follow
             if entering:
                 onward = None if self.after_loop[i] else self.exits[i]
                 out.append(self._while(Loop(i, self.exits[i]), nesting))
                 if onward is not None:
-                    out += self._jump(onward, then, loop)
+                    out += self._jump(onward, next_written, loop)
                 continue
-            onward = self._node(i, then, loop, nesting, out)
+            onward = self._node(i, next_written, loop, nesting, out)
             if onward in self.inline and self._entries(onward) == [i]:
                 todo.append(onward)
             elif onward is not None:
-                _append(out, self._jump(onward, then, loop), self.nodes[i])
+                _append(out, self._jump(onward, next_written, loop), self.nodes[i])
         return out
 
     def _node(
@@ -192,7 +206,7 @@ class Structurer:
     ) -> int | None:
         """Write one node. Return where control goes next, unless that has been written too."""
         node = self.nodes[i]
-        out += plain(node)
+        out += action_of(node)
         if node.test is None or node.target is None:
             if node.comment and not node.action:
                 out.append(Note(line=node.line, comment=node.comment))
@@ -204,6 +218,7 @@ class Structurer:
             return self._jump(j, follow, loop)
 
         def when(jumps: bool, *arms: list[Flow]) -> If:
+            """An If whose first arm runs if the jump is made or, with `jumps` false, if not."""
             negated = jumps != node.taken_if
             return If(node.test or [], negated, *arms, line=node.line, comment=node.comment)
 
@@ -211,7 +226,7 @@ class Structurer:
             out.append(when(True, []))
             return i + 1
         taken = arm(node.target)
-        if is_final(taken) and len(taken) <= 2:
+        if is_final(taken) and len(taken) <= 2:  # a short way out, such as `if done: return`
             out.append(when(True, taken))
             return i + 1
         not_taken = arm(i + 1)
@@ -224,6 +239,7 @@ class Structurer:
         return None
 
     def _while(self, loop: Loop, nesting: int) -> While:
+        """`while not test` if the loop starts with `if test: break`, and else `while True`."""
         body = self._sequence(loop.head, loop.head, loop, nesting + 1)
         line = self.nodes[loop.head].line
         match body[0]:
@@ -232,9 +248,10 @@ class Structurer:
         return While([], False, body, line=line)
 
     def _jump(self, target: int, follow: int, loop: Loop | None) -> list[Flow]:
+        """What it takes to reach `target`, where falling through would lead to `follow`."""
         if target == follow:
             return []
-        if loop and target in loop:
+        if loop and target in (loop.head, loop.exit):
             return [Continue() if target == loop.head else Break()]
         if target in (EXIT, self.end):
             return [Return()]
@@ -247,7 +264,7 @@ class Structurer:
             node = self.nodes[i]
             if node.test:
                 break
-            out += plain(node)
+            out += action_of(node)
             i = i + 1 if node.target is None else node.target
             if i in (follow, EXIT, self.end, *(loop or ())):
                 return out + self._jump(i, follow, loop)

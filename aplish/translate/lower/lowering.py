@@ -1,45 +1,54 @@
 """The tree of a statement as steps. Here each glyph gets its meaning from the dialect."""
 
+from __future__ import annotations
+
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...core.errors import APLError
 from ...core.scalars import SMALL_WHOLE
 from ..dialects.dialect import ARRAY, EITHER, Dialect, Form
 from ..dialects.dyalog import DYALOG, LEVELS
 from ..ir import steps
-from ..ir.flow import Flow, Routine, done
+from ..ir.flow import Flow, If, Routine, as_statements
 from ..ir.steps import Step
 from ..parse import tree
 from ..parse.binding import is_array, no_argument
-from ..parse.names import Scope
-from ..parse.parser import FIXED, Parser
+from ..parse.names import Binding, Role, Scope
+from ..parse.parser import IGNORED_SETTINGS, Parser
 from ..read.listing import Definition
-from ..read.source import Span
+from ..read.source import Line, Span
 from ..read.tokens import Token
 from . import assignments, braces, item_loops, tacit
 
 MAX_DEPTH = 18  # braces and control structures in one another; Python allows 20 blocks
 
+# The limit on the work of translating one text. A unit is a token parsed or a function lowered.
+# Some text is lowered once for each way to use it, so nesting could take exponential time.
+BASE_WORK = 100_000
+WORK_PER_TOKEN = 64
+
 
 @dataclass
 class Survey:
-    """What is known of a whole text before it is lowered."""
+    """What every Lowering of one text shares: facts about the whole text, and a limit on work."""
 
-    dels: dict[str, Definition]  # the ∇ functions and operators
-    aliased: set[str]  # those of them that are part of a named function
+    tradfns: dict[str, Definition]  # the ∇ functions and operators
+    aliased: set[str]  # those of them that are part of a named function, as f is after g←f¨
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
-    work: int  # that may still be done: some text is lowered once for each way to use it
+    sets_origin: bool  # whether ⎕IO may be assigned
+    work_left: int
 
     @cached_property
     def procedures(self) -> set[str]:
         """The ∇ functions that have no result."""
-        return {name for name, f in self.dels.items() if not (f.result or f.operands)}
+        return {name for name, f in self.tradfns.items() if not (f.result or f.operands)}
 
-    def spend(self, amount: int, span: Span) -> None:
-        self.work -= amount
-        if self.work < 0:
+    def spend_work(self, amount: int, span: Span) -> None:
+        self.work_left -= amount
+        if self.work_left < 0:
             raise span.error("LIMIT", "the operators and trains are nested too deep")
 
 
@@ -49,46 +58,90 @@ class Lowering:
     def __init__(self, f: Routine, scope: Scope, dialect: Dialect, survey: Survey) -> None:
         self.f, self.scope, self.dialect, self.survey = f, scope, dialect, survey
         self.labels = f.labels
-        self.depth = 0  # of the braces and control structures around the statement
-        self.height = self.height_around = 0  # of the statement, and of those whose braces it is in
+        self.depth = 0  # how many braces and control structures are around the statement
+        self.height = 0  # of the statement's tree
+        self.height_around = 0  # of the trees of the statements whose braces it is in
         self.is_conditional = False  # whether it is in a control structure
-        self.inherits_level = bool(f.name)  # whether ⎕ML is still its caller's
-        self.is_naming = False  # whether the function in hand is being given a name
-        self.stand_ins: dict[tree.Node, Callable[[], Step]] = {}  # for nodes already lowered
-        self.routines: dict[tree.Node, Routine] = {}
-        self.later: list[Callable[[], None]] = []
+        self.inherits_level = bool(f.name)  # whether ⎕ML is still the caller's
+        self.is_naming = False  # whether this is the right side of `name←function`
+        # What to use in place of a node, such as a Read of the temporary that has its value.
+        self.replacements: dict[tree.Node, Callable[[], Step]] = {}
+        self.routines: dict[tree.Node, Routine] = {}  # for each {…} that is lowered already
+        self.deferred: list[Callable[[], None]] = []  # each lowers the body of a named function
 
-    def branched(self) -> "Lowering":
+    def forked(self) -> Lowering:
         """A lowering that goes on from here, with names and a ⎕ML of its own."""
         other = copy.copy(self)
         other.scope = self.scope.copy()
         return other
 
-    def deeper(self, span: Span) -> "Lowering":
+    def deeper(self, span: Span) -> Lowering:
         """A lowering for a block that stands here."""
-        inner = self.branched()
-        inner.depth, inner.height_around = self.depth + 1, self.height_around + self.height
+        inner = self.forked()
+        inner.depth += 1
+        inner.height_around += self.height
         if inner.depth > MAX_DEPTH:
             raise span.error("LIMIT", f"blocks are nested more than {MAX_DEPTH} deep")
         return inner
 
-    def finish(self) -> None:
+    def lower_deferred(self) -> None:
         """Lower the named functions. They can use any name that is assigned by now."""
-        while self.later:
-            self.later.pop(0)()
+        while self.deferred:
+            self.deferred.pop(0)()
+
+    def for_each_role(self, operands: list[str], body: Body) -> list[Flow]:
+        """An operator's body, lowered with each operand as a function and as an array.
+
+        `⍺⍺ ⍵` is a call or a strand, and which it is cannot be known until the operator is used.
+        """
+        if not operands:
+            return body(self)
+        first, *rest = operands
+        name = self.scope.own[first].name
+        as_function, as_array = ways = [self.forked(), self.forked()]
+        as_function.scope.own[first] = Binding(name, Role.FUNCTION)
+        as_array.scope.own[first] = Binding(name, Role.ARRAY)
+        test = steps.IsFunction(self.f.header.whole, name)
+        return [self.either_way(test, ways, lambda way: way.for_each_role(rest, body))]
+
+    @staticmethod
+    def either_way(test: Step, ways: list[Lowering], body: Body) -> If:
+        """An If on `test`, whose two arms are `body` as each of the two `ways` lowers it.
+
+        An arm that makes no sense is a Fail. If both are, the first error is raised now.
+        """
+        arms, errors = [], []
+        for way in ways:
+            way.deferred = []
+            try:
+                arms.append(body(way))
+                way.lower_deferred()
+            except APLError as error:
+                arms.append(as_statements(steps.Fail(test.span, error)))
+                errors.append(error)
+        if len(errors) == len(ways):
+            raise errors[0]
+        return If([test], False, *arms, line=test.span.line)
+
+    def new_routine(self, line: Line, title: str) -> Routine:
+        """An empty Routine for a `{…}` or a train. Its name is a serial number in braces."""
+        return Routine(f"{{{next(self.scope.serial)}}}", line, title=title)
 
     def parse(self, tokens: list[Token]) -> tree.Node:
-        self.survey.spend(len(tokens), tokens[0].span)
+        self.survey.spend_work(len(tokens), tokens[0].span)
         node = Parser(self.scope, self.dialect).statement(tokens)
         self.height = node.height
         if self.height_around + self.height > tree.MAX_NESTING:
             raise tree.too_deep(node.span)
         return node
 
+    def value_of(self, tokens: list[Token]) -> Step:
+        return self.value(self.parse(tokens))
+
     def statement(self, node: tree.Node) -> list[Flow]:
         if isinstance(node, tree.Branch):
             raise node.span.error("SYNTAX", "a branch needs a ∇ function around it")
-        if loop := item_loops.for_effect(self, node):
+        if loop := item_loops.each_as_loop(self, node):
             return [loop]
         if isinstance(node, tree.Define):
             last_steps = tacit.definition(self, node)
@@ -98,25 +151,24 @@ class Lowering:
             last_steps = [self.value(node)]
         else:
             last_steps = [steps.Show(node.span, self.value(node))]
-        return done(last_steps)
+        return as_statements(*last_steps)
 
     def is_shy(self, node: tree.Node) -> bool:
         """Whether `node` applies a function that has no result, or one that is not printed."""
         match node:
             case tree.Apply(_, _, tree.FunctionName(_, name)):
                 return name in self.survey.procedures
-            case tree.Apply(_, left, tree.Glyph(_, glyph)):
-                return glyph in ("⎕SIGNAL", "⎕ES") or (
-                    glyph == "⊣" and not (left or self.dialect.is_dyalog)
-                )
+            case tree.Apply(_, _, tree.Glyph(_, "⎕SIGNAL" | "⎕ES")):
+                return True
+            case tree.Apply(_, None, tree.Glyph(_, "⊣")):
+                return not self.dialect.is_dyalog  # GNU APL does not print ⊣x
         return False
 
-    def test(self, node: tree.Node, span: Span) -> steps.Test:
-        """A condition that must be a single 0 or 1."""
-        return steps.Test(span, self.value(node), any_item=False, taken_if=True, strict=True)
+    def in_temporary(self, value: Step, name: str = "t") -> tuple[list[Step], Callable[[], Step]]:
+        """For a value that is needed again: its assignment, and a function that makes a Read.
 
-    def kept(self, value: Step, name: str = "t") -> tuple[list[Step], Callable[[], Step]]:
-        """An assignment to a temporary, and a way to read that. A constant needs no temporary."""
+        A constant needs no assignment, and is copied instead.
+        """
         if steps.is_constant(value):
             return [], lambda: steps.copied(value)
         temporary = self.scope.fresh(name)
@@ -124,11 +176,11 @@ class Lowering:
         return [assignment], lambda: steps.Read(value.span, temporary)
 
     def value(self, node: tree.Node) -> Step:
-        if node in self.stand_ins:
-            return self.stand_ins[node]()
+        if node in self.replacements:
+            return self.replacements[node]()
         match node:
             case tree.Literal(span, int(n)) if self.dialect.is_dyalog and abs(n) >= SMALL_WHOLE:
-                return steps.Constant(span, float(n))
+                return steps.Constant(span, float(n))  # as Dyalog holds it
             case tree.Literal(span, value):
                 return steps.Constant(span, value)
             case tree.Variable(span, name):
@@ -136,15 +188,15 @@ class Lowering:
             case tree.Setting(span, "⎕ML"):
                 self.depends_on_level(lambda dialect: dialect.level)
                 return steps.Constant(span, self.dialect.level or 0)
-            case tree.Setting(span, name) if name in FIXED:
-                return steps.Constant(span, FIXED[name][0])
+            case tree.Setting(span, name) if name in IGNORED_SETTINGS:
+                return steps.Constant(span, IGNORED_SETTINGS[name][0])
             case tree.Setting(span, name):
                 return steps.ReadSetting(span, name)
             case tree.SystemArray(span, name):
-                given = self.dialect.arrays[name]
-                return (
-                    steps.applied(span, given) if callable(given) else steps.Constant(span, given)
-                )
+                meaning = self.dialect.arrays[name]
+                if callable(meaning):
+                    return steps.applied(span, meaning)
+                return steps.Constant(span, meaning)
             case tree.NameClass(span, name) if name in self.labels:
                 return steps.Constant(span, 1)
             case tree.NameClass(span, name, is_function):
@@ -152,8 +204,10 @@ class Lowering:
             case tree.Strand(span, items):
                 return steps.Strand(span, [self.value(item) for item in items])
             case tree.Index(span, array, indices, bracket):
-                indexed, scatters = self.value(array), self.dialect.is_dyalog
-                return steps.Index(span, indexed, self.indices(indices), bracket, scatters)
+                scatters = self.dialect.is_dyalog
+                return steps.Index(
+                    span, self.value(array), self.indices(indices), bracket, scatters
+                )
             case tree.Apply(span, left, function, right):
                 arguments = [self.value(side) for side in (left, right) if side]
                 return steps.Apply(span, self.function(function, len(arguments)), arguments)
@@ -166,11 +220,11 @@ class Lowering:
 
     def function(self, f: tree.Node, valence: int) -> steps.Function:
         """The meaning of `f` when it is given `valence` arguments, or EITHER number."""
-        self.survey.spend(1, f.span)
+        self.survey.spend_work(1, f.span)
         match f:
             case tree.FunctionName(span, name) | tree.OperatorName(span, name):
                 if self.dialect.level is not None and not self.inherits_level:
-                    self.f.calls_at.setdefault(self.dialect.level, set()).add(name)
+                    self.f.calls_by_level.setdefault(self.dialect.level, set()).add(name)
                 return steps.Defined(span, name, valence)
             case tree.Braces():
                 return braces.function(self, f, valence)
@@ -200,41 +254,50 @@ class Lowering:
         return self.value(node) if is_array(node) else self.function(node, valence)
 
     def primitive(self, f: tree.Glyph, valence: int) -> steps.Primitive:
-        self.depends_on_level(lambda dialect: dialect.functions[f.glyph][valence - 1])
-        if function := self.dialect.functions[f.glyph][valence - 1]:
+        self.depends_on_level(lambda dialect: dialect.meaning(f.glyph, valence))
+        if function := self.dialect.meaning(f.glyph, valence):
             return steps.Primitive(f.span, function)
-        if not self.dialect.is_dyalog and DYALOG.functions.get(f.glyph, (None, None))[valence - 1]:
+        if not self.dialect.is_dyalog and DYALOG.meaning(f.glyph, valence):
             raise f.span.dyalog_only(f"{'monadic' if valence == 1 else 'dyadic'} {f.glyph}")
         raise _wrong_valence(f.span, f.glyph, valence)
 
     def derived(self, f: tree.Derived, valence: int) -> steps.Derived:
         match f:
-            case tree.Derived(span, "⍣", [g, tree.Literal(_, int(count)) as n]) if count < 0:
-                f = tree.Derived(span, "⍣", [tacit.composed(g), n])
-        for form in _forms(self.dialect, f):
+            case tree.Derived(span, "⍣", [tree.Train() as g, tree.Literal(_, int(n)) as count]):
+                if n < 0:
+                    f = tree.Derived(span, "⍣", [tacit.composed(g), count])
+        forms = _forms(self.dialect, f)
+        for form in forms:
             if form.valence == valence:
                 pairs = zip(f.operands, form.operands, strict=True)
                 return steps.Derived(f.span, form.operator, [self.operand(*p) for p in pairs])
         if not self.dialect.is_dyalog and any(o.valence == valence for o in _forms(DYALOG, f)):
             raise f.span.dyalog_only(f"this use of {f.glyph}")
-        if not any(_forms(self.dialect, f)):
+        if not forms:
             raise f.span.error("SYNTAX", f"{f.glyph} does not take such operands")
         raise _wrong_valence(f.span, f.span.text, valence)
 
     def depends_on_level(self, meaning: Callable[[Dialect], object]) -> None:
-        """Note the values of ⎕ML at which a caller would need another translation."""
+        """Note each ⎕ML of a caller under which `meaning` would differ from what it is here."""
         if self.dialect.is_dyalog and self.inherits_level:
-            others = (i for i, at in enumerate(LEVELS) if meaning(at) != meaning(self.dialect))
-            self.f.misread_at.update(others)
+            here = meaning(self.dialect)
+            others = (i for i, dialect in enumerate(LEVELS) if meaning(dialect) != here)
+            self.f.wrong_at_levels.update(others)
 
 
-def _forms(dialect: Dialect, f: tree.Derived) -> Iterator[Form]:
+Body = Callable[[Lowering], list[Flow]]  # lowers some statements with the Lowering that it is given
+
+
+def _forms(dialect: Dialect, f: tree.Derived) -> list[Form]:
     """The forms of an operator that have arrays where `f` has them."""
-    arrays, left = [is_array(operand) for operand in f.operands], f.operands[0]
-    for form in dialect.operators.get(f.glyph, ()):
-        suits = not form.glyphs or (isinstance(left, tree.Glyph) and left.glyph in form.glyphs)
-        if suits and [operand == ARRAY for operand in form.operands] == arrays:
-            yield form
+    are_arrays = [is_array(operand) for operand in f.operands]
+    left = f.operands[0]
+    return [
+        form
+        for form in dialect.operators.get(f.glyph, ())
+        if [operand == ARRAY for operand in form.operands] == are_arrays
+        if not form.glyphs or (isinstance(left, tree.Glyph) and left.glyph in form.glyphs)
+    ]
 
 
 def _wrong_valence(span: Span, text: str, valence: int) -> Exception:

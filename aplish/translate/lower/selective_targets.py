@@ -1,4 +1,8 @@
-"""What the left side of a selective assignment reaches."""
+"""How deep the left side of a selective assignment goes into its variable.
+
+`(2↑v)←x` changes items of `v`, which is one level. `(1↑2⊃v)←x` and `(1↑¨v)←x` change items of
+items, which is two.
+"""
 
 from typing import Any, NamedTuple
 
@@ -13,23 +17,26 @@ SELECTORS = {1: "↑⊃⌽⊖⍉,⍪∊", 2: "⊃↑↓/⌿\\⍀⌽⊖⍉⌷⍴"
 class Reach(NamedTuple):
     variable: tree.Variable
     levels: int  # of nesting that the selection goes down; 1 is the variable's own items
-    paths: list[tree.Node]  # the left arguments of Pick: one more level for each of their items
-    to_the_leaves: bool
-    opens: bool  # whether it gives the one item itself, and not an array of items
+    paths: list[tree.Node]  # computed left arguments of Pick; each of their items adds a level
+    to_the_leaves: bool  # whether it has ∊, which goes down all the levels that there are
+    opens: bool  # whether it gives one item itself, as Pick does, and not an array of items
 
 
 def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
-    selections: list[tree.Apply | tree.Index] = []
+    selections: list[tree.Apply | tree.Index] = []  # the outermost first
     while isinstance(target, tree.Index) or (isinstance(target, tree.Apply) and target.right):
         selections.append(target)
         target = target.children[0 if isinstance(target, tree.Index) else -1]
     if not isinstance(target, tree.Variable):
         raise target.span.error("SYNTAX", "only a name, or part of one, can be given a value")
-    opened, below, paths, leaves, opens = 0, 1, [], False, False
+    opened = 0  # the levels that Pick and First have gone down
+    below = 1  # the levels below those that are selected from
+    paths = []
+    to_the_leaves = opens = False
     for selection in reversed(selections):
         function, eaches = _selector(selection, dialect)
         opens = function in (ap.pick, ap.first) and not eaches
-        leaves = leaves or function is ap.enlist
+        to_the_leaves |= function is ap.enlist
         path = selection.children[0]
         if function is ap.pick and not isinstance(path, tree.Literal):
             if eaches or any(isinstance(node, tree.Assign) for node in path.walk()):
@@ -37,10 +44,11 @@ def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
             paths.append(path)
             below = 0
         elif opens:
-            opened, below = opened + 1, max(below - 1, 0)
+            opened += 1
+            below = max(below - 1, 0)
         else:
             below = max(below, eaches + 1)
-    return Reach(target, opened + below, paths, leaves, opens)
+    return Reach(target, opened + below, paths, to_the_leaves, opens)
 
 
 def _selector(selection: tree.Apply | tree.Index, dialect: Dialect) -> tuple[Any, int]:
@@ -48,11 +56,13 @@ def _selector(selection: tree.Apply | tree.Index, dialect: Dialect) -> tuple[Any
     if isinstance(selection, tree.Index):
         return None, 0
     f: tree.Node = selection.function
-    eaches, valence = 0, 2 if selection.left else 1
+    valence = 2 if selection.left else 1
+    eaches = 0
     while isinstance(f, tree.Axis) or (isinstance(f, tree.Derived) and f.glyph == "¨"):
-        f, eaches = f.children[0], eaches + isinstance(f, tree.Derived)
+        eaches += isinstance(f, tree.Derived)
+        f = f.children[0]
     if isinstance(f, tree.Glyph) and f.glyph in SELECTORS[valence]:
-        function = dialect.functions[f.glyph][valence - 1]
+        function = dialect.meaning(f.glyph, valence)
         if function not in (ap.disclose, ap.mix, ap.type_of):
             return function, eaches
     raise f.span.error("DOMAIN", f"{f.span.text} does not select, so it cannot stand left of ←")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ...core.errors import APLError
@@ -19,24 +20,24 @@ from ..parse import tree
 from ..parse.binding import is_array
 from . import braces
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
     from .lowering import Lowering
 
 T = TypeVar("T")
-F = TypeVar("F", bound=tree.Node)
 
 
 def train(lowering: Lowering, f: tree.Train, valence: int) -> Function:
-    with _fixed(lowering, f) as assignments:
-        body = in_order(_written_out(lowering, f, "⍺⍵"[-valence:]))
-    return _after(assignments, steps.Lambda(f.span, ["⍺", "⍵"][-valence:], body))
+    parameters = ["⍺", "⍵"][-valence:]
+    with _arrays_evaluated(lowering, f) as assignments:
+        body = in_order(_written_out(lowering, f, parameters))
+    return _after(assignments, steps.Lambda(f.span, parameters, body))
 
 
 def either(lowering: Lowering, f: tree.Function) -> Function:
     """`f` for a place where it is not known how many arguments it will be given."""
-    with _fixed(lowering, f) as assignments:
-        first, *other = _by_valence(lambda valence: lowering.function(f, valence)).values()
-    return _after(assignments, steps.Ambivalent(f.span, first, other[0]) if other else first)
+    with _arrays_evaluated(lowering, f) as assignments:
+        ways = list(_by_valence(partial(lowering.function, f)).values())
+    return _after(assignments, steps.Ambivalent(f.span, *ways) if len(ways) == 2 else ways[0])
 
 
 def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
@@ -53,12 +54,13 @@ def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
     was_naming, lowering.is_naming = lowering.is_naming, True
     try:
         named = (p for p in _parts(f) if isinstance(p, tree.FunctionName | tree.OperatorName))
-        dels = {part.name for part in named} & lowering.survey.dels.keys()
-        lowering.survey.aliased |= dels  # after g←f, a new definition of f changes g too
-        needs_def = dels or any(isinstance(part, tree.Train) for part in _parts(f))
-        if not needs_def or isinstance(f, tree.Operator):
+        tradfns = {part.name for part in named} & lowering.survey.tradfns.keys()
+        lowering.survey.aliased |= tradfns
+        # After g←f, a new ∇ definition of f changes g too, so g must look f up at each call.
+        needs_routine = tradfns or any(isinstance(part, tree.Train) for part in _parts(f))
+        if not needs_routine or isinstance(f, tree.Operator):
             return [steps.NameFunction(node.span, node.name, lowering.function(f, EITHER))]
-        with _fixed(lowering, f) as assignments:
+        with _arrays_evaluated(lowering, f) as assignments:
             return [*assignments, steps.Define(node.span, node.name, _routine(lowering, node))]
     finally:
         lowering.is_naming = was_naming
@@ -66,11 +68,11 @@ def definition(lowering: Lowering, node: tree.Define) -> list[Step]:
 
 def named_in_passing(lowering: Lowering, node: tree.Define, valence: int) -> Function:
     """A function that is named and used in one expression, as in `(f←+/)v`."""
-    assignments = [] if node in lowering.stand_ins else definition(lowering, node)
+    assignments = [] if node in lowering.replacements else definition(lowering, node)
     return _after(assignments, steps.Defined(node.span, node.name, valence))
 
 
-def composed(f: F) -> F | tree.Derived:
+def composed(f: tree.Function) -> tree.Function:
     """A train such as `32+1.8×⊢` as `(32∘+)⍤(1.8∘×)⍤⊢`, whose inverse ⍣ can find."""
     match f:
         case tree.Train(span, None, middle, right):
@@ -82,8 +84,9 @@ def composed(f: F) -> F | tree.Derived:
 
 
 def _routine(lowering: Lowering, node: tree.Define) -> Routine:
+    """A named function such as `mean←+/÷≢`, with a Return for each valence that it has."""
     f, line = node.function, node.span.line
-    routine = Routine(f"{{{next(lowering.scope.serial)}}}", line, title=node.spelling)
+    routine = lowering.new_routine(line, node.spelling)
     routine.is_train = True
     results = _by_valence(lambda valence: _written_out(lowering, f, "⍺⍵"[-valence:]))
     bodies = {valence: Return(in_order(last), line=line) for valence, last in results.items()}
@@ -92,14 +95,14 @@ def _routine(lowering: Lowering, node: tree.Define) -> Routine:
     if len(bodies) == 2:
         routine.body.insert(0, If([steps.Absent(f.span, "⍺")], False, [bodies[1]], line=line))
     for part in _parts(f):
-        source = lowering.stand_ins[part]() if part in lowering.stand_ins else part
+        source = lowering.replacements[part]() if part in lowering.replacements else part
         if isinstance(source, tree.FunctionName | tree.OperatorName | tree.Variable | steps.Read):
-            routine.captured += {source.name} - {*routine.captured, *lowering.survey.dels}
+            routine.captured += {source.name} - {*routine.captured, *lowering.survey.tradfns}
     return routine
 
 
 def _written_out(lowering: Lowering, f: tree.Node, given: Sequence[str | tree.Node]) -> Step:
-    """`f` applied to what is `given`: ⍺ and ⍵ by name, or an array that is bound to it."""
+    """`f` applied to the `given` arguments: "⍺", "⍵", or an array such as the 2 of `2∘-`."""
 
     def result(g: tree.Node, *arguments: Step) -> Step:
         return steps.Apply(f.span, lowering.function(g, len(arguments)), list(arguments))
@@ -124,7 +127,7 @@ def _written_out(lowering: Lowering, f: tree.Node, given: Sequence[str | tree.No
             return _written_out(lowering, g, [*given, a])
         case tree.Function():
             return result(f, *map(read, given))
-    return lowering.value(f)
+    return lowering.value(f)  # an array as the left part of a fork
 
 
 def _by_valence(lower: Callable[[int], T]) -> dict[int, T]:
@@ -141,26 +144,29 @@ def _by_valence(lower: Callable[[int], T]) -> dict[int, T]:
 
 
 @contextmanager
-def _fixed(lowering: Lowering, f: tree.Node) -> Iterator[list[Step]]:
-    """Evaluate the arrays in `f` beforehand, so that `f` may be lowered or called many times."""
+def _arrays_evaluated(lowering: Lowering, f: tree.Node) -> Iterator[list[Step]]:
+    """Give assignments of the arrays in `f`. Within the `with`, `f` is lowered to read those.
+
+    So each array is evaluated once, though `f` may be lowered or called many times.
+    """
     assignments: list[Step] = []
-    stand_ins: dict[tree.Node, Callable[[], Step]] = {}
+    replacements: dict[tree.Node, Callable[[], Step]] = {}
     for part in _parts(f):
         is_plain = isinstance(part, tree.Variable) and part.name not in ("⍺", "⍵")
-        if part in lowering.stand_ins or is_plain:
+        if part in lowering.replacements or is_plain:
             continue
         if isinstance(part, tree.Define):
             assignments += definition(lowering, part)
-            stand_ins[part] = lambda part=part: steps.Read(part.span, part.name)  # type: ignore[misc]
+            replacements[part] = partial(steps.Read, part.span, part.name)
         elif is_array(part):
-            before, stand_ins[part] = lowering.kept(lowering.value(part))
+            before, replacements[part] = lowering.in_temporary(lowering.value(part))
             assignments += before
-    lowering.stand_ins.update(stand_ins)
+    lowering.replacements.update(replacements)
     try:
         yield assignments
     finally:
-        for part in stand_ins:
-            del lowering.stand_ins[part]
+        for part in replacements:
+            del lowering.replacements[part]
 
 
 def _parts(f: tree.Node) -> Iterator[tree.Node]:

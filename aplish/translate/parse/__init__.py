@@ -1,1 +1,14 @@
-"""Tokens to a tree."""
+"""The tokens of one statement to a tree.
+
+APL cannot be parsed until it is known which names are functions: `f x` is a call if `f` is one, and
+a vector of two items if it is not. So the parser has a `Scope`, which knows each name's role.
+
+names         the role of each name, and the `Scope` that keeps them
+tree          the classes of the tree
+brackets      matches the brackets in a statement
+binding       binds operators to their operands, and functions to their arguments
+parser        `Parser`, which uses all of those
+tacit_names   finds the names of tacit functions, such as `mean←+/÷≢`, before the real parse
+keywords      picks out a statement that starts with a keyword, such as `:If`
+namespaces    makes a `:Namespace` script a plain listing
+"""

@@ -1,4 +1,9 @@
-"""How the atoms of an expression bind: operators from the left, then functions from the right."""
+"""How an expression binds: operators from the left, and then functions from the right.
+
+2 × + / v [1]    atoms: a node for each token or pair of brackets
+2 × +/ v[1]      units: the arrays and functions that are left by `bound`
+2×(+/v[1])       the one node that `applied` makes of those
+"""
 
 from dataclasses import dataclass
 
@@ -21,24 +26,25 @@ def is_array(node: Node) -> bool:
 
 
 def bound(atoms: list[Node], dialect: Dialect) -> list[Node]:
-    """The arrays and functions that are left when operators and brackets have taken theirs."""
+    """The units: each operator is joined to its operands, and each [] to what it follows."""
     units: list[Node] = []
-    todo = atoms[::-1]
-    indexed = 0  # the units up to the last index, which no later index takes in
+    todo = atoms[::-1]  # the next is last
+    indexed = 0  # how many units there are up to the last index; a later index leaves those alone
     while todo:
         atom = todo.pop()
         after_function = bool(units) and isinstance(units[-1], Function)
-        if isinstance(atom, Brackets) and units:
-            strands = dialect.is_dyalog and not after_function
-            units.append(_bracketed(_last(units, indexed) if strands else units.pop(), atom))
+        if isinstance(atom, Brackets):
+            if not units:
+                raise atom.span.error("SYNTAX", "[ is out of place")
+            # In `a b[1]`, Dyalog indexes the strand `a b`, and APL2 only `b`.
+            subject = _pop_unit(units, indexed) if dialect.is_dyalog else units.pop()
+            units.append(_bracketed(subject, atom))
             indexed = len(units)
         elif isinstance(atom, tree.Glyph) and atom.glyph in SLASHES and after_function:
             f = units.pop()
             units.append(tree.Derived(f.span.to(atom.span), atom.glyph, [f]))
         elif isinstance(atom, Operator):
             units.append(_derived(atom, units, todo))
-        elif isinstance(atom, Brackets):
-            raise atom.span.error("SYNTAX", "[ is out of place")
         else:
             units.append(atom)
     return units
@@ -48,18 +54,19 @@ def applied(units: list[Node], dialect: Dialect) -> Node:
     """Functions applied to the array that ends the units; or, if a function ends them, a train."""
     if isinstance(units[-1], Function):
         return _train(units, dialect)
-    result = _last(units)
+    result = _pop_unit(units)
     while units:
         function = units.pop()
         assert isinstance(function, Function)
-        left = _last(units) if units and is_array(units[-1]) else None
+        left = _pop_unit(units) if units and is_array(units[-1]) else None
         result = tree.Apply((left or function).span.to(result.span), left, function, result)
     return result
 
 
 def lone_operator(atoms: list[Node]) -> Operator | None:
-    """The operator that the atoms are, with its right operand if that is all that follows it."""
-    operator, todo = atoms[0], atoms[:0:-1]
+    """The atoms as an operator, if they are one such as `¨`, or one and its right operand: `⍤1`."""
+    operator, *todo = atoms
+    todo.reverse()
     if not isinstance(operator, Operator) or (todo and operator.takes == 1):
         return None
     if not todo:
@@ -79,7 +86,7 @@ def _train(units: list[Node], dialect: Dialect) -> Function:
         middle = units.pop()
         if not isinstance(middle, Function):
             raise no_argument(last)
-        left = _last(units) if units else None
+        left = _pop_unit(units) if units else None
         right = tree.Train((left or middle).span.to(right.span), left, middle, right)
     if right is not last and not dialect.is_dyalog:
         raise right.span.dyalog_only("a train")
@@ -90,51 +97,53 @@ def _derived(operator: Operator, units: list[Node], todo: list[Node]) -> Functio
     if isinstance(operator, tree.Curried):
         return _derived(operator.operator, units, [operator.operand])
     glyph = operator.glyph if isinstance(operator, tree.OperatorGlyph) else ""
-    if glyph == "." and units and isinstance(units[-1], tree.Variable):
-        raise operator.span.refusal("a namespace")
-    if not units and glyph != "∘.":
+    if glyph == "∘.":  # whose one operand is on its right
+        f = _right_operand(operator, todo)
+        return tree.Derived(operator.span.to(f.span), glyph, [f])
+    if not units:
         raise operator.span.error("SYNTAX", "the operator needs an operand on its left")
-    operands = [] if glyph == "∘." else [_last(units)]
-    if operator.takes == 2 or glyph == "∘.":
+    if glyph == "." and isinstance(units[-1], tree.Variable):
+        raise operator.span.refusal("a namespace")
+    operands, end = [_pop_unit(units)], operator.span
+    if operator.takes == 2:
         operands.append(_right_operand(operator, todo))
-    first = operator if glyph == "∘." else operands[0]
-    span = first.span.to(
-        operands[-1].span if operator.takes == 2 or glyph == "∘." else operator.span
-    )
-    return (
-        tree.Derived(span, glyph, operands) if glyph else tree.DerivedBy(span, operator, operands)
-    )
+        end = operands[1].span
+    span = operands[0].span.to(end)
+    if glyph:
+        return tree.Derived(span, glyph, operands)
+    return tree.DerivedBy(span, operator, operands)
 
 
 def _right_operand(operator: Operator, todo: list[Node]) -> Node:
-    if todo and isinstance(todo[-1], Function):
-        return todo.pop()
-    if todo and isinstance(todo[-1], tree.OperatorGlyph) and todo[-1].glyph == "∘.":
-        outer = todo.pop()
-        assert isinstance(outer, Operator)
-        return _derived(outer, [], todo)
+    match todo:
+        case [*_, Function()]:
+            return todo.pop()
+        case [*_, tree.OperatorGlyph(_, "∘.") as outer]:
+            todo.pop()
+            return _derived(outer, [], todo)
     arrays = []
     while todo and is_array(todo[-1]):
         arrays.append(todo.pop())
     if not arrays:
         raise operator.span.error("SYNTAX", "the operator needs an operand on its right")
-    return _last(arrays)
+    return _pop_unit(arrays)
 
 
 def _bracketed(subject: Node, brackets: Brackets) -> Node:
+    """An array with an index, or a function with an axis."""
     span, inside = subject.span.to(brackets.span), brackets.inside
     bracket = brackets.span._replace(end=brackets.span.start + 1)
     if not isinstance(subject, Function):
         return tree.Index(span, subject, inside, bracket)
     is_fold = isinstance(subject, tree.Derived) and subject.glyph in SLASHES
-    if inside[1:] or not inside[0] or not (is_fold or isinstance(subject, tree.Glyph)):
+    if len(inside) > 1 or not inside[0] or not (is_fold or isinstance(subject, tree.Glyph)):
         raise bracket.error("AXIS", "an axis goes after a primitive, a reduction or a scan")
     return tree.Axis(span, subject, inside[0])
 
 
-def _last(units: list[Node], floor: int = 0) -> Node:
-    """Take the function at the end of `units`, or the arrays there as one. Leave `floor` units."""
+def _pop_unit(units: list[Node], floor: int = 0) -> Node:
+    """Take the last function, or the last arrays as one strand. Leave at least `floor` units."""
     items = [units.pop()]
     while len(units) > floor and is_array(items[0]) and is_array(units[-1]):
         items.append(units.pop())
-    return tree.Strand(items[-1].span.to(items[0].span), items[::-1]) if items[1:] else items[0]
+    return tree.strand_of(items[::-1])

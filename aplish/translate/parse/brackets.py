@@ -1,4 +1,4 @@
-"""Tokens with their brackets matched."""
+"""Tokens with their brackets matched: `2×(a+b)` is the two tokens `2×`, and a Group."""
 
 from __future__ import annotations
 
@@ -14,24 +14,24 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 class Group(NamedTuple):
     """What stands between a pair of brackets."""
 
-    symbol: str  # the opening one
+    symbol: str  # the opening bracket
     span: Span
     items: list[Item]
-    tokens: list[Token]  # the same, ungrouped
+    tokens: list[Token]  # the same as `items`, but not grouped
 
 
 Item: TypeAlias = Token | Group
 
 
 def grouped(tokens: list[Token]) -> list[Item]:
-    """The items of a statement. Braces are left as tokens, to be parsed on their own."""
+    """The items of a statement. The inside of braces is not grouped, as it is parsed later."""
     items: list[Item] = []
-    opened: list[tuple[int, list[Item]]] = []  # where, and the items before it
-    braces = 0
+    opened: list[tuple[int, list[Item]]] = []  # each open bracket's index, and the items before it
+    open_braces = 0
     for i, token in enumerate(tokens):
         symbol = token.symbol
-        braces -= symbol == "}"
-        if braces > 0:
+        open_braces -= symbol == "}"
+        if open_braces > 0:
             pass
         elif symbol in CLOSERS:
             if len(opened) == MAX_NESTING:
@@ -40,7 +40,7 @@ def grouped(tokens: list[Token]) -> list[Item]:
             items = []
         elif symbol in CLOSERS.values():
             if not opened:
-                raise out_of_place(token)
+                raise token.span.out_of_place()
             start, before = opened.pop()
             opener = tokens[start]
             if CLOSERS[opener.text] != symbol:
@@ -50,13 +50,14 @@ def grouped(tokens: list[Token]) -> list[Item]:
             items.append(group)
         else:
             items.append(token)
-        braces += symbol == "{"
+        open_braces += symbol == "{"
     if opened:
         raise _not_closed(tokens[opened[-1][0]])
     return items
 
 
 def between(items: list[Item], mark: str) -> list[list[Item]]:
+    """The runs of items between marks, empty ones too."""
     runs: list[list[Item]] = [[]]
     for item in items:
         if item.symbol == mark:
@@ -66,12 +67,9 @@ def between(items: list[Item], mark: str) -> list[list[Item]]:
     return runs
 
 
-def text_of(item: Item, kind: Kind) -> str | None:
-    return item.text if isinstance(item, Token) and item.kind is kind else None
-
-
-def out_of_place(item: Item) -> Exception:
-    return item.span.error("SYNTAX", f"{item.span.text} is out of place")
+def text_of(item: Item, *kinds: Kind) -> str:
+    """The text of a token of one of these kinds, and "" for any other item."""
+    return item.text if isinstance(item, Token) and item.kind in kinds else ""
 
 
 def _not_closed(opener: Token) -> Exception:

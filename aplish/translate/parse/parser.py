@@ -1,4 +1,8 @@
-"""Tokens as a statement. Atoms are read from the right, since that is how names get their roles."""
+"""The tokens of a statement as a tree.
+
+Each token or pair of brackets becomes an atom, and `binding` joins the atoms. They are made from
+right to left, as APL runs, since an assignment on the right can give a name its role.
+"""
 
 import re
 
@@ -7,25 +11,27 @@ from ..dialects.dialect import Dialect
 from ..dialects.dyalog import DYALOG
 from ..read.refusals import unknown
 from ..read.source import Span
-from ..read.tokens import NAME, PLAIN, Kind, Token, spelled
+from ..read.tokens import NAME, PLAIN, STRINGS, Kind, Token, tokens_at
 from . import tree
 from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
-from .brackets import Group, Item, between, grouped, out_of_place, text_of
-from .names import BY_OPERANDS, Role, Scope, operands_of
-from .tree import MAX_NESTING, Function, Node, Operator
+from .brackets import CLOSERS, Group, Item, between, grouped, text_of
+from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
+from .tree import MAX_NESTING, Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
 UNCLEAR_NAMES = "a function's name before ←, with no parentheses to say if it is assigned,"
-FIXED = {"⎕WX": (3, 0, 1), "⎕FR": (645,)}  # Dyalog's settings, with the values that change nothing
+# Dyalog's settings that may be given only these values, which change nothing. The first is read.
+IGNORED_SETTINGS = {"⎕WX": (3, 0, 1), "⎕FR": (645,)}
 
 
 def is_setting(name: str, dialect: Dialect) -> bool:
-    if name in ("⎕ML", "⎕DIV", *FIXED):
+    if name in ("⎕ML", "⎕DIV", *IGNORED_SETTINGS):
         return dialect.is_dyalog
-    return name[:1] == "⎕" and name[1:] in VARIABLES
+    return name.startswith("⎕") and name[1:] in VARIABLES
 
 
 def check_known(token: Token, dialect: Dialect) -> None:
+    """Raise the error for a token that `dialect` cannot read."""
     if token.fault:
         raise token.fault
     if token.kind is Kind.GNU_STRING and dialect.is_dyalog:
@@ -44,25 +50,26 @@ class Parser:
 
     def __init__(self, scope: Scope, dialect: Dialect) -> None:
         self.scope, self.dialect = scope, dialect
-        self.nesting, self.in_branch = 0, False
+        self.nesting = 0
+        self.in_branch = False
 
     def statement(self, tokens: list[Token]) -> Node:
         items, first = grouped(tokens), tokens[0]
-        for token in (item for item in _flat(items) if item.symbol != "{"):
-            assert isinstance(token, Token)
-            check_known(token, self.dialect)
-        if first.symbol != "→":
-            node = self.expression(items, first.span)
-            may_be_shy = isinstance(node, tree.Assign | tree.Modify)
-            may_be_shy |= isinstance(node, tree.Apply) and self.dialect.is_dyalog
-            if may_be_shy and first.symbol == "(" and not items[1:]:  # (a←1) is printed
-                return tree.Apply(node.span, None, tree.Glyph(node.span, "⊢"), node)
-            return node
-        if not items[1:]:
-            raise first.span.refusal("the escape → with no line")
-        self.in_branch = True
-        target = self.value(items[1:], first.span)
-        return tree.Branch(first.span.to(target.span), target)
+        for item in _flat(items):
+            if isinstance(item, Token):
+                check_known(item, self.dialect)
+        if first.symbol == "→":
+            if len(items) == 1:
+                raise first.span.refusal("the escape → with no line")
+            self.in_branch = True
+            target = self.value(items[1:], first.span)
+            return tree.Branch(first.span.to(target.span), target)
+        node = self.expression(items, first.span)
+        may_be_shy = isinstance(node, tree.Assign | tree.Modify)
+        may_be_shy |= isinstance(node, tree.Apply) and self.dialect.is_dyalog
+        if may_be_shy and first.symbol == "(" and len(items) == 1:  # (a←1) is printed, as ⊢a←1 is
+            return tree.Apply(node.span, None, tree.Glyph(node.span, "⊢"), node)
+        return node
 
     def value(self, items: list[Item], before: Span) -> Node:
         """An expression that gives an array."""
@@ -72,6 +79,7 @@ class Parser:
         return node
 
     def expression(self, items: list[Item], before: Span) -> Node:
+        """`before` is the place to blame if there are no items."""
         if not items:
             raise before.error("SYNTAX", "an expression is missing")
         self.nesting += 1
@@ -83,7 +91,7 @@ class Parser:
         return lone_operator(atoms) or applied(bound(atoms, self.dialect), self.dialect)
 
     def atoms(self, items: list[Item]) -> list[Node]:
-        if items[1:] and items[-2].symbol == "⎕NC":
+        if len(items) > 1 and items[-2].symbol == "⎕NC":
             return [*self.atoms(items[:-2]), self.name_class(*items[-2:])]
         return [self.atom(item) for item in reversed(items)][::-1]
 
@@ -95,7 +103,7 @@ class Parser:
             return tree.Literal(span, int(text) if text.lstrip("-").isdigit() else float(text))
         if item.kind is Kind.GNU_STRING and len(text) == 1:
             return tree.Strand(span, [tree.Literal(span, text)])
-        if item.kind in (Kind.STRING, Kind.GNU_STRING):
+        if item.kind in STRINGS:
             return tree.Literal(span, text)
         if item.kind is Kind.NAME or (text in DFN_NAMES and text in self.scope.own):
             return self.name(text, span)
@@ -103,19 +111,19 @@ class Parser:
             return self.glyph(item)
         if text == "⍬":
             return tree.Strand(span, [])
-        raise out_of_place(item)
+        raise span.out_of_place()
 
     def name(self, text: str, span: Span) -> Node:
         name, role = self.scope.find(text)
         if role is Role.ARRAY:
             return tree.Variable(span, name)
-        if name == "⊢":  # after ⍺←⊢
+        if name == "⊢":  # which is what ⍺ stands for after ⍺←⊢
             return tree.Glyph(span, name)
         if role.value in SLASHES:
             return tree.Glyph(span, role.value)
         if role is Role.NILADIC:
             return tree.Apply(span, None, tree.FunctionName(span, name), None)
-        takes = BY_OPERANDS.index(role)
+        takes = ROLE_BY_OPERAND_COUNT.index(role)
         return tree.OperatorName(span, name, takes) if takes else tree.FunctionName(span, name)
 
     def glyph(self, token: Token) -> Node:
@@ -123,7 +131,7 @@ class Parser:
         if text in self.dialect.functions:
             return tree.Glyph(span, text)
         if text in self.dialect.operators:
-            return tree.OperatorGlyph(span, text, len(self.dialect.operators[text][0].operands))
+            return tree.OperatorGlyph(span, text, self.operands_taken_by(token))
         if text in self.dialect.arrays:
             return tree.SystemArray(span, text)
         if text == "⎕LC":
@@ -139,7 +147,7 @@ class Parser:
         span = group.span
         if group.symbol == "{":
             braces = tree.Braces(span, group.tokens, self.scope.copy())
-            takes = operands_of(group.tokens)
+            takes = operand_count(group.tokens)
             return tree.OperatorBraces(span, braces, takes) if takes else braces
         if any(item.symbol == "⋄" for item in group.items):
             raise span.refusal("array notation")
@@ -151,42 +159,46 @@ class Parser:
         return inner
 
     def name_class(self, nc: Item, asked: Item) -> Node:
-        text = (text_of(asked, Kind.STRING) or text_of(asked, Kind.GNU_STRING) or "").strip()
-        if not re.fullmatch(f"{NAME}|⍺|⍺⍺|⍵⍵", text := text.translate(PLAIN)):
+        """`⎕NC 'name'`. It is 3 for a function and 4 for an operator, if that is known now."""
+        text = text_of(asked, *STRINGS).strip().translate(PLAIN)
+        if not re.fullmatch(f"{NAME}|⍺|⍺⍺|⍵⍵", text):
             raise nc.span.refusal("⎕NC of anything but one name in quotes")
+        span = nc.span.to(asked.span)
         name, role = self.scope.find(text)
-        if name == "⊢" or role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR):
-            return tree.Literal(nc.span.to(asked.span), 3 if name == "⊢" else 4)
-        return tree.NameClass(nc.span.to(asked.span), name, role is not Role.ARRAY)
+        if name == "⊢":
+            return tree.Literal(span, 3)
+        if role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR):
+            return tree.Literal(span, 4)
+        return tree.NameClass(span, name, role is not Role.ARRAY)
 
     def assignment(self, items: list[Item], arrow: int) -> list[Node]:
         """The atoms of an expression, the last of which is the assignment at `arrow`."""
         left, right, sign = items[:arrow], items[arrow + 1 :], items[arrow]
         if not left:
-            raise out_of_place(sign)
+            raise sign.span.out_of_place()
         match left:
-            case [Group("(", _, [name])]:
+            case [Group("(", _, [name])]:  # (a)←x is a←x
                 left = [name]
         value = self.expression(self.as_braces(right), sign.span)
         if not is_array(value):
             definition = self.definition(left[-1], value)
             return [*self.atoms(left[:-1]), definition]
         if count := self.names_at_end(left):
-            targets = [self.target(item) for item in left[-count:]]
-            span = targets[0].span.to(targets[-1].span)
+            target = strand_of([self.target(item) for item in left[-count:]])
             if count > 1 and not self.dialect.is_dyalog:
-                raise span.dyalog_only("a list of names with no parentheses")
-            target = tree.Strand(span, targets) if count > 1 else targets[0]
-            return [*self.atoms(left[:-count]), tree.Assign(span.to(value.span), target, value)]
-        if left[-1].symbol == "∘" and left[:-1]:  # a∘←x assigns the a outside a dfn
-            left = [*left[:-1], *spelled("⊢", left[-1].span)]
+                raise target.span.dyalog_only("a list of names with no parentheses")
+            assignment = tree.Assign(target.span.to(value.span), target, value)
+            return [*self.atoms(left[:-count]), assignment]
+        if left[-1].symbol == "∘" and left[:-1]:  # a∘←x is a⊢←x: it sets the a outside a dfn
+            left = [*left[:-1], *tokens_at("⊢", left[-1].span)]
         return self.into_part(bound(self.atoms(left), self.dialect), value)
 
     def into_part(self, units: list[Node], value: Node) -> list[Node]:
-        """An assignment that is indexed, selective or modified."""
+        """The units, ending in an assignment such as `v[i]←x`, `(2↑v)←x` or `v+←x`."""
         target = units.pop()
         if not isinstance(target, Function):
             if isinstance(target, tree.Index) and isinstance(target.array, tree.Strand):
+                # In `a b[i]←x`, the index belongs to `b` alone, even in Dyalog.
                 *others, last = target.array.items or [target.array]
                 units += others
                 target = tree.Index(last.span.to(target.span), last, target.indices, target.bracket)
@@ -196,30 +208,34 @@ class Parser:
         if not self.dialect.is_dyalog:
             raise target.span.dyalog_only("modified assignment")
         names = [units.pop()]
-        while units and all(_is_assignable(node) for node in (names[0], units[-1])):
+        while units and _is_assignable(names[0]) and _is_assignable(units[-1]):
             names.insert(0, units.pop())
-        span = names[0].span.to(names[-1].span)
-        changed = tree.Strand(span, names) if names[1:] else names[0]
-        return [*units, tree.Modify(span.to(value.span), changed, target, value)]
+        changed = strand_of(names)
+        return [*units, tree.Modify(changed.span.to(value.span), changed, target, value)]
 
     def names_at_end(self, items: list[Item]) -> int:
         """How many of the items before an arrow are names that it assigns."""
         if items[-1].symbol in ("⎕", "⍺"):
             return 1
         count = 0
-        while count < len(items) and self.is_name(items[-1 - count], bool(self.scope.dfn)):
+        while count < len(items) and self.is_name(items[-1 - count], bool(self.scope.dfn_serial)):
             count += 1
         if count == len(items):
             return count
-        if self.takes_two(items[-1 - count]):  # the first of the names is its operand
+        before, names = items[-1 - count], items[len(items) - count :]
+        if self.operands_taken_by(before) == 2:  # so the first of the names is its operand
             return int(count > 0 and self.is_name(items[-1], any_role=False))
-        end = None if items[-1 - count].symbol == "[" else -1  # v[i]f←x may be meant to modify
-        if not all(self.is_name(item, any_role=False) for item in items[len(items) - count : end]):
-            raise items[-count].span.refusal(UNCLEAR_NAMES)
+        # Of the names, the last may have been a function until now. But v[i]f←x may modify v.
+        must_be_arrays = names if before.symbol == "[" else names[:-1]
+        if not all(self.is_name(item, any_role=False) for item in must_be_arrays):
+            raise names[0].span.refusal(UNCLEAR_NAMES)
         return count
 
     def is_name(self, item: Item, any_role: bool) -> bool:
-        """In a dfn, the names before an arrow become variables, whatever they were."""
+        """Whether `item` is a variable's name, or a list of them in parentheses.
+
+        With `any_role`, a function's name will do: in a dfn, assignment makes it a new variable.
+        """
         if isinstance(item, Group):
             is_list = any_role and len(item.items) > 1  # x(f)←y is a modified assignment
             names = (self.is_name(inner, is_list) for inner in item.items)
@@ -228,17 +244,19 @@ class Parser:
             return is_setting(item.symbol, self.dialect)
         return any_role or self.scope.find(item.text).role is Role.ARRAY
 
-    def may_change(self, item: Item) -> bool:
+    def is_variable(self, item: Item) -> bool:
         name = text_of(item, Kind.NAME)
         return self.scope.find(name).role is Role.ARRAY if name else item.symbol in DFN_NAMES
 
-    def takes_two(self, item: Item) -> bool:
+    def operands_taken_by(self, item: Item) -> int:
+        """For a primitive operator, or a name of a dyadic operator. For anything else it is 0."""
         if name := text_of(item, Kind.NAME):
-            return self.scope.find(name).role is Role.DYADIC_OPERATOR
+            return 2 if self.scope.find(name).role is Role.DYADIC_OPERATOR else 0
         forms = self.dialect.operators.get(item.symbol)
-        return bool(forms and len(forms[0].operands) == 2)
+        return len(forms[0].operands) if forms else 0
 
     def target(self, item: Item) -> Node:
+        """A name or a list of names before an arrow. Each is a variable from here on."""
         if isinstance(item, Group):
             inner = [self.target(each) for each in item.items]
             return tree.Strand(item.span, inner) if inner[1:] else inner[0]
@@ -247,33 +265,40 @@ class Parser:
         return tree.Output(item.span) if item.symbol == "⎕" else self.atom(item)
 
     def definition(self, item: Item, value: Node) -> Node:
+        """`item←value`, where the value is a function or an operator."""
         assert isinstance(value, Function | Operator)
         if not isinstance(value, tree.Braces | tree.OperatorBraces) and not self.dialect.is_dyalog:
             raise value.span.dyalog_only("a named function that is not in braces")
         if not (name := text_of(item, Kind.NAME)):
             raise no_argument(value)
-        role = BY_OPERANDS[value.takes if isinstance(value, Operator) else 0]
+        role = ROLE_BY_OPERAND_COUNT[value.takes if isinstance(value, Operator) else 0]
         if isinstance(value, tree.Glyph) and value.glyph in SLASHES:
             role, old = Role(value.glyph), self.scope.find(name).role
-            if old is not role and old.value in SLASHES and not self.scope.dfn:
+            if old is not role and old.value in SLASHES and not self.scope.dfn_serial:
                 raise item.span.refusal(f"a new meaning for a name of {old.value}")
         return tree.Define(item.span.to(value.span), self.scope.bind(name, role), value, name)
 
     def as_braces(self, items: list[Item]) -> list[Item]:
-        """An operator that is to be named, as in `twice←⍣2`, as a defined operator."""
-        if not items:
+        """The right side of an arrow, with an operator rewritten in braces. Any other is kept.
+
+        `twice←⍣2` is read as `twice←{⍺←⊢ ⋄ ⍺(⍺⍺⍣2)⍵}`.
+        """
+        match items:
+            case []:
+                return items
+            case [Group("(", _, inside)]:
+                rewritten = self.as_braces(inside)
+                return items if rewritten is inside else rewritten
+        first, *rest = items
+        is_glyph = first.symbol in self.dialect.operators.keys() - {*self.dialect.functions, "∘."}
+        is_dyadic = self.operands_taken_by(first) == 2
+        if not (is_glyph or (is_dyadic and rest)):
             return items
-        if isinstance(items[0], Group) and items[0].symbol == "(" and not items[1:]:
-            inside = self.as_braces(items[0].items)
-            return items if inside is items[0].items else inside
-        symbol, span = items[0].symbol, items[0].span.to(items[-1].span)
-        is_glyph = symbol in self.dialect.operators.keys() - {*self.dialect.functions, "∘."}
-        if not is_glyph and not (items[1:] and self.takes_two(items[0])):
-            return items
-        if any(map(self.may_change, _flat(items))):
+        span = first.span.to(items[-1].span)
+        if any(map(self.is_variable, _flat(items))):
             raise span.refusal("a named operator with a variable as its operand")
-        operand = "⍵⍵" if self.takes_two(items[0]) and not items[1:] else ""
-        tokens = [*spelled("⍺←⊢ ⋄ ⍺(⍺⍺", span), *_tokens(items), *spelled(f"{operand})⍵", span)]
+        operand = "⍵⍵" if is_dyadic and not rest else ""
+        tokens = [*tokens_at("⍺←⊢ ⋄ ⍺(⍺⍺", span), *_tokens(items), *tokens_at(f"{operand})⍵", span)]
         return [Group("{", span, [], tokens)]
 
 
@@ -282,16 +307,17 @@ def _is_assignable(node: Node) -> bool:
 
 
 def _flat(items: list[Item]) -> list[Item]:
-    """The tokens, and the braces whole."""
+    """The tokens at any depth of brackets, but with each `{…}` as one Group."""
     inside = (_flat(i.items) if isinstance(i, Group) and i.symbol != "{" else [i] for i in items)
     return [item for found in inside for item in found]
 
 
 def _tokens(items: list[Item]) -> list[Token]:
+    """The tokens that `items` were grouped from."""
     found: list[Token] = []
     for item in items:
         if isinstance(item, Group):
-            opener, closer = spelled({"(": "()", "[": "[]", "{": "{}"}[item.symbol], item.span)
+            opener, closer = tokens_at(item.symbol + CLOSERS[item.symbol], item.span)
             found += [opener, *item.tokens, closer]
         else:
             found.append(item)

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..read.source import Span
 from ..read.tokens import Token
-
-if TYPE_CHECKING:
-    from .names import Scope
+from .names import Scope
 
 MAX_NESTING = 100  # brackets inside brackets, or functions applied one to another's result
 
 
 @dataclass(eq=False)
 class Node:
+    """Its `children` are the nodes among its fields, and `height` counts the levels of nodes."""
+
     span: Span
 
     def __post_init__(self) -> None:
@@ -45,7 +44,7 @@ class Function(Node):
 class Operator(Node):
     """A node that stands for an operator, which has yet to be given its operands."""
 
-    takes: int  # operands
+    takes: int  # how many operands
 
 
 @dataclass(eq=False)
@@ -86,14 +85,21 @@ class NameClass(Node):
 
 @dataclass(eq=False)
 class Strand(Node):
+    """Arrays side by side, such as `1 2 x`, which make a vector. `⍬` is a Strand of none."""
+
     items: list[Node]
+
+
+def strand_of(items: list[Node]) -> Node:
+    """Several nodes as a Strand, and a single one as itself."""
+    return Strand(items[0].span.to(items[-1].span), items) if len(items) > 1 else items[0]
 
 
 @dataclass(eq=False)
 class Index(Node):
     array: Node
     indices: list[Node | None]  # None where an axis is left blank
-    bracket: Span
+    bracket: Span  # the [, where an error points
 
 
 @dataclass(eq=False)
@@ -122,18 +128,22 @@ class Modify(Node):
 class Define(Function):
     """`name←function`, or `name←operator`."""
 
-    name: str
+    name: str  # with its serial number, if it is local to a dfn
     function: Function | Operator
     spelling: str  # the name as it is written
 
 
 @dataclass(eq=False)
 class Branch(Node):
+    """`→target`."""
+
     target: Node
 
 
 @dataclass(eq=False)
 class Glyph(Function):
+    """A primitive function."""
+
     glyph: str
 
 
@@ -164,6 +174,8 @@ class OperatorName(Operator):
 
 @dataclass(eq=False)
 class OperatorBraces(Operator):
+    """A `{…}` that mentions ⍺⍺ or ⍵⍵."""
+
     braces: Braces
     takes: int
 
@@ -204,5 +216,7 @@ class Train(Function):
 
 @dataclass(eq=False)
 class Axis(Function):
+    """`function[axis]`."""
+
     function: Function
     axis: Node

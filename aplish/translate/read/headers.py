@@ -7,7 +7,8 @@ from ...core.errors import APLError
 from .source import Line, Span
 from .tokens import Kind, Token, tokens
 
-# In these, n stands for a name and q for a system name.
+# A header is matched as a string with one letter for each token: n for a name, q for a system
+# name, and any symbol as itself. So `z←a plus b;⎕IO` is matched as "n←nnn;q".
 SIDE = r"n|\(n+\)"
 FORM = re.compile(
     rf"""(?:(?P<result>{SIDE}|\{{(?:n+|\(n+\))\}})←)?
@@ -17,42 +18,47 @@ FORM = re.compile(
     (?P<locals>(?:;[nq])*);?""",
     re.VERBOSE,
 )
-RESULT, LEFT, RIGHT = "result@", "left@", "right@"  # stand for a list of names in a header
+# A header may have a list of names as its result or an argument, as in `(q r)←divide(a b)`.
+# The whole list is then given one of these names, which no APL text can spell.
+RESULT, LEFT, RIGHT = "result@", "left@", "right@"
 
 
 @dataclass(eq=False)
 class Header:
     name: str
-    header: Line
+    header: Line  # line [0]
     result: str = ""
     arguments: list[str] = field(default_factory=list)
     declared: list[str] = field(default_factory=list)  # the names after semicolons
     operands: list[str] = field(default_factory=list)  # of an operator
-    lists: dict[str, list[str]] = field(default_factory=dict)  # by RESULT, LEFT or RIGHT
+    name_lists: dict[str, list[str]] = field(default_factory=dict)  # by RESULT, LEFT or RIGHT
     is_shy: bool = False  # the result is not printed unless it is used
-    extension: Span | None = None  # the first part of it that only Dyalog reads
-    errors: list[APLError] = field(default_factory=list)  # why it cannot be translated
+    dyalog_part: Span | None = None  # the first part of the header that only Dyalog can read
+    errors: list[APLError] = field(default_factory=list)  # why the function cannot be translated
 
 
-def is_header(found: list[Token]) -> bool:
-    return bool(FORM.fullmatch("".join(map(_letter, found))))
+def is_header(row: list[Token]) -> bool:
+    return bool(FORM.fullmatch(_letters(row)))
 
 
 def read_header(line: Line) -> Header:
-    found = tokens(line)
-    form = FORM.fullmatch("".join(map(_letter, found)))
+    row = tokens(line)
+    form = FORM.fullmatch(_letters(row))
     if not form:
         raise line.error("DEFN", "a header is like z←a name b;local")
 
     def part(group: str) -> list[Token]:
-        return found[slice(*form.span(group))] if form[group] else []
+        return row[form.start(group) : form.end(group)]
 
     middle = _names(part("middle") or part("alone"))
-    f = Header(middle.pop(1 if middle[1:] else 0), line, operands=middle)
-    line.function = f.name
-    f.result, f.is_shy = _side(f, part("result"), RESULT), "{" in (form["result"] or "")
-    f.arguments = [*filter(None, (_side(f, part("left"), LEFT), _side(f, part("right"), RIGHT)))]
-    if len({*f.arguments, *f.operands}) < len(f.arguments + f.operands):
+    line.function = middle.pop(1 if len(middle) > 1 else 0)  # in (f op g), the name is second
+    f = Header(line.function, line, operands=middle)
+    f.result = _side(f, part("result"), RESULT)
+    f.is_shy = "{" in _letters(part("result"))
+    sides = _side(f, part("left"), LEFT), _side(f, part("right"), RIGHT)
+    f.arguments = [name for name in sides if name]
+    given = f.arguments + f.operands
+    if len(set(given)) < len(given):
         raise line.error("DEFN", "the arguments have the same name")
     if axis := part("axis"):
         f.errors.append(axis[0].span.refusal("an axis in a header"))
@@ -60,31 +66,35 @@ def read_header(line: Line) -> Header:
     return f
 
 
-def read_locals(f: Header, found: list[Token]) -> None:
-    """Take in a line such as `;a;b`, which goes on with the header."""
-    if not re.fullmatch("(;[nq])+", "".join(map(_letter, found))):
-        raise found[0].span.error("DEFN", "a line of locals is like ;a;b")
-    f.declared += [token.text for token in found[1::2]]
-    f.extension = f.extension or found[0].span
+def read_locals(f: Header, row: list[Token]) -> None:
+    """Add a line such as `;a;b`, which continues the header."""
+    if not re.fullmatch("(;[nq])+", _letters(row)):
+        raise row[0].span.error("DEFN", "a line of locals is like ;a;b")
+    f.declared += [token.text for token in row[1::2]]
+    f.dyalog_part = f.dyalog_part or row[0].span
 
 
-def _side(f: Header, found: list[Token], stand_in: str) -> str:
-    """The name of the result or of an argument. A list of names gets a name of its own."""
-    names = _names(found)
-    if found[1:]:
-        f.extension = f.extension or found[0].span
-    if names[1:]:
-        f.lists[stand_in] = names
+def _side(f: Header, side: list[Token], name_for_list: str) -> str:
+    """The name of the result or of an argument, or "" if there is none."""
+    names = _names(side)
+    if len(side) > 1:  # it is in braces or parentheses
+        f.dyalog_part = f.dyalog_part or side[0].span
+    if len(names) > 1:
+        f.name_lists[name_for_list] = names
         f.declared += names
-        return stand_in
+        return name_for_list
     return "".join(names)
 
 
-def _names(found: list[Token]) -> list[str]:
-    return [token.text for token in found if token.kind is Kind.NAME]
+def _names(row: list[Token]) -> list[str]:
+    return [token.text for token in row if token.kind is Kind.NAME]
+
+
+def _letters(row: list[Token]) -> str:
+    return "".join(map(_letter, row))
 
 
 def _letter(token: Token) -> str:
     if token.kind is Kind.NAME:
         return "n"
-    return "q" if token.symbol[:1] == "⎕" else token.symbol or "?"
+    return "q" if token.symbol.startswith("⎕") else token.symbol or "?"

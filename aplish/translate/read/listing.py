@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -9,13 +10,14 @@ from ...core.errors import APLError
 from .execute import spliced
 from .headers import Header, is_header, read_header, read_locals
 from .source import Line, Span
-from .tokens import NAME, PLAIN, Kind, Token, tokens
+from .tokens import NAME, PLAIN, Kind, Token, brace_depth_change, statements, tokens
 
 MAX_SOURCE = 2_000_000  # characters
 
+LINE_END = re.compile(r"\r\n?|\n")
 LINE_NUMBER = re.compile(r"\s*\[\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*\]")
 DISPLAY_REQUEST = re.compile(rf"∇\s*{NAME}\s*\[⎕\]\s*∇")  # what one types to list a function
-DELS = ("∇", "⍫")
+DELS = ("∇", "⍫")  # "del" is the name of ∇; ⍫ also locks the function
 COMMAND = re.compile(r"[)\]][A-Za-z]+")
 LAST_COMMANDS = {")OFF", ")CONTINUE", "]NEXTFILE"}  # nothing after them is read
 HARMLESS_COMMANDS = {
@@ -27,13 +29,13 @@ HARMLESS_COMMANDS = {
 class Row(NamedTuple):
     """A line as its label, if it has one, and the tokens after that.
 
-    The tokens go on to the line that closes an open `{`, with a ⋄ for each line's end.
+    A `{…}` of several lines is one Row, with a ⋄ of no width where each new line starts.
     """
 
     line: Line
     label: str
     tokens: list[Token]
-    command: str = ""  # a system command that is passed over
+    command: str = ""  # if the line is a system command that is ignored, such as )SAVE
 
 
 @dataclass(eq=False)
@@ -52,6 +54,7 @@ class Definition(Header):
 
     @property
     def last_line(self) -> int:
+        """The number of the last line so far."""
         if not self.rows:
             return 0
         last = self.rows[-1]
@@ -72,9 +75,28 @@ def rows_of(part: Part) -> list[Row]:
     return part.rows if isinstance(part, Definition) else [part]
 
 
+def tokens_of(part: Part) -> list[Token]:
+    return [token for row in rows_of(part) for token in row.tokens]
+
+
+def statements_of(part: Part) -> list[list[Token]]:
+    return [statement for row in rows_of(part) for statement in statements(row.tokens)]
+
+
+def late_clears(parts: list[Part], has_run: bool) -> Iterator[APLError]:
+    """An error for each )CLEAR that has something to clear. Any other is safely ignored."""
+    for part in parts:
+        if isinstance(part, Row) and part.command == ")CLEAR" and has_run:
+            yield part.line.refusal(")CLEAR after other lines")
+        has_run |= isinstance(part, Definition) or bool(part.tokens)
+
+
 def with_dels(text: str, name: str) -> str:
-    """A file that holds one function, as a listing: Dyalog saves it with no ∇, or with no name."""
-    rows = re.split(r"\r\n?|\n", text)
+    """A file that holds one function, as a listing.
+
+    Dyalog saves a ∇ function with no ∇ around it, and may save a dfn with no `name←` before it.
+    """
+    rows = LINE_END.split(text)
     for i, row in enumerate(rows):
         if found := tokens(Line(row, i)):
             if is_header(found):
@@ -90,17 +112,18 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.parts: list[Part] = []
-        self.f: Definition | None = None  # that is not yet closed
-        self.unclosed: list[Row] = []  # the lines so far of a {…} that goes on
-        self.awaits_del = False  # Dyalog may list a dfn between a pair of ∇
+        self.f: Definition | None = None  # the definition whose closing ∇ is yet to come
+        self.unclosed: list[Row] = []  # the lines so far of a {…} whose } is yet to come
+        self.awaits_del = False  # whether a dfn came after a ∇, as Dyalog may list it
         printed = _printed_lines(text)
-        for (row, number, line), following in itertools.pairwise([*printed, (0, "", "")]):
+        for (row, number, line), (_, next_number, _) in itertools.pairwise([*printed, (0, "", "")]):
             plain = line.translate(PLAIN)
-            has_del = plain[:1] in DELS and not self.unclosed
+            has_del = plain.startswith(DELS) and not self.unclosed
+            is_title = has_del and next_number == "0"  # `∇Name`, above a header numbered [0]
             if self.f:
                 self.inside(self.f, line, row, number, has_del)
-            elif not (DISPLAY_REQUEST.fullmatch(plain) or (has_del and following[1] == "0")):
-                self.outside(line[has_del:].strip(), row, has_del, number)
+            elif not (is_title or DISPLAY_REQUEST.fullmatch(plain)):
+                self.outside(line[1:] if has_del else line, row, number, has_del)
             if self.parts and _ends_the_file(self.parts[-1]):
                 self.parts.pop()
                 break
@@ -110,27 +133,32 @@ class _Reader:
         if self.f:
             raise self.f.header.error("DEFN", f"{self.f.name} has no closing ∇")
 
-    def outside(self, text: str, row: int, has_del: bool, number: str) -> None:
-        is_header_line = has_del or number == "0"
-        if is_header_line and not _names_braces(text) and (text or not self.awaits_del):
-            self.f = Definition(**vars(read_header(Line(text, row))))
-            return
-        self.awaits_del = bool(text) if is_header_line else self.awaits_del
-        self.unclosed.append(_row(Line(text, row)))
-        self.parts += _joined(self.unclosed)
+    def outside(self, text: str, row: int, number: str, has_del: bool) -> None:
+        """Read a line that is in no definition, and may start one."""
+        line = Line(text.strip(), row)
+        if has_del or number == "0":
+            closes_a_dfn = self.awaits_del and not line.text
+            if not (closes_a_dfn or _names_a_dfn(line)):
+                self.f = Definition(**vars(read_header(line)))
+                return
+            self.awaits_del = not closes_a_dfn
+        self.unclosed.append(_row(line))
+        self.parts += _take_if_closed(self.unclosed)
 
     def inside(self, f: Definition, text: str, row: int, number: str, has_del: bool) -> None:
+        """Read a line of `f`, or its closing ∇, which may stand at the end of its last line."""
         plain = text.translate(PLAIN)
         if has_del and re.match(rf"∇\s*{NAME}", plain):
             raise f.header.error("DEFN", f"{f.name} has no closing ∇ before line {row}")
         ends_in_del = plain.endswith(DELS) and "⍝" not in plain and not self.unclosed
         if not has_del:
-            self.add_line(f, text[: -1 if ends_in_del else None].rstrip(), row, number)
+            self.add_line(f, text[:-1].rstrip() if ends_in_del else text, row, number)
         if has_del or ends_in_del:
             self.parts.append(f)
             self.f = None
 
     def add_line(self, f: Definition, text: str, row: int, printed: str) -> None:
+        """`printed` is the line number that the listing shows, if it shows any."""
         expected = (self.unclosed[-1].line.number if self.unclosed else f.last_line) + 1
         line = Line(text, row, f.name, int(printed) if printed.isdigit() else expected)
         if printed and (not printed.isdigit() or line.number < expected):
@@ -141,16 +169,17 @@ class _Reader:
             f.rows.append(Row(line, "", []))
         else:
             self.unclosed.append(_row(line, may_be_labelled=not self.unclosed))
-            f.rows += _joined(self.unclosed)
+            f.rows += _take_if_closed(self.unclosed)
 
 
 def _printed_lines(source: str) -> list[tuple[int, str, str]]:
-    """The row in the text, the printed line number and the rest, of each line that has any."""
+    """Of each line that is not blank: its row in the text, its printed number, and the rest."""
     rows = []
-    for row, text in enumerate(re.split(r"\r\n?|\n", source), 1):
+    for row, text in enumerate(LINE_END.split(source), 1):
         plain = text.translate(PLAIN)
         number = LINE_NUMBER.match(plain)
-        start = len(plain) - len(plain[number.end() if number else 0 :].lstrip())
+        after_number = plain[number.end() :] if number else plain
+        start = len(plain) - len(after_number.lstrip())
         if number or plain.strip():
             rows.append((row, number[1] if number else "", text[start : len(plain.rstrip())]))
     return rows
@@ -162,25 +191,21 @@ def _ends_the_file(part: Part) -> bool:
     return part.command in LAST_COMMANDS or [token.symbol for token in part.tokens] == ["⎕OFF"]
 
 
-def _names_braces(text: str) -> bool:
-    """Whether a line starts as `name←{`, and so is not a header, though it is listed as one."""
-    found = tokens(Line(text, 0))
+def _names_a_dfn(line: Line) -> bool:
+    """Whether a line starts as `name←{`, and is not a header such as `z←{a}f b`."""
+    found = tokens(line)
     return [token.symbol for token in found[1:3]] == ["←", "{"] and not is_header(found)
 
 
-def _open_braces(found: list[Token]) -> int:
-    return sum((token.symbol == "{") - (token.symbol == "}") for token in found)
-
-
-def _joined(unclosed: list[Row]) -> list[Row]:
-    """Take the rows as one, if their braces are all closed by now."""
+def _take_if_closed(unclosed: list[Row]) -> list[Row]:
+    """If the rows' braces are all closed by now, empty the list and give the rows as one."""
     if len(unclosed) > 1 and not any(token.symbol == "}" for token in unclosed[-1].tokens):
-        return []
+        return []  # without joining the rows, which would be slow for each line of a long dfn
     first, *rest = unclosed
     found = list(first.tokens)
     for row in rest:
         found += [Token(Kind.MARK, "⋄", Span(row.line, 0, 0)), *row.tokens]
-    if _open_braces(found) > 0:
+    if sum(map(brace_depth_change, found)) > 0:
         return []
     unclosed.clear()
     return [first._replace(tokens=spliced(found))]
@@ -189,10 +214,12 @@ def _joined(unclosed: list[Row]) -> list[Row]:
 def _row(line: Line, may_be_labelled: bool = False) -> Row:
     found = tokens(line)
     if word := COMMAND.match(line.text):
-        if (command := word[0].upper()) in HARMLESS_COMMANDS | LAST_COMMANDS and not line.function:
+        command = word[0].upper()
+        if command in HARMLESS_COMMANDS | LAST_COMMANDS and not line.function:
             return Row(line, "", [], command)
         fault = line.refusal(f"the system command {word[0]}")
         return Row(line, "", [Token(Kind.FAULT, "", found[0].span, fault)])
-    if may_be_labelled and found[1:] and found[0].kind is Kind.NAME and found[1].symbol == ":":
-        return Row(line, found[0].text, found[2:])
+    match found:
+        case [Token(Kind.NAME, label), Token(Kind.MARK, ":"), *rest] if may_be_labelled:
+            return Row(line, label, rest)
     return Row(line, "", found)

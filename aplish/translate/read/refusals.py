@@ -1,11 +1,11 @@
-"""What is left out on purpose, so that each such thing is refused by its name."""
+"""The glyphs and system names that are left out on purpose, so that an error can name each."""
 
 import re
 
 from ...core.errors import APLError
 from .tokens import Token
 
-OUTSIDE = {
+REFUSED_SYMBOLS = {
     "⍎": "execute (⍎) of computed text",
     "⍞": "character input and output (⍞)",
     "#": "a namespace (#)",
@@ -14,7 +14,8 @@ OUTSIDE = {
     "⌶": "Dyalog's I-beam (⌶)",
     "&": "a thread (&)",
 }
-QUADS_OUTSIDE = {
+# By a pattern for the name after ⎕. The first that matches is used.
+REFUSED_SYSTEM_NAMES = {
     "LC": "⎕LC outside a branch",
     "SV[OCRSQE]|SVQ": "a shared variable (⎕{})",
     "FIO|F(?!X|MT|C$|R$)[A-Z]+|N(?!C$|L$|S$|A$|EW$|ULL$)[A-Z]{2,}|CSV": "a file function (⎕{})",
@@ -29,10 +30,10 @@ def unknown(token: Token) -> APLError:
     """The error for a glyph or a system name that the dialect lacks."""
     text, span = token.text, token.span
     if text[0] == "⎕":
-        name = text[1:]
-        what = next(what for names, what in QUADS_OUTSIDE.items() if re.fullmatch(names, name))
-        return span.refusal(what.format(name))
-    for symbols, what in OUTSIDE.items():
+        for pattern, what in REFUSED_SYSTEM_NAMES.items():
+            if re.fullmatch(pattern, text[1:]):
+                return span.refusal(what.format(text[1:]))
+    for symbols, what in REFUSED_SYMBOLS.items():
         if text in symbols:
-            return span.refusal(what.format(text))
+            return span.refusal(what)
     return span.error("SYNTAX", f"{text!r} (U+{ord(text):04X}) is not an APL symbol")

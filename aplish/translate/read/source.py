@@ -9,11 +9,15 @@ class DyalogOnly(APLError):
     """Raised where text that is being read as APL2 needs Dyalog."""
 
     span: "Span"
-    what: str
+    what: str  # such as "a train"
 
 
 class Line:
-    """One line of APL, without its `[3]`. `function` is empty outside a definition."""
+    """One line of APL, without the `[3]` that a listing prints before it.
+
+    `row` counts the lines of the whole text. In a ∇ definition, `function` is its name and
+    `number` is APL's line number. Lines are told apart by identity.
+    """
 
     def __init__(self, text: str, row: int, function: str = "", number: float = 0) -> None:
         self.text, self.row, self.function, self.number = text, row, function, number
@@ -35,7 +39,8 @@ class Line:
         """The line, with a caret under one column. A very long line is cut around it."""
         start = column - 60 if column > 120 else 0
         text = "".join(c if c.isprintable() else " " for c in self.text[start : column + 80])
-        return f"{self.place}  {text}\n{' ' * (len(self.place) + 2 + column - start)}^"
+        indent = " " * (len(self.place) + 2 + column - start)
+        return f"{self.place}  {text}\n{indent}^"
 
     def error(self, kind: str, reason: str, column: int = 0) -> APLError:
         error = APLError(f"{kind} ERROR", reason)
@@ -43,7 +48,7 @@ class Line:
         return error
 
     def refusal(self, what: str, column: int = 0) -> APLError:
-        """APL's name for what an implementation does not do is NONCE ERROR."""
+        """The error for valid APL that is not translated. APL's name for it is NONCE ERROR."""
         return self.error("NONCE", f"{what} cannot be translated", column)
 
 
@@ -68,6 +73,9 @@ class Span(NamedTuple):
 
     def refusal(self, what: str) -> APLError:
         return self.line.refusal(what, self.start)
+
+    def out_of_place(self) -> APLError:
+        return self.error("SYNTAX", f"{self.text} is out of place")
 
     def dyalog_only(self, what: str) -> APLError:
         error = DyalogOnly("SYNTAX ERROR", f"{what} is Dyalog's, and this is read as APL2")

@@ -15,6 +15,7 @@ LOOK_ALIKES = {
     "≤": "⩽≦", "≥": "⩾≧", "←": "⟵", "→": "⟶", "⎕": "□▯", "⊥": "⟂", "×": "✕⨯",
     " ": "\u200b\u2060\ufeff\u00ad",
 }  # fmt: skip
+# For `str.translate`. Each character becomes one character, so no column moves.
 PLAIN = str.maketrans({c: glyph for glyph, others in LOOK_ALIKES.items() for c in others})
 
 NAME = r"(?:[^\W\d]|[∆⍙])[\w∆⍙¯]*"
@@ -31,9 +32,10 @@ TOKEN = re.compile(
     | (?P<symbol>∘\s*\.(?![0-9])|⍺⍺|⍵⍵|∇∇|\S))""",
     re.VERBOSE | re.DOTALL,
 )
+# The symbols of the grammar itself, which no dialect looks up in its tables.
 MARKS = {*"()[]{};←→⋄:⍬⍺⍵∇", "⍺⍺", "⍵⍵", "∇∇"}
 ESCAPES = {**dict(zip("abtnvfr[", "\a\b\t\n\v\f\r\x1b", strict=True)), '"': '"', "\\": "\\"}
-DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 class Kind(Enum):
@@ -43,8 +45,11 @@ class Kind(Enum):
     NAME = auto()
     GLYPH = auto()  # any other symbol, or a system name: the dialect says what it means
     MARK = auto()  # one of MARKS
-    KEYWORD = auto()  # of a control structure, in lower case and without its colon
-    FAULT = auto()  # text that cannot be read
+    KEYWORD = auto()  # "if" or "endif", made by `execute`; a written :If is a colon and a name
+    FAULT = auto()  # text that cannot be read; the token's `fault` says why
+
+
+STRINGS = (Kind.STRING, Kind.GNU_STRING)
 
 
 class Token(NamedTuple):
@@ -74,27 +79,32 @@ def tokens(line: Line) -> list[Token]:
     return found
 
 
-def split(found: list[Token], mark: str = "⋄") -> Iterator[list[Token]]:
-    """The runs of tokens between the marks that are outside all brackets: each statement."""
+def split(row: list[Token], mark: str = "⋄") -> Iterator[list[Token]]:
+    """The runs of tokens between marks, empty ones too. A mark inside brackets does not count."""
     start = depth = 0
-    for i, token in enumerate(found):
-        depth += DEPTH.get(token.symbol, 0)
+    for i, token in enumerate(row):
+        depth += DEPTH_CHANGE.get(token.symbol, 0)
         if token.symbol == mark and not depth:
-            yield found[start:i]
+            yield row[start:i]
             start = i + 1
-    yield found[start:]
+    yield row[start:]
 
 
-def statements(found: list[Token]) -> list[list[Token]]:
-    return [statement for statement in split(found) if statement]
+def statements(row: list[Token]) -> list[list[Token]]:
+    return [statement for statement in split(row) if statement]
 
 
-def spelled(text: str, span: Span) -> list[Token]:
-    """The tokens of APL that stands for what is written at `span`."""
+def tokens_at(text: str, span: Span) -> list[Token]:
+    """The tokens of APL that the translator writes itself. An error in them points at `span`."""
     return [token._replace(span=span) for token in tokens(Line(text, 0))]
 
 
+def brace_depth_change(token: Token) -> int:
+    return (token.symbol == "{") - (token.symbol == "}")
+
+
 def _read(group: str, text: str, span: Span) -> tuple[Kind, str]:
+    """The kind and text of a token. A string comes from `span`, so its look-alikes are kept."""
     if group == "complex":
         raise span.refusal("a complex number")
     if group == "string":
@@ -119,5 +129,5 @@ def _number(text: str, span: Span) -> str:
         raise span.error("DOMAIN", "the number is too large")
     if re.match(r"\.[0-9]", span.line.text[span.end : span.end + 2]):
         raise span.error("SYNTAX", "a number has two points")
-    whole = re.fullmatch(r"-?[0-9]{1,19}", text) and abs(int(text)) < 2**63
-    return str(int(text)) if whole else repr(value)
+    fits_int64 = re.fullmatch(r"-?[0-9]{1,19}", text) and abs(int(text)) < 2**63
+    return str(int(text)) if fits_int64 else repr(value)
