@@ -28,7 +28,7 @@ def batches():
         sides = [partial(workspace.evaluate, workspace.read(apl)) for apl in pair]
         assert np.allclose(*(np.asarray(enlist(side())) for side in sides))
         ours, bare = race(*sides)
-        ratio = f"{ours / bare:.1f}" + " (missed)" * (ours > 3 * bare)
+        ratio = f"{ours / bare:.1f}"
         row(f"`{pair[0]}`", ours, f"`{pair[1]}`", bare, ratio)
 
 

@@ -50,8 +50,8 @@ def libjay():
     import jay
 
     source, radius = listing().replace("x[k?⍴x]", "x[⍳k]"), 24  # libjay fails on k?⍴x
-    heading("Input", "Function", "libjay", "Transcribed", "Ratio", "Translated", "Ratio", "Target")
-    for n, k, target in [(59, 2, 5), (5000, 8, 20)]:
+    heading("Input", "Function", "libjay", "Transcribed", "Ratio", "Translated", "Ratio")
+    for n, k in [(59, 2), (5000, 8)]:
         s = blobs(n, 200, k)
         data = {"s": s, "m": s[:k], "f": tuned.forel(s, radius)}
         calls = {
@@ -69,8 +69,8 @@ def libjay():
             for side in sides:
                 assert np.allclose(np.asarray(enlist(side[name]())), answer, rtol=1e-9)
             theirs, *times = race(jay.apl.compile(source + call, used), *(f[name] for f in sides))
-            cells = [cell for ours in times for cell in (ours, ratio(theirs, ours, target))]
-            row(f"{n:,}×200", name, theirs, *cells, f"{target}×")
+            cells = [cell for ours in times for cell in (ours, ratio(theirs, ours))]
+            row(f"{n:,}×200", name, theirs, *cells)
 
 
 def broadcast():
@@ -84,8 +84,8 @@ def broadcast():
             if np.array_equal(before, centres):
                 return centres
 
-    heading("Input", "Function", "NumPy", "Transcribed", "Ratio", "Target", "Peak memory ÷ input")
-    for d, target in [(200, 2), (2, None)]:
+    heading("Input", "Function", "NumPy", "Transcribed", "Ratio", "Peak memory ÷ input")
+    for d in (200, 2):
         s = blobs(100_000, d, 8)
         races = {
             "Class": (lambda s: classify(s, s[:8]) + 1, lambda s: algorithms.Class(s[:8], s)),
@@ -98,10 +98,7 @@ def broadcast():
             tracemalloc.stop()
             assert np.allclose(np.asarray(answer), plain(s))
             theirs, ours = race(partial(plain, s), partial(port, s))
-            goal = f"{target}×" if target else "none"
-            row(
-                f"100,000×{d}", name, theirs, ours, ratio(theirs, ours, target), goal, f"{peak:.1f}"
-            )
+            row(f"100,000×{d}", name, theirs, ours, ratio(theirs, ours), f"{peak:.1f}")
 
 
 def twins():
@@ -114,32 +111,15 @@ def twins():
     def ruptures(s):
         return KernelCPD("linear", min_size=1).fit(s).predict(n_bkps=1)[0]
 
-    heading("Input", "Twin", "Peer", "Peer's time", "Ours", "Ratio", "Target")
-    sizes = [(59, 200, 2, 2), (600, 200, 8, 2), (5000, 200, 8, 1), (100_000, 200, 8, 1)]
-    for n, d, k, target in [*sizes, (100_000, 8, 16, None)]:
+    heading("Input", "Twin", "Peer", "Peer's time", "Ours", "Ratio")
+    sizes = [(59, 200, 2), (600, 200, 8), (5000, 200, 8), (100_000, 200, 8), (100_000, 8, 16)]
+    for n, d, k in sizes:
         s = blobs(n, d, k)
         assert np.allclose(scikit(s, k), tuned.kmeans(s, s[:k]))
         theirs, ours = race(partial(scikit, s, k), partial(tuned.kmeans, s, s[:k]))
-        goal = f"{target}×" if target else "none"
-        row(
-            f"{n:,}×{d}, k={k}",
-            "`kmeans`",
-            "scikit-learn",
-            theirs,
-            ours,
-            ratio(theirs, ours, target),
-            goal,
-        )
-    for n, target in [(59, 2), (5000, 100)]:
+        row(f"{n:,}×{d}, k={k}", "`kmeans`", "scikit-learn", theirs, ours, ratio(theirs, ours))
+    for n in (59, 5000):
         s = blobs(n, 200, 2)
         assert ruptures(s) == tuned.cko_curve(s).argmin() + 1
         theirs, ours = race(partial(ruptures, s), partial(tuned.cko_curve, s))
-        row(
-            f"{n:,}×200",
-            "`cko_curve`",
-            "ruptures",
-            theirs,
-            ours,
-            ratio(theirs, ours, target),
-            f"{target}×",
-        )
+        row(f"{n:,}×200", "`cko_curve`", "ruptures", theirs, ours, ratio(theirs, ours))

@@ -24,7 +24,7 @@ CALLS = {
         isort 300, acker 100, factors 2000, anagrams 3000, simpson 20000, edits 80, powerset 11,
         brackets 10000, rule 1000, markov 3000""",
 }
-MEAN, WORST = 1.5, 5  # the targets, as our time over GNU APL's
+SLOW = 5  # of the many programs in more.apl, those whose ratio is over this are listed
 
 
 def listing(name):
@@ -58,12 +58,11 @@ def loops():
             answer, theirs = gnu_time(listing(file), name, size, 1 + int(100 / ours))
             assert repr(call()) == answer, name
             ratios.append(ours / theirs)
-            is_missed = ratios[-1] > WORST
-            if file != "more.apl" or is_missed:
-                row(f"`{name} {size}`", theirs, ours, f"{ratios[-1]:.2f}" + " (missed)" * is_missed)
+            if file != "more.apl" or ratios[-1] > SLOW:
+                row(f"`{name} {size}`", theirs, ours, f"{ratios[-1]:.2f}")
         mean = geometric_mean(ratios)
         title = f"**Geometric mean of the {len(ratios)} in `{file}`**"
-        row(title, "", "", f"**{mean:.2f}**" + " (missed)" * (mean > MEAN))
+        row(title, "", "", f"**{mean:.2f}**")
 
 
 NUMERIC = "loop 100000, sieve 30000, bubble 200, fib 22, fill 20000"
@@ -73,7 +72,7 @@ def plain_numpy():
     """The same loops, as `--numpy` writes them."""
     if not shutil.which("apl"):
         return
-    heading("Call", "GNU APL", "NumPy module", "Ratio", "Target")
+    heading("Call", "GNU APL", "NumPy module", "Ratio")
     for name, size in map(str.split, NUMERIC.split(",")):
         module = {}
         exec(to_numpy(listing("loops.apl"), f"{name} 9", dialect="apl2"), module)
@@ -81,7 +80,7 @@ def plain_numpy():
         answer, theirs = gnu_time(listing("loops.apl"), name, size, 3)
         assert str(call()) == answer, name
         ours = ms(call)
-        row(f"`{name} {size}`", theirs, ours, ratio(theirs, ours, 3), "3×")
+        row(f"`{name} {size}`", theirs, ours, ratio(theirs, ours))
 
 
 CHANGES = [

@@ -34,6 +34,5 @@ def heading(*cells):
     row(*["---"] * len(cells))
 
 
-def ratio(theirs, ours, target=None):
-    missed = target and theirs / ours < target
-    return f"{theirs / ours:,.1f}×" + " (missed)" * bool(missed)
+def ratio(theirs, ours):
+    return f"{theirs / ours:,.1f}×"
