@@ -1,4 +1,8 @@
-"""What a rule may ask of the statement that it is written in: checks, names and lengths."""
+"""What a rule may ask of the statement that it is written in: checks, names and lengths.
+
+A rule gives one expression. It is also given a Context, `w`, through which it can put statements
+before that expression: an `assert`, or a temporary for a value that it uses twice.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +14,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.arrays import Array
-from ..emit.code import Code, Statement, quoted
+from ..emit.code import Code, Statement, code, quoted, simple
+from ..emit.spelling import first_free, numbered
 from .known.forms import LONGEST, Dim, Form, Length, least
 from .known.program_names import Directory
 from .known.state import Fact, State
-from .known.templates import atom
 from .known.values import (
     Fails,
     Refused,
@@ -35,7 +39,7 @@ from .known.values import (
 
 @dataclass
 class Check:
-    """An `assert` that is still being put together, so that one line can say all about a number."""
+    """An `assert` that can still take more claims, so that `n > 0` and `n <= m` share a line."""
 
     subject: Code
     claims: dict[str, Code | None] = field(default_factory=dict)  # with the bound of a `<=`
@@ -44,8 +48,12 @@ class Check:
     @property
     def condition(self) -> Code:
         claims = set(self.claims)
-        positive = "> 0" in claims or {">= 0", "!= 0"} <= claims
-        sign = ">" if positive else ">=" if ">= 0" in claims else "!=" if "!= 0" in claims else ""
+        if "> 0" in claims or {">= 0", "!= 0"} <= claims:
+            sign = ">"
+        elif ">= 0" in claims:
+            sign = ">="
+        else:
+            sign = "!=" if "!= 0" in claims else ""
         for most in filter(None, self.claims.values()):
             start = f"0 {sign.replace('>', '<')} " if sign else ""
             return py(start + "{} <= {}", self.subject, most)
@@ -53,21 +61,21 @@ class Check:
 
     @property
     def statement(self) -> Statement:
-        return Statement(atom("assert ", self.condition), comment="; ".join(self.reasons))
+        return simple("assert ", self.condition, comment="; ".join(self.reasons))
 
 
 class Context:
-    folds_constants = True
+    folds_constants = True  # whether `2+3` is written as 5
     compares_letters = False  # whether a lone character has been matched against a word
 
-    def __init__(self, state: State, directory: Directory, taken: set[str]) -> None:
-        self.state, self.names, self.taken = state, directory.names, taken
-        self.is_dyalog = directory.is_dyalog
+    def __init__(self, state: State, symbols: Directory, taken: set[str]) -> None:
+        self.state, self.names, self.taken = state, symbols.names, taken
+        self.is_dyalog = symbols.is_dyalog
         self.before: list[Statement | Check] = []  # to run before the statement itself
-        self.open_checks: dict[str, Check] = {}
+        self.open_checks: dict[str, Check] = {}  # those that can take more claims, by subject
         self.recipes: dict[Dim, Value] = {}  # how to work out lengths that no variable has
         self.temporaries: set[str] = set()
-        self.inline = False  # inside a comprehension, where there is no room for statements
+        self.inline = False  # whether this is in a comprehension, where no statement can go
         self.expected: Array | None = None  # the present step's result in the example
 
     def setting(self, name: str) -> float:
@@ -91,20 +99,20 @@ class Context:
     # Names
 
     def fresh(self, *wishes: str) -> str:
-        numbered = (f"{wishes[-1]}{i}" for i in itertools.count(2))
-        names = itertools.chain(wishes, numbered)
-        name = next(n for n in names if n not in self.taken and n not in self.temporaries)
+        """A name for a temporary: the first of the `wishes` that is free, or the last numbered."""
+        candidates = itertools.chain(wishes, numbered(wishes[-1], 2))
+        name = first_free(candidates, self.taken, self.temporaries)
         self.temporaries.add(name)
         return name
 
     def kept(self, value: Value, wish: str = "t") -> Value:
         """`value`, computed now and given a name."""
-        name = atom(self.fresh(wish))
-        self.before.append(Statement(atom(name, " = ", value.core)))
+        name = code(self.fresh(wish))
+        self.before.append(simple(name, " = ", value.core))
         return replace(value.as_form(value.form), core=name, arange_size=None, seen=value.seen)
 
     def shared(self, value: Value, wish: str = "t") -> Value:
-        """`value`, ready to be used more than once."""
+        """`value`, given a name if it is too costly or too long to write more than once."""
         if value.cheap or self.inline or value.known is not None:
             return value
         if value.items and (value.form.size == 1 or value.form.parts):
@@ -117,6 +125,7 @@ class Context:
     # Checks
 
     def check(self, condition: Code, reason: str) -> None:
+        """Assert a condition, unless it is known to hold."""
         self.insist(Value(Form(), condition), "", reason)
 
     def insist(self, number: Value, claim: str, reason: str, most: Value | None = None) -> None:
@@ -132,9 +141,11 @@ class Context:
             check = self.open_checks[number.text] = Check(number.code)
         self.before = [*(other for other in self.before if other is not check), check]
         check.claims[claim] = most.code if most else None
-        check.reasons += [] if reason in check.reasons else [reason]
+        if reason not in check.reasons:
+            check.reasons.append(reason)
 
     def knows(self, number: Value, claim: str) -> bool:
+        """Whether `number` is sure to be `> 0`, `>= 0` or `!= 0`, by its range or by a check."""
         claims = {fact.claim for fact in self.state.facts if fact.subject == number.text}
         natural = number.low >= 0 or bool(claims & {">= 0", "> 0"})
         nonzero = number.low > 0 or number.high < 0 or bool(claims & {"!= 0", "> 0"})
@@ -155,14 +166,14 @@ class Context:
         return [each.statement if isinstance(each, Check) else each for each in self.before]
 
     def inside(self, write: Callable[[], Value]) -> Value:
-        """What `write` gives as a single expression, with its checks as conditions in it."""
+        """What `write` gives, as one expression. A check becomes `x if test else fail(…)`."""
         outer = self.before, self.open_checks, self.inline, self.state.facts, dict(self.recipes)
         self.before, self.open_checks, self.inline = [], {}, True
         try:
             result = write()
             for check in reversed(self.before):
                 assert isinstance(check, Check)
-                reason = atom(quoted("; ".join(check.reasons)))
+                reason = code(quoted("; ".join(check.reasons)))
                 template = "{} if {} else fail({})"
                 guarded = view(result.form, template, result, check.condition, reason)
                 result = replace(guarded, python=result.python)
@@ -195,10 +206,11 @@ class Context:
                 return new(form, "{}", self.names[name], python=True)
         for name, held in forms.items():
             if n in held.axes:
-                return _measured(form, atom(self.names[name]), held.axes.index(n))
+                return _measured(form, code(self.names[name]), held.axes.index(n))
         return self.recipes.get(n)
 
     def length(self, x: Value, axis: int = 0) -> Value:
+        """The length of `x` along an axis, as the plainest Python that gives it."""
         n = x.form.axes[axis]
         form = Form((), int, least(n), LONGEST, equals=n if isinstance(n, Length) else None)
         return self.known_length(n) or _measured(form, x.core, len(x.each_axes) + axis)
@@ -207,17 +219,18 @@ class Context:
         return [self.length(x, axis) for axis in range(x.rank)]
 
     def shape_of(self, lengths: Sequence[Value]) -> Code:
-        """Lengths as NumPy takes them, with `m.shape` for all of a variable's."""
+        """Lengths as a shape for NumPy. `(v[0], v[1])` is `v`, and all those of `m` `m.shape`."""
         texts = [n.text for n in lengths]
         for name, variable in self.state.variables.items():
+            spelled = self.names.get(name, "")
             ndim = len(variable.form.axes) if variable.form.regular else 0
-            own = [_measured(Form(), atom(self.names.get(name, "")), i).text for i in range(ndim)]
-            items = [f"{self.names.get(name)}[{i}]" for i in range(len(texts))]
+            own = [_measured(Form(), code(spelled), i).text for i in range(ndim)]
+            items = [f"{spelled}[{i}]" for i in range(len(texts))]
             if texts[1:] and texts == items and self._has_items(name, len(texts)):
-                return atom(self.names[name])
+                return code(spelled)
             if ndim > 1 and texts[-ndim:] == own:
-                whole, others = py("{}.shape", self.names[name]), lengths[:-ndim]
-                return atom("(", comma_list(others), ", *", whole, ")") if others else whole
+                whole, others = py("{}.shape", spelled), lengths[:-ndim]
+                return code("(", comma_list(others), ", *", whole, ")") if others else whole
         return shape_code(lengths)
 
     def _has_items(self, name: str, count: int) -> bool:
@@ -225,7 +238,7 @@ class Context:
         return is_checked or self.state.variables[name].form.shape == (count,)
 
     def measurable(self, x: Value) -> Value:
-        """`x`, ready to be both used and measured."""
+        """`x`, given a name if its lengths can only be had by measuring it."""
         return x if all(map(self.known_length, x.form.axes)) else self.shared(x)
 
     def dim(self, count: Value) -> Dim:

@@ -18,18 +18,19 @@ EVERYDAY = {  # a variable of such a name is respelled, so that the Python can b
     *("bool", "float", "int", "list", "str"),
 }
 
+# For each function operand of a defined operator, its name and what it has been given.
 Bindings: TypeAlias = tuple[tuple[str, "Operand"], ...]
 
 
 class Operand(NamedTuple):
-    """A function that a defined operator is given, and the operands that it can itself see."""
+    """A function that a defined operator is given, with the operands that the function can see."""
 
     function: Function
     bindings: Bindings
 
 
 class Tacit(Routine):
-    """`sum←+/`, as the function that it names."""
+    """The function that `sum←+/` names, written out as a dfn that applies `+/` to ⍵, or ⍺ and ⍵."""
 
     is_braces = True
 
@@ -49,6 +50,8 @@ class Tacit(Routine):
 
 
 class Directory:
+    """The program's symbol table: `names` in Python, `routines` by name, and their `scopes`."""
+
     def __init__(self, program: Program) -> None:
         self.is_dyalog = program.dialect.is_dyalog
         parts = [part for f in (program.main, *program.functions) for part in f.contents]
@@ -57,20 +60,23 @@ class Directory:
             for part in parts
             if isinstance(part, steps.Define | steps.NameFunction)
         }
-        functions = [
-            *program.functions,
-            *(f for f in self.defined.values() if isinstance(f, Tacit)),
-        ]
+        functions = program.functions + [f for f in self.defined.values() if isinstance(f, Tacit)]
         self.scopes = Scopes([program.main, *functions], {})
         self.routines = {name: f for f in functions for name in (f.name, f.derived)}
         self.routines |= {step.assigned[0]: f for step, f in self.defined.items()}
+        # The names that any function assigns, and how often each name is assigned in all.
         self.changing = {name for f in functions for name in self.scopes.own[f].writes}
         self.assignments = Counter(n for p in parts if isinstance(p, Step) for n in p.assigned)
         self.names = Spelling(program)
         self.names.setdefault("⍺", self.names.fresh("alpha"))
         self.names.setdefault("⍵", self.names.fresh("omega"))
+        self._respell(functions)
+
+    def _respell(self, functions: list[Routine]) -> None:
+        """Change the spellings that the port can use, but a NumPy module cannot."""
+        # A dfn's local becomes a global if a callee changes it. It must then clash with no other.
         shared = {name for f in functions for name in self.shadowed(f) if is_lexical(name)}
-        shared |= {name for f in functions for name in f.operands}  # lest one hide its operator
+        shared |= {name for f in functions for name in f.operands}  # or it may hide its operator
         for name, spelled in self.names.items():
             is_taken = name in shared and (spelled in self.outermost or hasattr(builtins, spelled))
             if is_taken or (spelled in EVERYDAY and name not in self.routines):
@@ -84,6 +90,7 @@ class Directory:
         return {s for name, s in self.names.items() if not is_lexical(name) and name[0] != "{"}
 
     def routine(self, name: str) -> Routine:
+        """The function to write for a call of `name`, if it can be written."""
         if name not in self.routines:
             raise Refused(f"a call of {name}, which the listing does not define,")
         f = self.routines[name]
@@ -94,7 +101,10 @@ class Directory:
         return f
 
     def shadowed(self, f: Routine) -> set[str]:
-        """The locals that callees change. Those that they only read are passed to them."""
+        """The locals that must be Python globals, because callees change them.
+
+        A local that callees only read is passed to them as a further argument.
+        """
         changed = set().union(*(self.scopes.outside[n].writes for n in self.scopes.own[f].calls))
         return {name for name in changed & f.locals if name[0] != "⎕" and name not in self.routines}
 
@@ -104,7 +114,7 @@ class Directory:
         return {self.names[name] for name in names if name in self.names}
 
     def effects(self, f: Routine, bindings: Bindings) -> Effects:
-        """What a call can do, through its operands too."""
+        """What a call of `f` can do to names that are not its own, through its operands too."""
         found = Effects.none()
         found.add(self.scopes.outside[f.name])
         for _, operand in bindings:
@@ -116,6 +126,7 @@ class Directory:
         return any(self.routines.get(name) is f for effects in reached for name in effects.calls)
 
     def of_function(self, f: Function, bindings: Bindings = ()) -> Effects:
+        """What applying `f` can do, where `bindings` are the operands that it can see."""
         found = self.scopes.effects(steps.within([steps.Apply(f.span, f, [])]))
         for name, operand in bindings:
             if name in found.calls:

@@ -9,24 +9,29 @@ from typing import NamedTuple
 
 import aplish as ap
 
-from .forms import Form, join, unmeasured
+from .forms import Form, general, join, unmeasured
 from .templates import mentions
 
-COUNTED = 2**42  # no run lasts long enough for small steps to go far past this
+# A number that grows by at most SMALL_STEP on each pass of a loop is taken to stay within COUNTED,
+# since no run lasts long enough for it to go far past that.
+COUNTED = 2**42
 SMALL_STEP = 16
-MOST_PASSES = 12  # over the same code, before what is known of it is taken never to settle
+MOST_PASSES = 12  # attempts to write the same code, after which it is refused
 SETTINGS = ("⎕IO", "⎕CT", "⎕PP", "⎕DIV")  # known like variables, but folded into the code
-AFTER_THE_LOOP = "where `for` leaves a counter one short of APL's"  # stands for a layout
+# The layout of a counter after its `for`. APL's has gone one past the limit, and Python's has not.
+AFTER_THE_LOOP = "after the loop"
 
 
 class Variable(NamedTuple):
     form: Form
-    sources: frozenset[tuple[Hashable, Hashable]]  # what may have set it, and in which layout
+    sources: frozenset[tuple[Hashable, Hashable]]  # each assignment that may have set it, and how
     owned: bool = False  # no other name shares its array, so that it may be changed in place
     may_be_unset: bool = False
 
 
 class Fact(NamedTuple):
+    """What an `assert` or an `if` has shown, so that it need not be checked again."""
+
     subject: str  # as Python
     claim: str  # such as "> 0"
 
@@ -51,11 +56,15 @@ class State:
         self.facts = frozenset(fact for fact in self.facts if not mentions(" ".join(fact), spelled))
 
     def disown(self, names: Iterable[str]) -> None:
+        """Note that these variables may share their arrays, which must not change in place."""
         for name in self.variables.keys() & names:
             self.variables[name] = self.variables[name]._replace(owned=False)
 
     def widened(self, before: State) -> State:
-        """This state with each range that has grown since `before` opened up, so loops settle."""
+        """This state, with each range that has grown since `before` made much wider.
+
+        Otherwise a counter would go from 0…1 to 0…2 and so on, and its loop never be finished.
+        """
         variables = dict(self.variables)
         for name in variables.keys() & before.variables.keys():
             form = widened(variables[name].form, before.variables[name].form)
@@ -82,7 +91,13 @@ def joined(paths: Iterable[State | None]) -> State | None:
     return State(variables, frozenset.intersection(*(state.facts for state in states)))
 
 
+def at_any_time(form: Form) -> Form:
+    """The form of a global that functions change. It may have grown without limit since."""
+    return general(form, math.inf)
+
+
 def widened(form: Form, before: Form) -> Form:
+    """`form`, with each bound that has moved since `before` moved much further."""
     if form.layout != before.layout:
         return form
     return replace(
@@ -102,24 +117,25 @@ def _opened(bound: float, before: float) -> float:
 
 
 class Conversions:
-    """How assignments must hold their values, so that all paths to a variable's use agree.
+    """How assignments must convert their values, so that all paths to a variable's use agree.
 
-    `z←⍳0` cannot know that a loop will make `z` a list. A function is written again and again
-    until no more is learnt.
+    When `z←⍳0` is written, it is not yet known that a loop will make `z` a list. That is learnt
+    where `z` is read. So a function is written again and again, until no more is learnt.
     """
 
     def __init__(self) -> None:
-        self.wanted: dict[Hashable, Form] = {}
-        self.unbounded: set[Hashable] = set()  # loops whose counters are read after they end
+        self.wanted: dict[Hashable, Form] = {}  # the form that each assignment must give
+        self.read_after_loop: set[Hashable] = set()  # loops whose counters are read later
         self.may_blur = True  # until a blurred number has been used where its rank matters
-        self.settled = True
+        self.has_learnt = False
 
     def learn(self, variable: Variable) -> None:
+        """The variable is being read. Note each assignment to it that holds it in another way."""
         layouts = {choice.layout for choice in variable.form.choices}
         for source, layout in variable.sources:
             if layout == AFTER_THE_LOOP:
-                self.unbounded.add(source)
-                self.settled = False
+                self.read_after_loop.add(source)
+                self.has_learnt = True
             elif layout not in layouts:
                 self.wanted[source] = join([self.wanted.get(source, variable.form), variable.form])
-                self.settled = False
+                self.has_learnt = True

@@ -1,11 +1,15 @@
-"""Python expressions from templates, with just the parentheses that they need."""
+"""Python expressions from templates, with just the parentheses that they need.
+
+Filled with `a + b` and `c`, the template "{} * {}" gives `(a + b) * c`, and "np.dot({}, {})" gives
+`np.dot(a + b, c)`. Python's own parser finds what each `{}` stands beside.
+"""
 
 import ast
 import functools
 import itertools
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...emit.code import (
     AND,
@@ -23,9 +27,6 @@ from ...emit.code import (
     UNARY,
     Code,
 )
-
-if TYPE_CHECKING:
-    from ..write.versions import Version
 
 PRECEDENCE: dict[type, int] = {
     **dict.fromkeys([ast.Add, ast.Sub], SUM),
@@ -48,9 +49,7 @@ class Free(str):
 
 
 class Callee(str):
-    """The name in a call. It is respelled once it is known how many versions there are."""
-
-    version: "Version"
+    """The name in a call of one of the listing's functions."""
 
 
 class Added(str):
@@ -58,7 +57,9 @@ class Added(str):
 
 
 class Slot(NamedTuple):
-    index_: int
+    """A `{}` in a template."""
+
+    argument: int
     precedence: int  # the least that needs no parentheses here
 
 
@@ -69,7 +70,7 @@ def atom(*parts: str | Code) -> Code:
 def fill(template: str, *arguments: Code) -> Code:
     """`template`, with an argument for each `{}` or `{0}`."""
     precedence, parts = _parsed(template)
-    filled = [_fitted(arguments[p.index_], p) if isinstance(p, Slot) else p for p in parts]
+    filled = [_fitted(arguments[p.argument], p) if isinstance(p, Slot) else p for p in parts]
     return arguments[0] if template == "{}" else Code(tuple(filled), precedence)
 
 
@@ -101,12 +102,13 @@ def text_of(written: Code) -> str:
 
 
 def words(written: Code) -> Iterator[str]:
+    """The pieces of text in order. Each keeps its class, such as Free or Callee."""
     for part in written.parts:
         yield from [part] if isinstance(part, str) else words(part)
 
 
-def callees(written: Code) -> list["Version"]:
-    return [word.version for word in words(written) if isinstance(word, Callee)]
+def callees(written: Code) -> list[Callee]:
+    return [word for word in words(written) if isinstance(word, Callee)]
 
 
 def respelled(written: Code, spell: Callable[[str], str]) -> Code:
@@ -126,6 +128,7 @@ def _fitted(argument: Code, slot: Slot) -> Code:
 
 @functools.cache
 def _parsed(template: str) -> tuple[int, list[str | Slot]]:
+    """A template's precedence and parts. Each `{}` is made a name, such as `_0`, to be parsed."""
     numbers = itertools.count()
     source = re.sub(r"\{(\d*)\}", lambda m: f"_{m[1] or next(numbers)}", template)
     tree = ast.parse(source, mode="eval")
@@ -150,6 +153,7 @@ def _precedence(node: ast.AST) -> int:
 
 
 def _needed(name: ast.Name, parent: ast.AST) -> int:
+    """The least precedence that can stand in the place of `name` without parentheses."""
     match parent:
         case ast.BinOp(op=ast.Pow()):
             return ATOM if name is parent.left else UNARY

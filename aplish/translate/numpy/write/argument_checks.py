@@ -1,12 +1,14 @@
-"""A function's first line, which holds its arguments to the ranks and kinds it was written for."""
+"""A function's first line, which checks for the ranks and kinds that it was written for.
+
+x, k = floats(x, ndim=2), whole(k, below=10**12)
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ....core.arrays import Array
-from ...emit.code import Code, Statement
+from ...emit.code import Code, Statement, code, simple
 from ..known.forms import Form, form_of, general, join
-from ..known.templates import atom
 from ..known.values import comma_list, py
 
 ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most sums and products fit 64 bits
@@ -18,6 +20,7 @@ def _limit(form: Form) -> int:
 
 
 def limited(form: Form) -> Form:
+    """The form of all such values whose integers are of moderate size."""
     return general(form, _limit(form))
 
 
@@ -51,20 +54,23 @@ def _is_large(a: Array) -> bool:
     return a.data.dtype.kind == "i" and 10 * a.largest > _limit(form_of(a))
 
 
-def entry(names: Sequence[str], given: Sequence[str], forms: Sequence[Form]) -> list[Statement]:
-    """Give the `names` the values of the `given` parameters."""
+def checked_arguments(
+    names: Sequence[str], given: Sequence[str], forms: Sequence[Form]
+) -> list[Statement]:
+    """Check the `given` parameters against the `forms`, and assign them to the `names`."""
     if not names:
         return []
     pairs = list(zip(given, forms, strict=True))
     counts = [py("len({}) == {}", name, len(form.parts)) for name, form in pairs if form.parts]
-    checked = [_checked(atom(name), form, depth=0) for name, form in pairs]
-    assignment = atom(comma_list(names), " = ", comma_list(checked))
-    return [*(Statement(atom("assert ", count)) for count in counts), Statement(assignment)]
+    checked = [_checked(code(name), form, depth=0) for name, form in pairs]
+    assignment = simple(comma_list(names), " = ", comma_list(checked))
+    return [*(simple("assert ", count) for count in counts), assignment]
 
 
 def _checked(x: Code, form: Form, depth: int) -> Code:
+    """`x`, checked and converted to `form`. It stands inside `depth` comprehensions."""
     ranks = {len(choice.axes) for choice in form.either if choice.regular}
-    if form.kind is list or len(ranks) < len(form.either):  # it can only be passed on
+    if form.kind is list or len(ranks) < len(form.either):  # the function cannot look inside it
         return x
     if form.either:
         one, *others = form.either
@@ -75,11 +81,11 @@ def _checked(x: Code, form: Form, depth: int) -> Code:
         return py("{} if {} else {}", _checked(x, one, depth), py(test, x), rest)
     if form.parts:
         parts = [_checked(py("{}[{}]", x, i), part, depth) for i, part in enumerate(form.parts)]
-        return atom("(", comma_list(parts), ")")
+        return code("(", comma_list(parts), ")")
     if form.item and not form.regular:
         if not form.rank:
             return _checked(x, form.item, depth)
-        item = atom(f"item{depth or ''}")
+        item = code(f"item{depth or ''}")
         return py("[{} for {} in {}]", _checked(item, form.item, depth + 1), item, x)
     return _regular(x, form.leaf, len(form.axes))
 

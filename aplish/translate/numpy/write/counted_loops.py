@@ -1,8 +1,6 @@
 """Python's `for`: from `:For`, and from a loop that counts, such as `L:→(n<i←i+1)/0`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import aplish as ap
 
@@ -17,10 +15,8 @@ from ..known.values import Refused, comma_list, constant, new, py
 from ..rules.logic import MIRRORED, OPPOSITES
 from ..rules.operators import counting_through
 from .expressions import insist_on_ranks, located
+from .paths import PathWriter
 from .statements import Statements
-
-if TYPE_CHECKING:
-    from .bodies import Body
 
 STEPS = {ap.plus: 1, ap.minus: -1}
 GOES_ON = {  # for each comparison with the limit: the way to count, and where `range` stops
@@ -32,32 +28,30 @@ GOES_ON = {  # for each comparison with the limit: the way to count, and where `
 
 
 class Count(NamedTuple):
+    """The test of a loop that counts. In `n≥i←i+1`, it goes `by` 1 up to the `limit` n."""
+
     assignment: steps.Assign
     by: int
     limit: Step
-    past: int  # what `range` adds to the limit
+    past: int  # what to add to the limit, for the stop of `range`
 
 
-def counted_loop(body: Body, loop: flow.While, before: State | None) -> list[Statement] | None:
-    """The statements that end in the head of a `for`, if `loop` is one."""
+def counted_loop(
+    body: PathWriter, loop: flow.While, before: State | None
+) -> list[Statement] | None:
+    """If `loop` counts, the statements that end in the head of its `for`.
+
+    `before` is what is known before the first pass.
+    """
     count = _count_in(loop)
-    if not count or not before or loop in body.conversions.unbounded:
+    if not count or not before or loop in body.conversions.read_after_loop:
         return None
-    name, scopes = count.assignment.name, body.directory.scopes
-    inside = flow.contents_of(loop.body)
-    limit_effects = scopes.effects(steps.within(in_order(count.limit)))
-    changed = {name} | scopes.effects(inside).writes
-    changed -= _only_amended(inside, count.limit) & body.f.locals - set(
-        body.directory.shadowed(body.f)
-    )
-    if limit_effects.writes or limit_effects.calls or limit_effects.reads & changed:
-        return None
+    name = count.assignment.name
     counter = before.variables.get(name)
-    if not counter or name in scopes.effects(inside).writes or not body.is_private(name):
+    if not counter or not body.is_private(name) or _may_be_disturbed(body, loop, count):
         return None
-    assert body.state
     w = Statements(body)
-    w.state = body.state.copy()
+    w.state = w.state.copy()
     limit, first = w.value(count.limit), counter.form
     if not (first.kind is limit.kind is int and limit.form.simple and limit.form.size == 1):
         return None
@@ -71,11 +65,24 @@ def counted_loop(body: Body, loop: flow.While, before: State | None) -> list[Sta
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
     body.loops[-1].breaks.append(after)
-    low, high = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
-    w.state.set(name, Form(first.shape, int, min(low, high), max(low, high), bare=first.bare))
+    ends = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
+    w.state.set(name, Form(first.shape, int, min(ends), max(ends), bare=first.bare))
     w.forget([name])
     body.state = w.state
-    return w.statements()
+    written = w.statements()
+    body.note_tolerance(*(s.code for s in written if s.code))
+    return written
+
+
+def _may_be_disturbed(body: PathWriter, loop: flow.While, count: Count) -> bool:
+    """Whether the loop may change its counter or its limit. `range` would not notice."""
+    name, scopes = count.assignment.name, body.symbols.scopes
+    inside = flow.contents_of(loop.body)
+    writes = scopes.effects(inside).writes
+    same_length = set(filter(body.is_python_local, _only_amended(inside, count.limit)))
+    changed = {name, *writes} - same_length
+    limit = scopes.effects(steps.within(in_order(count.limit)))
+    return bool(name in writes or limit.writes or limit.calls or limit.reads & changed)
 
 
 def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Form, Code]:
@@ -86,18 +93,17 @@ def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Fo
         if x.form.either:
             raise Refused("a :For over a value whose rank depends on the path taken")
         x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
+    form = x.form.element
     if x.arange_size and x.form.simple:
-        return x.form.element, counting_through(x)
-    if x.items and all(
-        item.python and item.form.layout == x.form.element.layout for item in x.items
-    ):
-        return x.form.element, x.loose
+        return form, counting_through(x)
+    if x.items and all(item.python and item.form.layout == form.layout for item in x.items):
+        return form, x.loose
     if x.form.simple:
-        return x.form.element, py("{}.tolist()", x)
-    if x.shares & w.directory.scopes.effects(flow.contents_of(body)).writes:
+        return form, py("{}.tolist()", x)
+    if x.shares & w.symbols.scopes.effects(flow.contents_of(body)).writes:
         x = w.kept(new(x.form, "{}.copy()", x))
     w.state.disown(x.shares)
-    return x.form.element, x.code
+    return form, x.code
 
 
 def _only_amended(inside: list[Step | steps.Function], limit: Step) -> set[str]:
@@ -127,6 +133,7 @@ def _count_in(loop: flow.While) -> Count | None:
 
 
 def _step_of(assignment: steps.Assign) -> int | None:
+    """1 for `i←i+1` or `i←1+i`, and -1 for `i←i-1`."""
     match assignment.value:
         case steps.Apply(_, steps.Primitive(_, f), [steps.Read(_, name), steps.Constant(_, 1)]):
             return STEPS.get(f) if name == assignment.name else None

@@ -31,6 +31,7 @@ class Helper(NamedTuple):
 
 @functools.cache
 def catalogue() -> dict[str, Helper]:
+    """Each function and constant in `helpers`, by its name."""
     source = "\n".join(map(inspect.getsource, helpers.FILES))
     found = {}
     for node in ast.parse(source).body:
@@ -53,7 +54,10 @@ def needed(names: Iterable[str]) -> set[str]:
 
 
 def preamble(names: set[str], spell: Callable[[str], str], constants: dict[str, float]) -> str:
-    """What defines the `names`. They are respelled where the listing has a use for them."""
+    """The imports and helpers that define the `names`, with this module's `constants`.
+
+    `spell` gives each name's spelling, which differs if the listing has taken the name.
+    """
     groups = [
         [_import(name, spell) for name in group if name in names] for group in (STANDARD, NUMPY)
     ]
@@ -78,7 +82,7 @@ def _respelled(text: str, names: set[str], spell: Callable[[str], str]) -> str:
     lines, before = text.splitlines(), ""
     found = []
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
-        if token.string in names and before != ".":
+        if token.string in names and before != ".":  # an attribute is never respelled
             found.append(token)
         before = token.string
     for token in reversed(found):

@@ -1,135 +1,117 @@
-"""Loops. Each is written again and again, until what is known at its top holds for every pass."""
+"""Loops. Each is written again and again, until what is known at its top holds for every pass.
 
-from __future__ import annotations
+Before `L:s←s+0.5`, `s` may be the integer 0. The first attempt shows that it comes round as a
+float, so the second starts from a number that may be either.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from ....core.errors import APLError
-from ...emit.code import Code, Statement
+from ...emit.code import Code, Statement, code, simple
 from ...ir import flow, steps
 from ...ir.flow import Flow
-from ..known.forms import Form
-from ..known.state import State, joined
-from ..known.templates import atom
-from ..known.values import constant
+from ..known.state import joined
 from .amending import SHARED
 from .counted_loops import counted_loop, items_of
-
-if TYPE_CHECKING:
-    from .bodies import Body
-
-
-@dataclass
-class Loop:
-    breaks: list[State | None] = field(default_factory=list)
-    continues: list[State | None] = field(default_factory=list)
-    refusals: list[APLError] = field(default_factory=list)  # a later pass may know better
+from .paths import PathWriter
+from .scope import Loop
+from .statements import Statements
 
 
-def written_loop(body: Body, piece: flow.While | flow.For | flow.Dispatch) -> list[Statement]:
-    copies = _own_arrays(body, piece)
-    if isinstance(piece, flow.For):
-        return copies + _for(body, piece)
-    if isinstance(piece, flow.While):
-        start = body.state
-        return copies + _settled(body, lambda: _while(body, piece, start))
-    first_line = Statement(atom(f"{body.line} = 1"))
-    return [*copies, first_line, *_settled(body, lambda: _dispatch(body, piece))]
+class LoopWriter(PathWriter):
+    def while_(self, piece: flow.While) -> list[Statement]:
+        copies = self._copy_shared_arrays(piece)
+        before_loop, plain_while = self.state, super().while_
 
+        def write() -> list[Statement]:
+            counted = counted_loop(self, piece, before_loop)
+            if not counted:
+                return plain_while(piece)
+            *before, head = counted
+            return self.beside(piece, [*before, head._replace(body=self.block(piece.body))])
 
-def _while(body: Body, piece: flow.While, first: State | None) -> list[Statement]:
-    """`first` is what is known before the first pass."""
-    truth = constant(True)
-    if counted := counted_loop(body, piece, first):
-        body.note_tolerance(*(statement.code for statement in counted if statement.code))
-        head = counted[-1]._replace(body=body.block(piece.body))
-        return beside(piece, [*counted[:-1], head])
-    if piece.steps:
-        start = body.state and body.state.copy()
-        before, truth = body.test(piece.steps[-1], piece.negated)
+        return copies + self._until_stable(write)
+
+    def while_condition(self, loop: flow.While) -> Code | None:
+        before, truth = self.condition(loop.steps[-1], loop.negated)
         if before or truth.literal is not None:
-            body.state, line, comment = start, piece.line, piece.comment
-            leave = flow.If(piece.steps, not piece.negated, [flow.Break()], line=line)
-            leave.comment = comment
-            return [Statement(atom("while True:"), line, "", body.block([leave, *piece.body]))]
-        body.loops[-1].breaks.append(body.parted(truth))
-    head = Statement(atom("while ", truth.code, ":"), body=body.block(piece.body))
-    return beside(piece, [head])
+            self.state = self.loops[-1].top.copy()  # the test will be written again, in the body
+            return None
+        self.loops[-1].breaks.append(self.assume(truth))
+        return truth.code
 
+    def for_(self, piece: flow.For) -> list[Statement]:
+        copies = self._copy_shared_arrays(piece)
+        head = piece.steps[-1]
+        assert isinstance(head, steps.Loop)
+        w, spelled = Statements(self), self.names[head.name]
+        item, source = items_of(w, head, piece.body)
+        before = self.finished(w)
+        line = code(f"for {spelled} in ", source, ":").of(head)
 
-def _for(body: Body, piece: flow.For) -> list[Statement]:
-    head = piece.steps[-1]
-    assert isinstance(head, steps.Loop)
-    found: list[tuple[Form, Code]] = []
-    before = body.writing(None, lambda w: found.append(items_of(w, head, piece.body)))
-    (item, source), name = found[0], head.name
+        def write() -> list[Statement]:
+            assert self.state
+            self.loops[-1].breaks.append(self.state.copy())  # there may be no more items
+            self.state.set(head.name, item)
+            self.state.forget_facts_about(spelled)
+            return self.beside(piece, [*before, Statement(line, body=self.block(piece.body))])
 
-    def write() -> list[Statement]:
-        assert body.state
-        body.loops[-1].breaks.append(body.state.copy())
-        body.state.set(name, item)
-        body.state.forget_facts_about(body.names[name])
-        line = atom(f"for {body.names[name]} in ", source, ":").of(head)
-        return beside(piece, [*before, Statement(line, body=body.block(piece.body))])
+        return copies + self._until_stable(write)
 
-    return _settled(body, write)
+    def dispatch(self, piece: flow.Dispatch, head: str) -> list[Statement]:
+        copies, write_cases = self._copy_shared_arrays(piece), super().dispatch
 
+        def write() -> list[Statement]:
+            self.loops[-1].breaks.append(self.state)  # the next line may be in no case
+            return write_cases(piece, head)
 
-def _dispatch(body: Body, piece: flow.Dispatch) -> list[Statement]:
-    """Any line may follow any other, so all start from what is known at the top."""
-    top, cases = body.state, []
-    body.loops[-1].breaks.append(top)
-    for case in piece.cases:
-        body.state = top and top.copy()
-        test = f"{body.line} == {case.number}"
-        if case.number > case.after + 1:
-            test = f"{case.after} < {body.line} <= {case.number}"
-        inner = body.block(case.body)
-        cases.append(Statement(atom(f"if {test}:"), case.line, case.comment, inner))
-        body.loops[-1].continues.append(body.state)
-    return [Statement(atom(f"while 1 <= {body.line} <= {piece.cases[-1].number}:"), body=cases)]
+        return copies + self._until_stable(write)
 
+    def case(self, case: flow.Case) -> Statement:
+        """Any line may follow any other, so each starts from what is known at the top."""
+        self.state = self.loops[-1].top.copy()
+        written = super().case(case)
+        self.loops[-1].continues.append(self.state)
+        return written
 
-def _settled(body: Body, write: Callable[[], list[Statement]]) -> list[Statement]:
-    top = body.state
-    while top:
-        body.state = top.copy()
-        body.loops.append(Loop())
-        try:
-            written = write()
-        finally:
-            loop = body.loops.pop()
-        later = joined([top, *loop.continues, body.state])
-        if not later or (later := later.widened(top)) == top:
-            break
-        top = later
-    if loop.refusals:
-        raise loop.refusals[0]
-    body.state = joined(loop.breaks)
-    return written
+    def is_one_line(self, case: flow.Case) -> bool:
+        return case.number <= case.after + 1
 
+    def jump(self, piece: Flow, keyword: str) -> list[Statement]:
+        loop = self.loops[-1]
+        ways_out = loop.breaks if keyword == "break" else loop.continues
+        ways_out.append(self.state)
+        self.state = None
+        return super().jump(piece, keyword)
 
-def _own_arrays(body: Body, loop: Flow) -> list[Statement]:
-    """Copy once, before the loop, each shared array that the loop changes in place."""
-    assert body.state
-    found = [step for statement in flow.statements_in([loop]) for step in statement]
-    in_part = (steps.AssignIndexed, steps.Amend)
-    written = []
-    for name in dict.fromkeys(step.name for step in found if isinstance(step, in_part)):
-        variable, spelled = body.state.variables.get(name), body.names[name]
-        if not variable or variable.owned or variable.may_be_unset or variable.form.bare:
-            continue
-        if variable.form.rank and not variable.form.parts:
-            written.append(Statement(atom(f"{spelled} = {spelled}.copy()"), comment=SHARED))
-            body.state.variables[name] = variable._replace(owned=True)
-    return written
+    def _until_stable(self, write: Callable[[], list[Statement]]) -> list[Statement]:
+        top = self.state
+        while top:
+            self.state, loop = top.copy(), Loop(top)
+            self.loops.append(loop)
+            try:
+                written = write()
+            finally:
+                self.loops.pop()
+            later = joined([top, *loop.continues, self.state])
+            if not later or (later := later.widened(top)) == top:
+                break
+            top = later
+        if loop.refusals:
+            raise loop.refusals[0]
+        self.state = joined(loop.breaks)
+        return written
 
-
-def beside(piece: Flow, written: list[Statement]) -> list[Statement]:
-    """The statements for `piece`, with its APL beside the last."""
-    *others, last = written or [Statement(None)]
-    if not (last.code or piece.comment):
-        return others
-    return [s._replace(line=piece.line) for s in (*others, last._replace(comment=piece.comment))]
+    def _copy_shared_arrays(self, loop: Flow) -> list[Statement]:
+        """Copy once, before the loop, each shared array that the loop changes in place."""
+        assert self.state
+        found = [step for statement in flow.statements_in([loop]) for step in statement]
+        amended = [s.name for s in found if isinstance(s, steps.AssignIndexed | steps.Amend)]
+        written = []
+        for name in amended:
+            variable, spelled = self.state.variables.get(name), self.names[name]
+            if not variable or variable.owned or variable.may_be_unset or variable.form.bare:
+                continue
+            if variable.form.rank and not variable.form.parts:
+                written.append(simple(f"{spelled} = {spelled}.copy()", comment=SHARED))
+                self.state.variables[name] = variable._replace(owned=True)
+        return written

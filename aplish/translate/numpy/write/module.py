@@ -11,25 +11,25 @@ from ....core.errors import APLError
 from ....core.settings import deeper
 from ...emit.code import Statement
 from ...emit.layout import Row, lay_out
+from ...emit.spelling import first_free
 from ...ir import flow, steps
 from ...ir.scopes import direct_effects
 from ...ir.steps import Step
 from ...program import Program
-from ...read.source import Line
 from ..example import Call, Example
 from ..known.forms import Form, form_of
 from ..known.state import MOST_PASSES, Conversions, State, current_settings, joined
-from ..known.templates import Callee, Free, respelled
+from ..known.templates import Free, respelled
 from ..known.values import Fails
 from . import library
-from .argument_checks import entry, form_for, with_letters
+from .argument_checks import checked_arguments, form_for, with_letters
 from .bodies import Body
 from .expressions import located
 from .functions import Functions
 from .statements import Statements
-from .versions import Version, callees_in, words_in
+from .versions import Version, VersionName, versions_called, words_in
 
-ROOM = 500  # for `deeper`: enough to write a chain of some 300 calls
+RECURSION_ROOM = 500  # for `deeper`: enough to write a chain of some 300 calls
 
 
 class Place(NamedTuple):
@@ -50,20 +50,20 @@ class NumPyModule:
     def __init__(self, program: Program, example: str, names: Mapping[str, Value]) -> None:
         self.program, self.example = program, Example(program, example, names)
         self.functions = Functions(program, self.example.seen)
-        self.directory = self.functions.directory
+        self.directory = self.functions.symbols
         self.pieces = [piece for piece in program.main.body if self._is_listed(piece)]
         self.entries: dict[Version, Call] = {}  # the versions that the example calls
         self.inputs: set[str] = set()  # the globals that the module's user is to supply
         self.names: dict[Version, str] = {}  # in Python
         self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
         try:
-            with deeper(ROOM):
+            with deeper(RECURSION_ROOM):
                 self._write()
         except RecursionError:
             raise APLError("LIMIT ERROR", "it is nested too deep to write in NumPy") from None
 
     def _write(self) -> None:
-        main = self._settled_main()
+        main = self._main()
         self.has_lines = any(statement.code for statement in main)
         if not self.entries and not self.has_lines:
             raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
@@ -86,29 +86,31 @@ class NumPyModule:
         is_definition = isinstance(piece, flow.Do) and piece.steps[-1] in self.directory.defined
         return is_definition or piece.line not in self.example.lines
 
-    def _settled_main(self) -> list[Statement]:
+    def _main(self) -> list[Statement]:
+        """Write the lines outside functions, and the functions that they and the example call."""
         conversions, scopes = Conversions(), self.directory.scopes
         reads = scopes.effects(flow.contents_of(self.pieces)).reads
         given = {n: form_of(a) for n, a in self.example.names.items() if n in reads}
         spelled = [self.directory.names[name] for name in given]
         for _ in range(MOST_PASSES):
-            conversions.settled, state = True, State()
+            conversions.has_learnt = False
+            state = State()
             for name, form in given.items():
                 state.set(name, form)
             state.set_settings(self.example.settings or current_settings())
             body = Body(self.functions, self.program.main, state, conversions)
-            main = entry(spelled, spelled, list(given.values())) + body.block(self.pieces)
-            self._enter(body)
-            if conversions.settled:
+            main = checked_arguments(spelled, spelled, list(given.values())) + body.block(
+                self.pieces
+            )
+            self._write_example_calls(body)
+            if not conversions.has_learnt:
                 self.inputs |= given.keys()
-                return [s for s in main if s.code or s.line not in self._headers()]
+                headers = {step.span.line for step in self.directory.defined}
+                return [s for s in main if s.code or s.line not in headers]
         raise APLError("NONCE ERROR", "a global whose kind keeps changing has no NumPy")
 
-    def _headers(self) -> set[Line]:
-        return {step.span.line for step in self.directory.defined}
-
-    def _enter(self, body: Body) -> None:
-        """Write the functions that the example calls, to be called again in any order."""
+    def _write_example_calls(self, body: Body) -> None:
+        """Write the functions that the example calls, so that a user can call them in any order."""
         start = body.state or State()
         example = [piece for piece in self.program.main.body if not self._is_listed(piece)]
         changed = direct_effects(flow.contents_of(example)).writes
@@ -120,22 +122,28 @@ class NumPyModule:
                     self.inputs.add(name)
         for _ in range(MOST_PASSES):
             self.entries = {}
-            later = joined([start, *(self._entered(body, start, c) for c in self.example.calls)])
+            later = joined([start, *(self._write_call(body, start, c) for c in self.example.calls)])
             if not later or _layouts(later) == _layouts(start):
                 return
             start = later
 
-    def _entered(self, body: Body, start: State, call: Call) -> State:
-        """If it matters that Python's "a" is a lone character, try to write for that too."""
+    def _write_call(self, body: Body, start: State, call: Call) -> State:
+        """Write the function for one of the example's calls, and give the state after it.
+
+        Python's "a" is a lone character, where "ab" is a vector. If the code would tell those
+        apart, try to write it for both.
+        """
         forms = list(map(form_for, call.arguments))
-        version, after = self._called(body, start, call, forms)
+        version, after = self._version_for(body, start, call, forms)
         if self.functions.compares_letters:
             with contextlib.suppress(APLError):
-                version, after = self._called(body, start, call, list(map(with_letters, forms)))
+                version, after = self._version_for(
+                    body, start, call, list(map(with_letters, forms))
+                )
         self.entries.setdefault(version, call)
         return after
 
-    def _called(
+    def _version_for(
         self, body: Body, start: State, call: Call, forms: list[Form]
     ) -> tuple[Version, State]:
         body.state = start.copy()
@@ -143,7 +151,7 @@ class NumPyModule:
         w, f = Statements(body), self.directory.routines[call.name]
         try:
             with located(f.header.whole):
-                version = self.functions.called(w, self.directory.routine(call.name), forms, (), {})
+                version = w.version_for(self.directory.routine(call.name), forms, (), {})
                 self.functions.insist_on_repeating(version)
         except Fails:
             raise f.header.error(
@@ -153,16 +161,16 @@ class NumPyModule:
 
     def _definitions(self, main: list[Statement]) -> list[list[Statement]]:
         """A `def` for each version that is used. A second one of a function gets a number."""
-        used = [*self.entries, *callees_in(main)]
-        for version in used:
-            used += [callee for callee in callees_in(version.body) if callee not in used]
+        used = [*self.entries, *versions_called(words_in(main))]
+        for version in used:  # the list grows as it is read
+            used += [callee for callee in versions_called(version.words) if callee not in used]
         written: dict[tuple[object, ...], tuple[Version, list[Statement]]] = {}
         for version in dict.fromkeys(used):
             name, accepted = self._name_for(version), self.functions.accepted(version)
             inputs = self.inputs if version in self.entries else set()
             words = words_in(version.definition(self.directory, "", accepted, inputs))
-            key = (version.routine, *words, *callees_in(version.body))
-            if key not in written:
+            key = (version.routine, *words, *versions_called(version.words))
+            if key not in written:  # versions whose text is the same share a `def`
                 written[key] = version, version.definition(self.directory, name, accepted, inputs)
             self.names[version] = self.names.get(written[key][0], name)
         ordered = sorted(written.values(), key=lambda pair: pair[0].routine.header.row)
@@ -172,10 +180,9 @@ class NumPyModule:
         f, names = version.routine, self.directory.names
         is_inner = f not in (self.directory.routines.get(name) for name in self.program.roles)
         taken = {*self.names.values(), *(self.directory.outermost if is_inner else ())}
-        numbered = (names.fresh(f"{names[f.name]}_{i}") for i in itertools.count(2))
-        return next(
-            name for name in itertools.chain([names[f.name]], numbered) if name not in taken
-        )
+        name = names[f.name]
+        numbered = (names.fresh(f"{name}_{i}") for i in itertools.count(2))
+        return first_free(itertools.chain([name], numbered), taken)
 
     def _rows(self, blocks: list[list[Statement]]) -> list[Row]:
         free = library.needed(w for block in blocks for w in words_in(block) if isinstance(w, Free))
@@ -184,14 +191,14 @@ class NumPyModule:
             spelling["builtins"] = "builtins"
 
         def spell(word: str) -> str:
-            if isinstance(word, Callee):
+            if isinstance(word, VersionName):
                 return self.names[word.version]
             return spelling[word] if isinstance(word, Free) else word
 
         self.link = spelling.get("RL")
         constants = {"CT": self._tolerance(), "RL": self.example.settings.get("⎕RL", 0)}
         constants["LONE"] = self.functions.compares_letters
-        if "CT" in free and constants["CT"] > 2**-53:
+        if "CT" in free and constants["CT"] > 2**-53:  # larger integers are tolerantly equal
             constants["EXACT"] = round(1 / constants["CT"])
         top = library.preamble(set(spelling), spelling.__getitem__, constants)
         rows = [Row(line) for line in f"{self._docstring()}\n\n{top}".strip().splitlines()]
@@ -200,7 +207,7 @@ class NumPyModule:
         return rows
 
     def _spelled(self, name: str) -> str:
-        """Our name for an import, a helper or a built-in, if the listing has taken its own."""
+        """The name for an import, a helper or a built-in. The listing may have taken its own."""
         ours = self.directory.names.fresh(name)
         return f"builtins.{name}" if ours != name and hasattr(builtins, name) else ours
 
@@ -232,7 +239,11 @@ def _respelled(statements: Sequence[Statement], spell: Callable[[str], str]) -> 
 
 
 def _places(rows: Sequence[Row], program: Program) -> dict[Step, Place]:
-    """A step that left no text of its own, being folded or part of an idiom, has its taker's."""
+    """Where each step is in the text.
+
+    A step may have no text of its own, being a folded constant or part of an idiom. It then has the
+    place of the step that takes its result.
+    """
     places: dict[Step, Place] = {}
     for number, row in enumerate(rows):
         for start, end, step in row.marks:

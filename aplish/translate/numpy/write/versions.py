@@ -1,17 +1,21 @@
-"""A function as it is written for arguments and globals of certain forms."""
+"""A function as it is written for arguments and globals of certain forms.
+
+NumPy for a vector is not NumPy for a matrix. So an APL function that is called with both has two
+versions, `f` and `f_2`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...emit.code import Statement, quoted
+from ...emit.code import Statement, code, quoted, simple
 from ...ir.flow import Routine
 from ..known.forms import Form
 from ..known.program_names import Bindings, Directory
-from ..known.templates import Callee, atom, words
+from ..known.templates import Callee, words
 from ..known.values import comma_list, py
-from .argument_checks import entry
+from .argument_checks import checked_arguments
 
 
 @dataclass(eq=False)
@@ -19,7 +23,7 @@ class Version:
     routine: Routine
     bindings: Bindings  # its operands, if it is an operator
     arguments: list[Form]
-    lent: dict[str, Form]  # the caller's locals that it reads, which are further arguments
+    callers_locals: dict[str, Form]  # those that it reads, which become further arguments
     outside: dict[str, Form]  # the globals and system variables that it uses
     result: Form | None = None  # None until a way out is found
     changes: dict[str, Form] = field(default_factory=dict)  # the globals that it sets
@@ -28,47 +32,50 @@ class Version:
     is_called: bool = False  # by the listing, and not just by the example
 
     @property
-    def parameters(self) -> list[str]:
-        return parameters(self.routine, len(self.arguments))
+    def given(self) -> dict[str, Form]:
+        """The form of each argument, by its APL name."""
+        names = parameters(self.routine, len(self.arguments))
+        return dict(zip(names, self.arguments, strict=True))
 
     @property
     def words(self) -> list[str]:
         return list(words_in(self.body))
 
     def for_arguments(self, arguments: list[Form]) -> Version:
-        return Version(self.routine, self.bindings, arguments, self.lent, self.outside)
+        return Version(self.routine, self.bindings, arguments, self.callers_locals, self.outside)
 
     def definition(
-        self, directory: Directory, name: str, accepted: list[Form], inputs: set[str]
+        self, symbols: Directory, name: str, accepted: list[Form], inputs: set[str]
     ) -> list[Statement]:
-        """The `def`, for arguments of the `accepted` forms. Its user supplies the `inputs`."""
-        f, names = self.routine, directory.names
-        shadowed = sorted(names[n] for n in directory.shadowed(f))
+        """The `def`, for arguments of the `accepted` forms. Its user sets the `inputs`."""
+        f, names = self.routine, symbols.names
+        shadowed = sorted(names[n] for n in symbols.shadowed(f))
         supplied = {names[n]: form for n, form in self.outside.items() if n in inputs}
-        changed = (directory.scopes.own[f].writes - f.locals) | (self.changes.keys() & self.outside)
-        outer = {
-            *shadowed,
-            *supplied,
-            *(names[n] for n in changed - directory.routines.keys() if n in names),
-        }
-        own = [names[n] for n in self.parameters]
-        given = [names.fresh(f"{n}_") if n in shadowed else n for n in own]
-        start = [Statement(atom("global ", comma_list(sorted(outer))))] if outer else []
-        start += entry([*own, *supplied], [*given, *supplied], [*accepted, *supplied.values()])
-        head = atom(
-            "def ", name, "(", comma_list([*given, *map(names.__getitem__, self.lent)]), "):"
-        )
+        changed = (symbols.scopes.own[f].writes - f.locals) | (self.changes.keys() & self.outside)
+        variables = (names[n] for n in changed - symbols.routines.keys() if n in names)
+        global_names = sorted({*shadowed, *supplied, *variables})
+        own = [names[n] for n in self.given]
+        given = [names.fresh(f"{n}_") if n in shadowed else n for n in own]  # none can be a global
+        start = [simple("global ", comma_list(global_names))] if global_names else []
+        forms = [*accepted, *supplied.values()]
+        start += checked_arguments([*own, *supplied], [*given, *supplied], forms)
+        further = [names[n] for n in self.callers_locals]
+        head = code("def ", name, "(", comma_list(given + further), "):")
         comment = f.header.text if f.is_braces else f.header.listed
-        written = [Statement(head, f.header, comment, start + self.body)]
+        written = Statement(head, f.header, comment, start + self.body)
         if shadowed:
-            written.insert(
-                0, Statement(atom("@", py("shadows({})", comma_list([*map(quoted, shadowed)]))))
-            )
-        return written
+            return [simple("@", py("shadows({})", comma_list([*map(quoted, shadowed)]))), written]
+        return [written]
+
+
+class VersionName(Callee):
+    """The name in a call. It is respelled once it is known how many versions there are."""
+
+    version: Version
 
 
 def parameters(f: Routine, count: int) -> list[str]:
-    """A dfn may be given a left argument that it has no use for."""
+    """The names of `count` arguments. A dfn may be given a left one that it has no use for."""
     return ["⍺", *f.arguments][-count:] if count else []
 
 
@@ -78,5 +85,5 @@ def words_in(statements: Sequence[Statement]) -> Iterator[str]:
         yield from words_in(statement.body or ())
 
 
-def callees_in(statements: Sequence[Statement]) -> list[Version]:
-    return [word.version for word in words_in(statements) if isinstance(word, Callee)]
+def versions_called(words: Iterable[str]) -> list[Version]:
+    return [word.version for word in words if isinstance(word, VersionName)]
