@@ -1,4 +1,7 @@
-"""Random APL functions that give a value, each with an example that calls it."""
+"""Random APL functions that give a value, each with an example that calls it.
+
+`chance` is a `random.Random`, so a seed decides the functions.
+"""
 
 import aplish as ap
 from aplish.translate import Workspace
@@ -17,14 +20,8 @@ DYALOG = {1: [*"↓⍸≠⊆"], 2: [*"⍸⊆⊃⌷"]}
 TESTS = ["i=2", "2|i", "i>⍴x", "0=⍴⍴a", "3<≢z", "a≡b", "1∊z"]
 CHANGES = [
     *["{0}←{1}", "{0}←{0}+{1}", "{0}←{0}×{1}", "{0}←{0},{1}", "{0}←{0},⊂{1}", "{0}←({1})⌈{0}"],
-    *[
-        "{0}[i]←{1}",
-        "{0}[1]←⊂{1}",
-        "{0}←1↓{0}",
-        "{0}←({1})-{0}÷2",
-        "{0}←{0}={1}",
-        "({0} a)←({1}) {0}",
-    ],
+    *["{0}[i]←{1}", "{0}[1]←⊂{1}", "{0}←1↓{0}", "{0}←({1})-{0}÷2", "{0}←{0}={1}"],
+    "({0} a)←({1}) {0}",
 ]
 
 
@@ -56,7 +53,7 @@ def function(chance, valence, dialect, depth=2):
 
 
 def statement(chance, names, dialect):
-    """One more step from the names that have values."""
+    """An expression of one function or index, on `names`. The latest name is the likeliest."""
     a, b = (chance.choice(names + names[-1:] * 2) for _ in "ab")
     a = chance.choice(CONSTANTS) if chance.random() < 0.35 else a
     luck = chance.random()
@@ -101,17 +98,15 @@ def generated_loop(chance, dialect="apl2"):
         starts = ["x", "y", "0", "⍳0", "⍴x", "1", "0.5", "⊂y", "4⍴0"]
         lines = [f"{name}←{chance.choice(starts)}" for name in "abz"] + ["i←0", "L:→(n<i←i+1)/E"]
         for _ in range(chance.randint(1, 3)):
-            lines += [f"→({chance.choice(TESTS)})/{chance.choice('LE')}"] * (chance.random() < 0.3)
-            target, other = (
-                chance.choice("abz"),
-                chance.choice([*"abzxyi", "1", "0.5", "x[i]", "⍴y"]),
-            )
+            skip = f"→({chance.choice(TESTS)})/{chance.choice('LE')}"
+            if chance.random() < 0.3:
+                lines.append(skip)
+            target = chance.choice("abz")
+            other = chance.choice([*"abzxyi", "1", "0.5", "x[i]", "⍴y"])
             line = chance.choice(CHANGES).format(target, other)
-            lines.append(
-                line
-                if chance.random() < 0.8
-                else f"{target}←{statement(chance, [*'xyiabz'], dialect)}"
-            )
+            if chance.random() >= 0.8:
+                line = f"{target}←{statement(chance, [*'xyiabz'], dialect)}"
+            lines.append(line)
         lines += ["→L", f"E:z←{chance.choice(['z', 'z', 'a', 'a b z', 'z,b', 'z i', 'z x'])}"]
         listing = "\n".join(["∇z←n f p;x;y;a;b;i", "(x y)←p", *lines, "∇"])
         example = f"3 f ({x})({y})"

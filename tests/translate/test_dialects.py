@@ -279,9 +279,9 @@ soup = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
 
 
 @given(st.sampled_from(["%s", "f←{%s}", "∇z←f x\n%s\n∇"]), soup)
-def test_any_dyalog_gives_python_that_compiles_or_an_apl_error(frame, text):
+def test_any_dyalog_gives_python_that_compiles_or_an_apl_error(template, text):
     try:
-        python = to_python(frame % text, dialect="dyalog")
+        python = to_python(template % text, dialect="dyalog")
     except APLError as error:
         assert error.where
     else:

@@ -71,7 +71,7 @@ def tangles(draw):
         parts = {"a": draw(labels), "b": draw(labels), "c": f"1=3|n+{draw(st.integers(0, 2))}"}
         jump = draw(st.sampled_from(forms)).format(**parts)
         lines.append(f"L{i}:{f'z←z,log {i} ⋄ ' * (draw(st.booleans()) or not jump)}{jump}")
-    # A bare jump spends no fuel, so each is made to log too.
+    # Only `log` ends an endless loop, so every line is made to call it.
     lines = [line if "log" in line else line.replace("1=3|n+", "1=3|log ") for line in lines]
     lines = [line if "log" in line else line.replace(":", ":n←log 0 ⋄ ") for line in lines]
     log = "∇z←log i\nz←i+n←n+1+0×÷n≠30\n∇\nn←0"

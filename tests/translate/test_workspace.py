@@ -23,10 +23,10 @@ def test_names_functions_and_settings_last_and_an_error_ends_only_its_input():
     assert (sorted(workspace), int(quad.IO)) == (["f", "k"], 1)
 
 
-@pytest.mark.parametrize("caller", ["∇z←f k\nz←+/g¨1 2\n∇", "a←1 ⋄ h←{+/g¨⍵}\n∇z←f k\nz←h 1 2\n∇"])
+@pytest.mark.parametrize("caller", ["∇z←f k\nz←+/g¨1 2\n∇", "a←1 ⋄ h←{+/g ⍵}\n∇z←f k\nz←h 1 2\n∇"])
 def test_a_function_may_mention_one_that_comes_later(caller):
     workspace = Workspace()
-    workspace.run(caller.replace("+/g¨⍵", "+/g ⍵"))
+    workspace.run(caller)
     with pytest.raises(APLError):
         workspace.run("f 10")
     workspace.run("∇z←g x\nz←x\n∇")

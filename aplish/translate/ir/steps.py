@@ -45,9 +45,7 @@ class Step:
     @property
     def assigned(self) -> list[str]:
         """The names that the step gives a value."""
-        if isinstance(self, Assign | AssignSetting | AssignIndexed | Amend | Loop):
-            return [self.name]
-        if isinstance(self, Define | NameFunction):
+        if isinstance(self, SetsOneName):
             return [self.name]
         return self.names if isinstance(self, Unpack) else []
 
@@ -468,3 +466,6 @@ class Chosen(Step):
     """Whether the next line is `number`, as a Python bool. With no number, whether there is any."""
 
     number: int | None = None
+
+
+SetsOneName = Assign | AssignSetting | AssignIndexed | Amend | Loop | Define | NameFunction

@@ -14,13 +14,12 @@ from ..ir import steps
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
 from ..parse.parser import DFN_NAMES, IGNORED_SETTINGS
+from ..parse.tree import Assignment
 from ..read.tokens import PLAIN
 from .selective_targets import Reach, reach_of
 
 if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
     from .lowering import Lowering
-
-Assignment = tree.Assign | tree.Modify
 
 
 def statement(lowering: Lowering, node: Assignment) -> list[Step]:
@@ -82,9 +81,8 @@ def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: St
     reach = reach_of(target, lowering.dialect)
     name = _variable(lowering, reach.variable)
     selection = _places(lowering, target, reach)
-    return [
-        _checked(steps.Amend(span, given, name, selection, _depth(lowering, reach), reach.opens))
-    ]
+    depth = _depth(lowering, reach)
+    return [_checked(steps.Amend(span, given, name, selection, depth, reach.opens))]
 
 
 def _checked(step: steps.AssignIndexed | steps.Amend) -> Step:
@@ -162,7 +160,8 @@ def _set_level(lowering: Lowering, target: tree.Node, given: Step) -> None:
         if dialect is not lowering.dialect:
             raise target.span.refusal("a change of ⎕ML that is not local to its function")
         lowering.depends_on_level(lambda other: other.level)
-    lowering.dialect, lowering.inherits_level = dialect, False
+    lowering.dialect = dialect
+    lowering.inherits_level = False
 
 
 def _constant_in(given: Step) -> float | str | None:

@@ -33,12 +33,12 @@ def function(lowering: Lowering, braces: tree.Braces, valence: int) -> steps.Fun
     """A `{…}` that is used where it stands."""
     symbols = {token.symbol for token in own_tokens(braces.tokens)}
     may_loop = "¨" in symbols and item_loops.calls_a_procedure(lowering, braces)
-    is_one_expression = symbols and not (symbols & {*DYALOG_ONLY, "←", "⎕NC"} or may_loop)
+    needs_statements = may_loop or symbols & {*DYALOG_ONLY, "←", "⎕NC"}
     if braces in lowering.routines:
         f = lowering.routines[braces]
     elif lowering.is_naming and lowering.scope.dfn_serial:  # it may use a local that comes later
         f = named(lowering, braces, "")
-    elif is_one_expression and valence != EITHER:
+    elif symbols and not needs_statements and valence != EITHER:
         if "⍺" in symbols and valence == 1:
             raise braces.span.error("VALUE", "the function uses ⍺, but has no left argument")
         return _lambda(lowering, braces, valence)
@@ -93,9 +93,8 @@ def _lower(lowering: Lowering, braces: tree.Braces, f: Routine) -> None:
         if not f.errors:
             inner = _inside(lowering, braces, f)
             operands = ["⍺⍺", "⍵⍵"][: len(f.operands)]
-            f.body = with_comments(
-                inner.for_each_role(operands, lambda way: dfns.body(way, braces))
-            )
+            block = inner.for_each_role(operands, lambda way: dfns.body(way, braces))
+            f.body = with_comments(block)
             f.may_give_nothing = not _always_returns_a_value(f.body)
             inner.lower_deferred()
     except APLError as error:
@@ -123,6 +122,7 @@ def _inside(lowering: Lowering, braces: tree.Braces, f: Routine) -> Lowering:
     inner = lowering.deeper(braces.span)
     inner.f, inner.deferred = f, []
     inner.is_naming = inner.is_conditional = False
+    # A dfn that is named outside all functions may be called from anywhere, under any ⎕ML.
     inner.inherits_level |= bool(f.title and not lowering.f.name)
     inner.scope = braces.scope.inner(f.declared, lowering.dialect.is_dyalog)
     inner.scope.hides = f.hides

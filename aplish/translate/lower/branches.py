@@ -40,6 +40,7 @@ class Lines:
             for inner in piece.blocks:
                 inner[:] = map(self.as_return, inner)
         block = with_jumps_after_traps(block, lowering, self.saved)
+
         targets = [self.leads_to(p.branch) for p in pieces_in(block) if isinstance(p, Jump)]
         numbers = {number for found in targets for number in found or ()}
         goes_anywhere = None in targets
@@ -93,9 +94,10 @@ class Lines:
 
     def idiom(self, node: tree.Node) -> Idiom | None:
         match node:
-            case Apply(_, condition, Glyph() as glyph, label) | Apply(
-                _, label, tree.Derived(_, "⍨", [Glyph() as glyph]), condition
-            ) if glyph.glyph in "/⌿⍴↑↓":
+            case (
+                Apply(_, condition, Glyph() as glyph, label)
+                | Apply(_, label, tree.Derived(_, "⍨", [Glyph() as glyph]), condition)
+            ) if glyph.glyph in "/⌿⍴↑↓":  # fmt: skip
                 pass
             case Apply(_, label, Glyph(_, "×") as glyph, Apply(_, None, Glyph(_, "⍳"), condition)):
                 if self.lowering.survey.sets_origin:  # then L×⍳1 may be 0
@@ -227,7 +229,7 @@ class Lines:
 
     def always_sets(self, name: str) -> bool:
         """Whether every way out of the function passes an assignment to `name`."""
-        flat: list[tuple[Line, Statement]] = []
+        flat: list[tuple[Line, Statement]] = []  # an empty Flow ends each line, even a blank one
         starts: dict[float, int] = {}  # by a line's number, its index in `flat`
         for line, statements in self.lines.items():
             starts.setdefault(line.number, len(flat))

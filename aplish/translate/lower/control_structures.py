@@ -37,6 +37,7 @@ Item: TypeAlias = Flow | list[Token]  # a piece that is ready, or a statement to
 MAX_CLAUSES = 100
 IGNORED = ("section", "endsection", "access")
 INNER_KEYWORDS = ("else", "elseif", "andif", "orif", "case", "caselist", "until")
+LOOP_JUMPS = {"leave": Break, "continue": Continue}
 REFUSED = {
     "with": "a namespace",
     "hold": "a thread",
@@ -108,18 +109,20 @@ class Reader:
         """A statement that starts with a keyword, with the rest of its structure if it has one."""
         lowering = self.lowering
         word, span, rest = clause
-        if first.kind is not Kind.KEYWORD and not lowering.dialect.is_dyalog:
+        is_written = first.kind is not Kind.KEYWORD  # and not the :If that stands for a ⍎
+        if is_written and not lowering.dialect.is_dyalog:
             raise span.dyalog_only(f"the keyword {span.text}")
         if word in self.structures:
             before = lowering.depth, lowering.is_conditional, self.loops
-            lowering.depth, lowering.is_conditional = lowering.deeper(span).depth, True
+            lowering.depth = lowering.deeper(span).depth
+            lowering.is_conditional = True
             self.loops += word in ("while", "repeat", "for")
             try:
                 return self.structures[word](clause)
             finally:
                 lowering.depth, lowering.is_conditional, self.loops = before
-        if word in ("leave", "continue") and self.loops and not rest:
-            return [(Break if word == "leave" else Continue)(line=span.line)]
+        if word in LOOP_JUMPS and self.loops and not rest:
+            return [LOOP_JUMPS[word](line=span.line)]
         if word == "goto" or (word == "return" and not rest):
             return self.statement([*tokens_at("→" if rest else "→0", span), *rest])
         if word in REFUSED:

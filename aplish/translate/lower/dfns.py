@@ -65,16 +65,7 @@ class _Statements:
             case [_]:
                 return self.plain(tokens)
             case [[_, *_] as condition, result]:  # condition:result
-                span = condition[0].span.to(condition[-1].span)
-                test = steps.Test(span, self.lowering.value_of(condition), strict=True)
-                return [
-                    If(
-                        in_order(test),
-                        False,
-                        self.result(result, self.lowering.forked()),
-                        line=span.line,
-                    )
-                ]
+                return self.guard(condition, result)
             case [[_, *_] as numbers, [], result]:  # numbers::result
                 return self.error_guard(numbers, result)
         colon = next(token for token in own_tokens(tokens) if token.symbol == ":")
@@ -86,19 +77,25 @@ class _Statements:
             self.items.clear()
             return self.result(tokens, self.lowering)
         node = self.lowering.parse(tokens)
-        if isinstance(node, tree.Assign | tree.Modify | tree.Define):
+        if isinstance(node, tree.Assignment | tree.Define):
             return self.lowering.statement(node)
         self.items.clear()
         return _returning(self.lowering, node)
 
     def result(self, tokens: list[Token], lowering: Lowering) -> list[Flow]:
-        """A statement that ends the dfn. For a guard, `lowering` is forked, to keep its names."""
+        """A statement that ends the dfn. A guard forks `lowering`, so that no name leaks out."""
         try:
             return _returning(lowering, lowering.parse(tokens)) if tokens else [Return()]
         except APLError as error:
             if not self.asks_of_operands or error.name == "NONCE ERROR":
                 raise
             return as_statements(steps.Fail(tokens[0].span, error))
+
+    def guard(self, condition: list[Token], result: list[Token]) -> list[Flow]:
+        span = condition[0].span.to(condition[-1].span)
+        test = steps.Test(span, self.lowering.value_of(condition), strict=True)
+        then = self.result(result, self.lowering.forked())
+        return [If(in_order(test), False, then, line=span.line)]
 
     def error_guard(self, numbers: list[Token], result: list[Token]) -> list[Flow]:
         """The handler sees the locals as they are at the guard, whatever is assigned later."""
@@ -153,7 +150,7 @@ def _returning(lowering: Lowering, node: tree.Node) -> list[Flow]:
         return [loop, Return(line=line)]
     if isinstance(node, tree.Branch):
         raise node.span.error("SYNTAX", "a dfn has guards, and no branches")
-    if not isinstance(node, tree.Assign | tree.Modify):
+    if not isinstance(node, tree.Assignment):
         return [Return(in_order(lowering.value(node)), lowering.is_shy(node), line=line)]
     before, last = assignments.statements_and_value(lowering, node)
     return [*as_statements(*before), Return(in_order(last), lowering.dialect.is_dyalog, line=line)]

@@ -145,7 +145,7 @@ class Lowering:
             return [loop]
         if isinstance(node, tree.Define):
             last_steps = tacit.definition(self, node)
-        elif isinstance(node, tree.Assign | tree.Modify):
+        elif isinstance(node, tree.Assignment):
             last_steps = assignments.statement(self, node)
         elif self.is_shy(node):
             last_steps = [self.value(node)]
@@ -204,10 +204,8 @@ class Lowering:
             case tree.Strand(span, items):
                 return steps.Strand(span, [self.value(item) for item in items])
             case tree.Index(span, array, indices, bracket):
-                scatters = self.dialect.is_dyalog
-                return steps.Index(
-                    span, self.value(array), self.indices(indices), bracket, scatters
-                )
+                indexed, where = self.value(array), self.indices(indices)
+                return steps.Index(span, indexed, where, bracket, self.dialect.is_dyalog)
             case tree.Apply(span, left, function, right):
                 arguments = [self.value(side) for side in (left, right) if side]
                 return steps.Apply(span, self.function(function, len(arguments)), arguments)
@@ -264,7 +262,7 @@ class Lowering:
     def derived(self, f: tree.Derived, valence: int) -> steps.Derived:
         match f:
             case tree.Derived(span, "⍣", [tree.Train() as g, tree.Literal(_, int(n)) as count]):
-                if n < 0:
+                if n < 0:  # it asks for the inverse of a train
                     f = tree.Derived(span, "⍣", [tacit.composed(g), count])
         forms = _forms(self.dialect, f)
         for form in forms:

@@ -49,7 +49,7 @@ def lower(f: Routine, outside: Lowering) -> None:
 
 def _scope(f: Routine, outside: Scope) -> Scope:
     local = dict.fromkeys(f.locals, Role.ARRAY) | brace_roles(f)
-    operands = {
+    operands = {  # which are lexical, as ⍺⍺ and ⍵⍵ are in a dfn
         name: Binding(f"{name}@{next(outside.serial)}", Role.FUNCTION) for name in f.operands
     }
     return Scope(ChainMap(local, outside.roles), outside.serial, f.declared, operands)
@@ -81,7 +81,6 @@ def _label_errors(f: Routine) -> Iterator[APLError]:
     seen = {f.result, *f.arguments}
     for row in f.rows:
         if row.label and row.label in seen:
-            yield row.line.error(
-                "DEFN", f"the label {row.label} is already a name in this function"
-            )
+            reason = f"the label {row.label} is already a name in this function"
+            yield row.line.error("DEFN", reason)
         seen.add(row.label)

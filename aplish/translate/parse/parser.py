@@ -65,7 +65,7 @@ class Parser:
             target = self.value(items[1:], first.span)
             return tree.Branch(first.span.to(target.span), target)
         node = self.expression(items, first.span)
-        may_be_shy = isinstance(node, tree.Assign | tree.Modify)
+        may_be_shy = isinstance(node, tree.Assignment)
         may_be_shy |= isinstance(node, tree.Apply) and self.dialect.is_dyalog
         if may_be_shy and first.symbol == "(" and len(items) == 1:  # (a←1) is printed, as ⊢a←1 is
             return tree.Apply(node.span, None, tree.Glyph(node.span, "⊢"), node)
@@ -101,7 +101,7 @@ class Parser:
         text, span = item.text, item.span
         if item.kind is Kind.NUMBER:
             return tree.Literal(span, int(text) if text.lstrip("-").isdigit() else float(text))
-        if item.kind is Kind.GNU_STRING and len(text) == 1:
+        if item.kind is Kind.GNU_STRING and len(text) == 1:  # "a" is a vector, though 'a' is not
             return tree.Strand(span, [tree.Literal(span, text)])
         if item.kind in STRINGS:
             return tree.Literal(span, text)
@@ -152,10 +152,11 @@ class Parser:
         if any(item.symbol == "⋄" for item in group.items):
             raise span.refusal("array notation")
         if group.symbol == "[":
-            axes = [self.value(a, span) if a else None for a in between(group.items, ";")[::-1]]
-            return Brackets(span, axes[::-1])
+            from_the_right = reversed(between(group.items, ";"))
+            indices = [self.value(index, span) if index else None for index in from_the_right]
+            return Brackets(span, indices[::-1])
         inner = self.expression(group.items, span)
-        inner.span = span
+        inner.span = span  # with the parentheses
         return inner
 
     def name_class(self, nc: Item, asked: Item) -> Node:
@@ -189,7 +190,7 @@ class Parser:
                 raise target.span.dyalog_only("a list of names with no parentheses")
             assignment = tree.Assign(target.span.to(value.span), target, value)
             return [*self.atoms(left[:-count]), assignment]
-        if left[-1].symbol == "∘" and left[:-1]:  # a∘←x is a⊢←x: it sets the a outside a dfn
+        if left[-1].symbol == "∘" and len(left) > 1:  # a∘←x is a⊢←x: it sets the a outside a dfn
             left = [*left[:-1], *tokens_at("⊢", left[-1].span)]
         return self.into_part(bound(self.atoms(left), self.dialect), value)
 
@@ -259,7 +260,7 @@ class Parser:
         """A name or a list of names before an arrow. Each is a variable from here on."""
         if isinstance(item, Group):
             inner = [self.target(each) for each in item.items]
-            return tree.Strand(item.span, inner) if inner[1:] else inner[0]
+            return tree.Strand(item.span, inner) if len(inner) > 1 else inner[0]
         if item.kind is Kind.NAME:
             return tree.Variable(item.span, self.scope.bind(item.text, Role.ARRAY))
         return tree.Output(item.span) if item.symbol == "⎕" else self.atom(item)
@@ -273,7 +274,8 @@ class Parser:
             raise no_argument(value)
         role = ROLE_BY_OPERAND_COUNT[value.takes if isinstance(value, Operator) else 0]
         if isinstance(value, tree.Glyph) and value.glyph in SLASHES:
-            role, old = Role(value.glyph), self.scope.find(name).role
+            role = Role(value.glyph)
+            old = self.scope.find(name).role
             if old is not role and old.value in SLASHES and not self.scope.dfn_serial:
                 raise item.span.refusal(f"a new meaning for a name of {old.value}")
         return tree.Define(item.span.to(value.span), self.scope.bind(name, role), value, name)

@@ -124,6 +124,9 @@ class Modify(Node):
     value: Node
 
 
+Assignment = Assign | Modify
+
+
 @dataclass(eq=False)
 class Define(Function):
     """`name←function`, or `name←operator`."""

@@ -17,7 +17,7 @@ REFUSED_SYMBOLS = {
 # By a pattern for the name after ⎕. The first that matches is used.
 REFUSED_SYSTEM_NAMES = {
     "LC": "⎕LC outside a branch",
-    "SV[OCRSQE]|SVQ": "a shared variable (⎕{})",
+    "SV[OCRSQE]": "a shared variable (⎕{})",
     "FIO|F(?!X|MT|C$|R$)[A-Z]+|N(?!C$|L$|S$|A$|EW$|ULL$)[A-Z]{2,}|CSV": "a file function (⎕{})",
     "NS|CS|THIS": "a namespace (⎕{})",
     "NEW|WC|WS|WG|USING": "an object (⎕{})",
