@@ -15,7 +15,7 @@ single            one step's NumPy, for the tracer and the phrasebook
 from ...core.arrays import Value
 from ..choosing import Choice
 from ..program import Program
-from . import rules  # noqa: F401  (fills the table of rules)
+from . import idioms, rules  # noqa: F401  (they fill the tables of idioms and of rules)
 from .checking import check
 from .single import StepByStep
 from .write.module import NumPyModule, Place

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from .context import Context
 from .converting import as_list, split
 from .known.forms import LONGEST, Form
 from .known.state import SETTINGS
-from .known.values import Refused, Value, array_of, constant, view, written_out
+from .known.values import Applied, Refused, Value, array_of, constant, view, written_out
+from .known.verbs import Rule, Verb
+from .patterns import as_idiom
 
 SHORT = 3  # items that are written out one by one, where a primitive could make them
 WRITTEN = 12  # items that are written out, where they are picked from others that were
@@ -26,14 +28,6 @@ Write = TypeVar("Write", bound=Callable[..., Value])
 
 class Unbatched(Exception):
     """The rule cannot do all the items of an Each at once."""
-
-
-class Rule(NamedTuple):
-    write: Callable[..., Value]  # given the context, any operands, the arguments and any `axis=`
-    batched: bool = False  # it accepts the leading axes that an enclosing Each adds
-    ragged: bool = False  # it takes lists and tuples
-    selects: bool = False  # it only picks items of its right argument
-    undecided: bool = False  # it takes a value that may have either of two forms
 
 
 RULES: dict[Any, Rule] = {}  # by the function or operator in aplish
@@ -47,35 +41,12 @@ def rule(*functions: Any, **flags: bool) -> Callable[[Write], Write]:
     return declare
 
 
-class Verb(NamedTuple):
-    """A function to apply: a primitive, an operator with its operands, or the user's own."""
-
-    function: Any
-    operands: tuple[Verb | Value, ...] = ()
-    axis: tuple[Any, ...] | None = None  # counted from 0
-    own: Rule | None = None
-
-    @property
-    def has_each_axes(self) -> bool:
-        """Whether an array operand differs from one item of an Each to the next."""
-        return any(f.has_each_axes if isinstance(f, Verb) else f.each_axes for f in self.operands)
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.axis is None and self.own is None and bool(self.function.spec.kernel)
-
-
-def derived(operator: Any, *operands: Any, axis: int | None = None) -> Verb:
-    verbs = tuple(f if isinstance(f, Verb | Value) else Verb(f) for f in operands)
-    return Verb(operator, verbs, None if axis is None else (axis,))
-
-
 def apply(w: Context, function: Any, *arguments: Value) -> Value:
     """The value of a Verb, or of a primitive, on one or two arguments."""
     f = function if isinstance(function, Verb) else Verb(function)
     found = f.own or RULES.get(f.function)
     if not found:
-        raise Refused(title(f))
+        raise Refused(f.title)
     if any(x.form.blurred if found.undecided else x.form.either for x in arguments):
         return split(w, lambda *decided: apply(w, f, *decided), *arguments)
     if not found.undecided and any(x.form.kind is list for x in arguments):
@@ -88,23 +59,24 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
             return result
     if not found.ragged and not all(x.form.regular for x in arguments):
         if not found.selects or arguments[-1].rank != 1 or not arguments[0].form.regular:
-            raise Refused(f"{title(f)} of a ragged array")
+            raise Refused(f"{f.title} of a ragged array")
         return _gathered(w, f, arguments)
     axis = {} if f.axis is None else {"axis": f.axis}
     if axis and "axis" not in found.write.__code__.co_varnames:
-        raise Refused(f"{title(f)} along an axis")
-    result = found.write(w, *f.operands, *arguments, **axis)
-    is_own = not result.made and all(result is not x for x in arguments)
-    return replace(result, made=(f, *arguments)) if is_own else result
+        raise Refused(f"{f.title} along an axis")
+    idiom = None if found.finds_idioms or f.own else as_idiom(w, f, *arguments)
+    result = idiom or found.write(w, *f.operands, *arguments, **axis)
+    if result.made or any(result is x for x in arguments):
+        return result
+    return replace(result, made=Applied(f, arguments))
 
 
 def arguments_of(value: Value, function: Any) -> tuple[Value, ...]:
-    """The arguments from which a Verb or a primitive made `value`, or else ()."""
-    return value.made_by(function if isinstance(function, Verb) else Verb(function))
-
-
-def title(f: Verb) -> str:
-    return "a function" if f.own else f"{f.function.spec.title} ({f.function.spec.glyph})"
+    """The arguments from which a primitive made `value`, or else ()."""
+    match value.made:
+        case Applied(f, arguments) if f == Verb(function):
+            return arguments
+    return ()
 
 
 def _in_aplish(w: Context, f: Verb, arguments: Sequence[Array]) -> Array | None:

@@ -56,7 +56,7 @@ def _chosen(w: Context, branches: list[tuple[Code, Value]]) -> Value:
     for test, result in reversed(others):
         if not result.is_like(whole):
             whole = view(form, "{} if {} else {}", result, test, whole)
-    return view(form, "{}", whole)
+    return replace(view(form, "{}", whole), computation=whole.computation)
 
 
 def _for_both_ranks(w: Context, write: Callable[[Value], Value], x: Value) -> Value:

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -31,6 +31,59 @@ def apl_error(name: str) -> Fails:
     return Fails("ValueError", f"APL gives a {name} ERROR here")
 
 
+# How a value was made. A later rule or an idiom may ask, and write better NumPy for knowing.
+
+
+class Applied(NamedTuple):
+    """A function was applied. `apply` records this, unless the rule has recorded another origin."""
+
+    function: Any  # a Verb
+    arguments: tuple[Any, ...]
+
+
+class Subscripted(NamedTuple):
+    """It is `array[index]`, and so may stand on the left of Python's `=`."""
+
+    array: Value
+    index_: Code
+
+
+class Enclosed(NamedTuple):
+    """It is `⊂array`, whose one item is `array` itself."""
+
+    array: Value
+
+
+class Filled(NamedTuple):
+    """All its items are the same, so that `np.full` can as well make it of another kind."""
+
+    shape: Code
+    item: Value
+
+
+class Concatenated(NamedTuple):
+    """It is these pieces end to end, so that `a,b,c` needs only one `np.concatenate`."""
+
+    pieces: list[Value]
+
+
+class Cells:
+    """It is `⊂[k]x`, which has APL's prototype even if it has no items."""
+
+
+class Mean:
+    """It is `x.mean()`, so that an idiom must not take it for the quotient that the APL has."""
+
+
+class RecursiveCall:
+    """A function has called itself. A sum of such results may round, as `+/` may."""
+
+
+Origin: TypeAlias = (
+    Applied | Subscripted | Enclosed | Filled | Concatenated | Cells | Mean | RecursiveCall
+)
+
+
 @dataclass(frozen=True, eq=False)
 class Value:
     form: Form
@@ -43,7 +96,8 @@ class Value:
     shares: frozenset[str] = frozenset()  # the variables whose memory it may use
     is_new: bool = False  # no other name has this array or list, whatever its items share
     arange_size: Value | None = None  # the n of a core that is np.arange(n)
-    made: tuple[Any, ...] = ()  # the primitive and the arguments that gave it, for idioms
+    made: Origin | None = None
+    computation: tuple[Code, Applied] | None = None  # see `computed_as`
     flat: Value | None = None  # its ravel, if that is simpler than it is
     seen: Array | None = None  # what it was in the example
     step: Step | None = None
@@ -123,28 +177,39 @@ class Value:
             return py("list({})", atom(quoted("".join(self.known.data))))
         return py("[{}]", comma_list([fitting(i) if i.form.scalar else i for i in self.items]))
 
-    def made_by(self, function: Any) -> tuple[Value, ...]:
-        """The arguments that `function` gave this value from, or else ()."""
-        return self.made[1:] if self.made and self.made[0] == function else ()
-
     @property
     def disclosed(self) -> Value | None:
         """The array `x`, if this value was made as `⊂x`."""
-        return next(iter(self.made_by("whole")), None)
+        return self.made.array if isinstance(self.made, Enclosed) else None
+
+    def computed_as(self, function: Any, *arguments: Value) -> Value:
+        """This value, with a record of the Verb that gave its ndarray from the `arguments`.
+
+        Unlike `made`, the record outlasts a change of nesting. It holds for as long as `core` does.
+        """
+        return replace(self, computation=(self.core, Applied(function, arguments)))
+
+    @property
+    def computed(self) -> Applied | None:
+        """What `computed_as` recorded, if that still holds."""
+        if not self.computation or self.offset:
+            return None
+        core, applied = self.computation
+        return applied if text_of(core) == self.text else None
 
     def as_recursive_call(self) -> Value:
-        return replace(self, made=("recursion",))
+        return replace(self, made=RecursiveCall())
 
     def without_history(self) -> Value:
         """This value with no record of the others that it was made from, which may go stale."""
-        return replace(self, made=(), flat=None)
+        return replace(self, made=None, flat=None)
 
     def is_like(self, other: Value) -> bool:
         return self.text == other.text
 
     def as_form(self, form: Form) -> Value:
         """The same Python, standing for another APL array."""
-        return replace(self, form=form.named(), items=None, made=(), flat=None, seen=None)
+        return replace(self, form=form.named(), items=None, made=None, flat=None, seen=None)
 
     def of_length(self, count: int) -> Value:
         """This value, now known to have so many items, if it is a vector of unknown length."""
@@ -291,10 +356,10 @@ def cast(value: Value, kind: type) -> Value:
         form = value.form.with_leaf(int, max(value.low - 1, -INT64), min(value.high + 1, INT64))
         template = "np.rint({}).astype(int)" if value.ndim else "round({})"
         return cast(new(form, template, value, python=True), kind)
-    if kind is bool and not value.made_by("filled"):
+    if isinstance(value.made, Filled):
+        return full(form, value.made.shape, cast(value.made.item, kind))
+    if kind is bool:
         return new(form, "{} == 1", value, python=value.python)
-    if filled := value.made_by("filled"):
-        return full(form, filled[0].code, cast(filled[1], kind))
     template = f"{{}}.astype({kind.__name__})" if value.ndim else f"{kind.__name__}({{}})"
     return new(form, template, value, python=True)
 
@@ -306,7 +371,7 @@ def full(form: Form, shape: Code, item: Value) -> Value:
         result = new(form, f"np.{'ones' if item.literal else 'zeros'}({{}}{dtype})", shape)
     else:
         result = new(form, "np.full({}, {})", shape, fitting(item))
-    return replace(result, made=("filled", Value(Form(), shape), item))
+    return replace(result, made=Filled(shape, item))
 
 
 def unified(values: Sequence[Value]) -> list[Value]:
@@ -320,7 +385,7 @@ def as_python(value: Value) -> Value:
     if value.python or not value.form.scalar or value.each_axes:
         return value
     core = py(f"{value.kind.__name__}({{}})", value.core)
-    return replace(value, core=core, python=True, made=())
+    return replace(value, core=core, python=True, made=None)
 
 
 def fitting(value: Value, limit: int = INT64) -> Value:
@@ -339,7 +404,7 @@ def copied(x: Code, form: Form) -> Code:
 
 def enclosed(x: Value) -> Value:
     """An enclosed array is held as the array itself."""
-    return x if x.form.scalar else replace(x.as_form(holding(x.form, ())), made=("whole", x))
+    return x if x.form.scalar else replace(x.as_form(holding(x.form, ())), made=Enclosed(x))
 
 
 def whole_of_each(x: Value) -> Value:
@@ -368,5 +433,6 @@ def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
     if not written:
         return x.as_form(form)
     offset = 0 if x.arange_size else x.offset
-    result = view(form, "{}[{}]", replace(x, offset=x.offset - offset), comma_list(written))
-    return replace(result, offset=offset, made=("subscript", x))
+    source, index = replace(x, offset=x.offset - offset), comma_list(written)
+    result = view(form, "{}[{}]", source, index)
+    return replace(result, offset=offset, made=Subscripted(source, index))

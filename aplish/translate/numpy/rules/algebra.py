@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import apply, derived, rule
+from ..applying import apply, rule
 from ..context import Context
 from ..known.forms import INT64, LONGEST, Form
 from ..known.values import Refused, Value, apl_error, cast, fitting, new
+from ..known.verbs import derived
 from .arithmetic import counted, largest_power, overflows, signed, sum_kind
 from .logic import whole
 from .structure import as_vector, with_new_axis

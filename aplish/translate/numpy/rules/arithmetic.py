@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import Verb, arguments_of
+from ..applying import arguments_of
 from ..context import Context, example_of
 from ..known.forms import INT64, widest
-from ..known.templates import text_of, unfill
-from ..known.values import Value, as_python, cast, constant, py
+from ..known.values import RecursiveCall, Value, as_python, cast, constant
+from ..known.verbs import Verb
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, each_truth, scalar
 
 WRAPS = "NumPy's integers would wrap round"
@@ -68,14 +68,14 @@ def _are_huge(a: Value, b: Value) -> bool:
     return are_alike and (a.big or b.big) and min(a.most, b.most) > 2**62
 
 
-def _sum(a: Value, sign: int, b: Value) -> Value:
+def _sum(w: Context, a: Value, sign: int, b: Value) -> Value:
     """Constants are kept apart from the rest of a sum of integers, so that they may cancel."""
     low, high = (b.low, b.high) if sign > 0 else (-b.high, -b.low)
     bounds, symbol = (a.low + low, a.high + high), "+" if sign > 0 else "-"
     may_cancel = a.low < 0 < high or low < 0 < a.high
-    is_total = sign > 0 and b.made == ("recursion",)  # a long sum, which may round as `+/` may
+    is_total = sign > 0 and isinstance(b.made, RecursiveCall)
     if may_cancel and _are_huge(a, b) and not is_total:
-        return each_number(int, bounds, "add({}, {})", a, b if sign > 0 else negative(None, b))
+        return each_number(int, bounds, "add({}, {})", a, b if sign > 0 else negative(w, b))
     if b.literal == 0 and a.kind is sum_kind(a, b):
         return a
     if a.kind is not int or b.kind is not int or (overflows(int, bounds) and not a.python):
@@ -85,7 +85,7 @@ def _sum(a: Value, sign: int, b: Value) -> Value:
     if overflows(int, bounds) and not b.python:
         return _operation(symbol, bounds, a, b)
     if isinstance(a.literal, int) and (sign > 0 or a.literal == b.offset):
-        rest = b if sign > 0 else negative(None, b)
+        rest = b if sign > 0 else negative(w, b)
         return rest.plus(a.literal)
     if isinstance(a.literal, int):
         return _operation("-", bounds, a.plus(-b.offset), b.plus(-b.offset))
@@ -97,18 +97,13 @@ def _sum(a: Value, sign: int, b: Value) -> Value:
 @scalar(ap.plus)
 def plus(w: Context, a: Value, b: Value) -> Value:
     if isinstance(a.literal, int | float) and a.literal < 0 and b.kind is not bool:
-        return _sum(b, -1, constant(-a.literal))
-    return _sum(a, 1, b)
+        return _sum(w, b, -1, constant(-a.literal))
+    return _sum(w, a, 1, b)
 
 
 @scalar(ap.minus)
 def minus(w: Context, a: Value, b: Value) -> Value:
-    later, earlier = unfill("{}[{}]", a.code), unfill("{}[{}]", b.code)
-    if later and earlier and a.rank == 1 and a.kind is not bool and not a.big:
-        texts = [text_of(part) for part in (*later, *earlier)]
-        if texts == [texts[0], "1:", texts[0], ":-1"] and not overflows(a.kind, gaps(a)):
-            return each_number(a.kind, gaps(a), "np.diff({})", replace(a, core=later[0]))
-    return _sum(a, -1, b)
+    return _sum(w, a, -1, b)
 
 
 def gaps(x: Value) -> Bounds:
@@ -117,15 +112,14 @@ def gaps(x: Value) -> Bounds:
 
 
 @scalar(ap.negative)
-def negative(w: Context | None, x: Value) -> Value:
+def negative(w: Context, x: Value) -> Value:
     x = counted(x)
     if isinstance(x.literal, int | float):
         return constant(-x.literal)
-    rest = each_number(x.kind, (-x.high, -x.low), "-{}", replace(x, offset=0))
-    twice = unfill("-{}", x.core)
-    if twice and (not x.rank or unfill("np.arange({})", twice[0])):  # which no name shares
-        rest = replace(rest, core=twice[0])
-    return replace(rest, offset=-x.offset)
+    if x.offset:
+        return replace(negative(w, replace(x, offset=0)), offset=-x.offset)
+    result = each_number(x.kind, (-x.high, -x.low), "-{}", x)
+    return result.computed_as(Verb(ap.negative), x)
 
 
 @scalar(ap.times)
@@ -145,23 +139,9 @@ def times(w: Context, a: Value, b: Value) -> Value:
 
 @scalar(ap.divide)
 def divide(w: Context, a: Value, b: Value) -> Value:
-    bounds = signed(math.inf, a, b)
-    if not (w.knows(a, "!= 0") or is_nonzero(w, b)):
-        return each_number(float, bounds, "divide({}, {})", a, b)
-    for x, axis in _summed(a):
-        if b.form.equals and b.form.equals is x.shape[axis]:
-            mean = each_number(float, bounds, "{} / {}", a, b)
-            written = py(f"{{}}.mean({f'axis={axis}' if x.rank > 1 else ''})", x)
-            return replace(mean, core=written, python=False, made=("mean",))
-    return each_number(float, bounds, "{} / {}", a, b)
-
-
-def _summed(total: Value) -> list[tuple[Value, int]]:
-    """The simple array, with the axis, of which `total` is the sum. There is one or none."""
-    match total.made:
-        case (Verb(ap.reduce, (Verb(ap.plus),), axis), x) if x.form.simple and x.items is None:
-            return [(x, int(axis[0]) if axis else x.rank - 1)] if x.rank and not x.each_axes else []
-    return []
+    is_safe = w.knows(a, "!= 0") or is_nonzero(w, b)  # 0÷0 is 1 in APL, and nan in NumPy
+    template = "{} / {}" if is_safe else "divide({}, {})"
+    return each_number(float, signed(math.inf, a, b), template, a, b)
 
 
 def is_nonzero(w: Context, divisor: Value) -> bool:

@@ -6,16 +6,17 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import Verb, apply, rule
+from ..applying import apply, rule
 from ..context import Context
 from ..converting import as_list
 from ..known.forms import LONGEST, Form, holding, join
 from ..known.templates import lambda_
 from ..known.values import Refused, Value, constant, fitting, new, py
+from ..known.verbs import Axis, Verb
 from . import search
 from .logic import is_boolean
 from .nesting import all_axes, merged_levels, moved_to
-from .structure import Axis, as_vector, depth_of, one_axis, resized
+from .structure import as_vector, depth_of, one_axis, resized
 
 
 def cells(w: Context, x: Value, rank: int) -> Value:
@@ -123,7 +124,7 @@ def where(w: Context, x: Value) -> Value:
     x = w.measurable(x)
     indices = apply(w, ap.interval, apply(w, ap.shape, x))
     found = apply(w, ap.replicate, apply(w, ap.ravel, x), apply(w, ap.ravel, indices))
-    return replace(found, made=())
+    return replace(found, made=None)
 
 
 @rule(ap.interval_index)

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import SHORT, Verb, apply, derived, rule
+from ..applying import SHORT, apply, rule
 from ..context import Context, example_of
 from ..converting import converted
 from ..known.forms import LONGEST, Form, Length, holding, join
 from ..known.state import MOST_PASSES, widened
 from ..known.values import UNKNOWN, Refused, Value, cast, fitting, new, shape_code, view
+from ..known.verbs import Verb, derived
 from .cells import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean

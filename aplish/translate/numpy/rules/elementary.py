@@ -2,19 +2,17 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import aplish as ap
 
 from ....core.scalars import SMALL_WHOLE
-from ..applying import arguments_of
 from ..context import Context, example_of
+from ..helpers.calls import EXACT
 from ..known.forms import INT64, widest
 from ..known.values import Refused, Value, cast, fitting, py, unified
-from .arithmetic import counted, from_math, signed
+from .arithmetic import bounds_of, counted, from_math
 from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
-
-EXACT = 2**53 - 1  # up to here, a float holds every whole number
-
 
 CIRCLE = {
     **{1: "sin", 2: "cos", 3: "tan", 5: "sinh", 6: "cosh", 7: "tanh"},
@@ -81,46 +79,20 @@ def residue(w: Context, a: Value, b: Value) -> Value:
     return each_number(int, bounds, "modulo({}, {})", b, a)
 
 
-def _rounded(x: Value, name: str) -> Value:
-    if x.kind is not float:
-        return x
-    low, high = max(x.low, -EXACT), min(x.high, EXACT)
-    bounds = math.floor(min(low, EXACT)), math.ceil(max(high, -EXACT))
-    return each_number(int, bounds, name + "({})", x)
+def _declare_rounding(function: Any) -> None:
+    """Floor or Ceiling. Each dialect's has a helper of its own name, which applies ⎕CT."""
+
+    @scalar(function)
+    def rounded(w: Context, x: Value) -> Value:
+        if x.kind is not float:
+            return x
+        most = EXACT - 1
+        low, high = (min(max(bound, -most), most) for bound in bounds_of(x))
+        return each_number(int, (math.floor(low), math.ceil(high)), function.spec.name + "({})", x)
 
 
-def _rounded_down(w: Context, x: Value, name: str) -> Value:
-    """The floor of a quotient of integers is `//`, unless ⎕CT or a float's rounding could show."""
-    match arguments_of(x, ap.divide):
-        case (a, b) if (
-            a.kind is b.kind is int and a.form.simple and b.form.simple and not x.each_axes
-        ):
-            limit = EXACT if name == "floor" else 2**43 - 1
-            scale = b.most if name == "floor" else max(b.most, limit)  # of Dyalog's ⎕CT, too
-            if b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
-                a = fitting(a, limit)
-                return each_number(int, signed(a.most, a, b), "{} // {}", a, b)
-    return _rounded(x, name)
-
-
-@scalar(ap.floor)
-def floor(w: Context, x: Value) -> Value:
-    return _rounded_down(w, x, "floor")
-
-
-@scalar(ap.round_down)
-def round_down(w: Context, x: Value) -> Value:
-    return _rounded_down(w, x, "round_down")
-
-
-@scalar(ap.round_up)
-def round_up(w: Context, x: Value) -> Value:
-    return _rounded(x, "round_up")
-
-
-@scalar(ap.ceiling)
-def ceiling(w: Context, x: Value) -> Value:
-    return _rounded(x, "ceiling")
+for _function in (ap.floor, ap.ceiling, ap.round_down, ap.round_up):
+    _declare_rounding(_function)
 
 
 def _extreme(name: str, bounds: Bounds, a: Value, b: Value) -> Value:

@@ -4,18 +4,16 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import Code
-from ..applying import SHORT, Unbatched, Verb, apply, arguments_of, derived, rule
+from ..applying import SHORT, Unbatched, apply, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
 from ..known.forms import LONGEST, Form, Length, holding, join, least
 from ..known.state import MOST_PASSES, widened
-from ..known.templates import atom, unfill
-from ..known.values import Refused, Value, cast, new, py, subscripted, view, whole_of_each
+from ..known.templates import atom
+from ..known.values import Refused, Value, cast, constant, new, subscripted, view, whole_of_each
+from ..known.verbs import Axis, Verb, derived, is_primitive
 from .arithmetic import (
     bounds_of,
-    counted,
-    gaps,
     largest_power,
     overflows,
     product_bounds,
@@ -24,8 +22,8 @@ from .arithmetic import (
 )
 from .logic import is_boolean
 from .operators import as_function, converting, mapped
-from .pervading import is_primitive
-from .structure import Axis, along, numbered, one_axis, resized, transposed, with_length
+from .slicing import drop
+from .structure import along, numbered, one_axis, resized, transposed, with_length
 
 IDENTITY = "with no items APL gives a scalar"
 REDUCTIONS = {ap.maximum: "max", ap.minimum: "min", ap.plus: "sum", ap.times: "prod"}
@@ -33,29 +31,32 @@ LOGICAL = {ap.and_: "all", ap.or_: "any"}
 ACCUMULATIONS = {ap.and_: "logical_and", ap.or_: "logical_or", ap.not_equal: "logical_xor"}
 
 
+def method_for(f: Verb, x: Value) -> str | None:
+    """The method of an ndarray that does `f/x`, if there is one."""
+    if not (f.is_scalar and x.form.regular and x.kind is not str):
+        return None
+    methods = REDUCTIONS | LOGICAL if is_boolean(x) else REDUCTIONS
+    return methods.get(f.function)
+
+
 def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
-    """A sum, product, least or greatest: in all, or so far."""
+    """`x.sum(axis=…)`, `x.cumsum(axis=…)` and their like, with the range of the results."""
     count = x.shape[at] if isinstance(x.shape[at], int) else LONGEST
     kind, bounds = x.kind, bounds_of(x)
     if f.function is ap.plus:
         kind, bounds = sum_kind(x), product_bounds(bounds, (0, least(count)))
     elif f.function is ap.times:
         kind, bounds = sum_kind(x), signed(largest_power(x, least(count)), x)
+    elif f.function in LOGICAL:
+        kind = bool
     form = form.with_leaf(kind, *bounds)
     if overflows(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{along(x, at, ', ')})", x)
-    return replace(new(form, "{}", _reduced(x, at, method)), each_axes=x.each_axes)
-
-
-def _reduced(x: Value, at: int, method: str) -> Code:
-    """`x.sum(axis=…)` and its like. One that takes in every axis needs no `axis=`."""
-    for table in arguments_of(x, ap.ravel) if x.each_axes and not method.startswith("cum") else ():
-        return py(f"{{}}.{method}(axis={tuple(range(len(x.each_axes), table.ndim))})", table)
-    if x.ndim == 1 and not method.startswith("cum"):
-        for part in ("ravel()", f"{method}(axis=1)", f"{method}(axis=0)"):
-            if whole := unfill(f"{{}}.{part}", x.code):
-                return py(f"{{}}.{method}()", whole[0])
-    return py(f"{{}}.{method}({along(x, at)})", x)
+    result = new(form, f"{{}}.{method}({along(x, at)})", x)
+    if method.startswith("cum"):
+        return result
+    axis = len(x.each_axes) + at
+    return result.computed_as(derived(ap.reduce, f, axis=None if axis == x.ndim - 1 else axis), x)
 
 
 @rule(ap.reduce, ap.fold, batched=True, ragged=True)
@@ -85,11 +86,8 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if x.form.item:
         x = w.insist_on_items(x, at, IDENTITY)
     form = resized(x, at)
-    if f.function in REDUCTIONS:
-        return _totalled(f, x, at, form, REDUCTIONS[f.function])
-    if f.function in LOGICAL and is_boolean(x):
-        result = new(form.with_leaf(bool), "{}", _reduced(x, at, LOGICAL[f.function]))
-        return replace(result, each_axes=x.each_axes)
+    if method := method_for(f, x):
+        return _totalled(f, x, at, form, method)
     if f.function is ap.not_equal and is_boolean(x):
         return new(form.with_leaf(bool), f"{{}}.sum({along(x, at)}) % 2 == 1", x)
     if f.function is ap.minus:
@@ -236,11 +234,6 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
 
 def _of_neighbours(w: Context, f: Verb, x: Value, at: int, backwards: bool) -> Value:
     form = resized(x, at, None).named()
-    is_difference = is_primitive(f, ap.minus) and not overflows(x.kind, gaps(x))
-    if is_difference:
-        form = form.with_leaf(sum_kind(x), *gaps(x))
-        sign = "" if backwards else "-"
-        return new(form, f"{sign}np.diff({{}}{along(x, at, ', ')})", counted(x))
     x = w.shared(x)
-    pair = [subscripted(form, x, *[":"] * at, part) for part in (":-1", "1:")]
+    pair = [drop(w, constant(n), x, (at,)).as_form(form) for n in (-1, 1)]
     return apply(w, derived(ap.each, f), *(pair[::-1] if backwards else pair))

@@ -24,7 +24,8 @@ from ..known.values import (
     subscripted,
     view,
 )
-from .structure import Axis
+from ..known.verbs import BRACKETS, Axis
+from ..patterns import as_idiom
 
 
 def between(start: Value | None, stop: Value | None) -> Code:
@@ -54,8 +55,10 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
     """`x[i;j]`."""
     if len(indices) != x.rank:
         raise apl_error("RANK")
-    if x.rank == 1 and indices[0] and (result := _from_vector(w, x, indices[0])):
-        return result
+    if x.rank == 1 and (only := indices[0]):
+        result = as_idiom(w, BRACKETS, x, only) or _from_vector(w, x, only)
+        if result:
+            return result
     shapes = [index.shape if index else (n,) for index, n in zip(indices, x.shape, strict=True)]
     form = x.form.shaped(*sum(shapes, ()))
     chosen = [index for index in indices if index]
@@ -69,14 +72,10 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
         return subscripted(form, x, grid)
     for axis, index in reversed(list(enumerate(indices))):  # NumPy would pair the arrays up
         x = subscripted(form, x, *[":"] * axis, subscript(w, index))
-    return replace(x, made=())
+    return replace(x, made=None)
 
 
 def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
-    if x.arange_size and x.form.simple:
-        return position(w, index).plus(x.offset).within(x.low, x.high)
-    if w.origin and index.form.scalar and index.form.equals is x.shape[0]:
-        return subscripted(x.form.shaped(), x, -1)
     if isinstance(index.literal, int) and (x.items or x.form.parts):
         with contextlib.suppress(IndexError):
             return apply(w, ap.enclose, w.items(x)[index.literal - w.origin])
@@ -103,9 +102,6 @@ def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
         return view(x.form.shaped(*index.shape), template, x, name, position(w, index).loose)
     if not x.form.regular and index.rank:
         raise Refused("a ragged table")
-    for grade, template in ((ap.grade_up, "np.sort({})"), (ap.grade_down, "np.sort({})[::-1]")):
-        if x.form.simple and any(x.is_like(graded) for graded in arguments_of(index, grade)):
-            return new(x.form, template, x)
     return None
 
 

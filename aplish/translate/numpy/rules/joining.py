@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import WRITTEN, Unbatched, Verb, apply, rule
+from ..applying import WRITTEN, Unbatched, apply, rule
 from ..context import Context
 from ..converting import as_list, split
 from ..known.forms import Dim, Form, Length, holding, join, least, same_lengths
 from ..known.values import (
+    Concatenated,
     Refused,
     Value,
     agreeing,
@@ -23,7 +24,8 @@ from ..known.values import (
     view,
     whole_of_each,
 )
-from .structure import Axis, one_axis, with_length, with_new_axis
+from ..known.verbs import Axis, Verb
+from .structure import one_axis, with_length, with_new_axis
 
 
 @rule(ap.catenate, batched=True, ragged=True, undecided=True)
@@ -83,12 +85,16 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
     length = _total([Length() if x.form.either else (*x.shape, 1)[0] for x in (a, b)])
     if not _fit_one_ndarray(w, a, b):
         return _lists(w, a, b, Form((length,), item=item.with_dims(lambda n: None), listed=True))
-    pieces = [*(a.made_by("pieces") or [a]), *(b.made_by("pieces") or [b])]
+    pieces = [*_pieces_of(a), *_pieces_of(b)]
     if not (a.form.either or b.form.either):
         pieces = agreeing(pieces)
         item = join(x.form.element for x in pieces)
     result = _concatenated(holding(item, (length,)), pieces)
-    return replace(result, made=("pieces", *pieces))
+    return replace(result, made=Concatenated(pieces))
+
+
+def _pieces_of(x: Value) -> list[Value]:
+    return x.made.pieces if isinstance(x.made, Concatenated) else [x]
 
 
 def _concatenated(form: Form, pieces: list[Value]) -> Value:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import apply, derived, rule
+from ..applying import apply, rule
 from ..context import Context
 from ..converting import as_list, split
 from ..known.forms import Form, Length, holding, join, least, table_of_rows
-from ..known.values import Refused, Value, cast, enclosed, new, view
-from .structure import Axis, transposed, with_prototype
+from ..known.values import Cells, Refused, Value, cast, enclosed, new, view
+from ..known.verbs import Axis, derived
+from .structure import transposed, with_prototype
 
 
 @rule(ap.enclose, batched=True, ragged=True, undecided=True)
@@ -27,7 +28,7 @@ def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     outer = [i for i in range(x.rank) if i not in inner]
     x = transposed(x, outer + inner)
     item = x.form.shaped(*x.shape[len(outer) :])
-    return replace(x.as_form(holding(item, x.shape[: len(outer)])), made=("enclosed", x))
+    return replace(x.as_form(holding(item, x.shape[: len(outer)])), made=Cells())
 
 
 @rule(ap.disclose, batched=True, ragged=True)

@@ -12,10 +12,10 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import Rule, Unbatched, Verb, apply, derived, rule
+from ..applying import Unbatched, apply, rule
 from ..context import Context
 from ..converting import converted, not_a_tuple
-from ..known.forms import LONGEST, NOTHING, Dim, Form, Length, Shape, holding
+from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
 from ..known.templates import atom, lambda_, words
 from ..known.values import (
     UNKNOWN,
@@ -31,8 +31,8 @@ from ..known.values import (
     subscripted,
     view,
 )
-from .arithmetic import WRAPS, bounds_of, counted, overflows, product_bounds, sum_kind
-from .pervading import conformed, extended, is_primitive
+from ..known.verbs import Rule, Verb, derived
+from .pervading import conformed, extended
 from .structure import with_new_axis
 
 Body = Callable[..., Value]
@@ -80,27 +80,10 @@ def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
 
 @rule(ap.inner, ragged=True)
 def inner(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
-    is_product = is_primitive(f, ap.plus) and is_primitive(g, ap.times)
-    if is_product and all(x.form.simple and x.rank in (1, 2) and x.form.size != 1 for x in (a, b)):
-        return _matrix_product(w, a, b)
     rows = apply(w, Verb(ap.enclose, axis=tuple(range(a.rank))[-1:]), a)
     columns = apply(w, Verb(ap.enclose, axis=tuple(range(b.rank))[:1]), b)
     pairs = apply(w, derived(ap.outer, g), rows, columns)
     return apply(w, derived(ap.each, derived(ap.reduce, f)), pairs)
-
-
-def _matrix_product(w: Context, a: Value, b: Value) -> Value:
-    a = counted(a) if b.kind is bool else a
-    kind = sum_kind(a, b)
-    bounds = product_bounds(product_bounds(bounds_of(a), bounds_of(b)), (0, LONGEST))
-    form = Form(a.shape[:-1] + b.shape[1:], kind, *bounds)
-    if not overflows(kind, bounds):
-        return new(form, "{} @ {}", a, b)
-    has_overflowed = w.expected is not None and w.expected.data.dtype == float
-    if w.inline or has_overflowed or not (a.cheap and b.cheap) or a.big or b.big:
-        return new(form, "exact(np.matmul, {}, {})", a, b)
-    w.check(py("np.all(abs({} * 1.0 @ {}) < 2**62)", a, b), WRAPS)
-    return new(form, "{} @ {}", a, b).within(-(2**62), 2**62)
 
 
 def _opened(x: Value, before: int, after: int) -> Value:
@@ -111,7 +94,7 @@ def _opened(x: Value, before: int, after: int) -> Value:
     subscripts = ["None"] * before + [":"] * x.rank + ["None"] * after
     item = subscripted(x.form.element, x, *subscripts)
     each_axes = (*x.each_axes, *[1] * before, *x.shape, *[1] * after)
-    return replace(item, each_axes=each_axes, made=(), shares=x.shares)
+    return replace(item, each_axes=each_axes, made=None, shares=x.shares)
 
 
 def _closed(result: Value, opened: Sequence[Value], rank: int) -> Value:
@@ -216,9 +199,9 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     cell = [w.known_length(n) for n in item.form.axes]
     if cell.count(None) > 1:
         raise Refused("a table of tables whose shape is not known")
-    return new(
-        form, "{}.reshape({})", result, w.shape_of([*lengths, *(n or constant(-1) for n in cell)])
-    )
+    lengths += [n or constant(-1) for n in cell]
+    table = new(form, "{}.reshape({})", result, w.shape_of(lengths))
+    return table.computed_as(Verb(ap.reshape), result)
 
 
 def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:

@@ -12,12 +12,15 @@ from typing import Any
 import aplish as ap
 
 from ....core.scalars import SMALL_WHOLE
-from ..applying import SHORT, Verb, Write, apply, derived, rule
+from ..applying import SHORT, apply, rule
 from ..context import Context
 from ..known.forms import Dim, Form, Length, Shape, least, nested
 from ..known.values import Refused, Value, apl_error, array_of, fitting, new, py, subscripted
+from ..known.verbs import Verb, derived
+from ..patterns import as_idiom
 
 Bounds = tuple[float, float]
+Kernel = Callable[..., Value]
 ANY_NUMBER = (-math.inf, math.inf)
 NOT_NEGATIVE = (0, math.inf)
 COMPARISONS = (ap.equal, ap.not_equal, ap.less, ap.less_equal, ap.greater, ap.greater_equal)
@@ -27,8 +30,11 @@ AS_FLOATS = {  # from what size each function would show that Dyalog holds whole
 }
 
 
-def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Write]:
-    def declare(kernel: Write) -> Write:
+def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Kernel]:
+    def declare(plain: Kernel) -> Kernel:
+        def kernel(w: Context, *arguments: Value) -> Value:
+            return as_idiom(w, Verb(function), *arguments) or plain(w, *arguments)
+
         def write(w: Context, *arguments: Value, axis: tuple[int, ...] | None = None) -> Value:
             if not all(x.form.regular for x in arguments):
                 return apply(w, derived(ap.each, function), *arguments)
@@ -40,7 +46,7 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Write], Writ
                 arguments = _stretched(arguments, axis)
             return _one_by_one(w, function, arguments) or _broadcast(w, kernel, arguments)
 
-        rule(function, batched=True, ragged=True)(write)
+        rule(function, batched=True, ragged=True, finds_idioms=True)(write)
         return kernel
 
     return declare
@@ -111,7 +117,7 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
     return array_of([apply(w, function, *items) for items in zip(*columns, strict=True)], shape)
 
 
-def _broadcast(w: Context, kernel: Callable[..., Value], arguments: Sequence[Value]) -> Value:
+def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
     if len(arguments) == 2:
         arguments = extended(w, *arguments)
     each_axes = conformed(arguments[0].each_axes, arguments[-1].each_axes)
@@ -181,7 +187,3 @@ def _stretched(arguments: Sequence[Value], axis: tuple[int, ...]) -> tuple[Value
         return subscripted(form, x, *(":" if i in axis else "None" for i in range(rank)))
 
     return tuple(map(stretched, arguments))
-
-
-def is_primitive(f: Verb, *functions: Any) -> bool:
-    return f.axis is None and f.function in functions

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import Unbatched, Verb, apply, arguments_of, derived, rule
+from ..applying import Unbatched, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
 from ..known.forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
@@ -18,6 +18,7 @@ from ..known.values import (
     new,
     whole_of_each,
 )
+from ..known.verbs import Verb, derived
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
 from .operators import as_function, mapped
@@ -71,8 +72,6 @@ def _comparisons(w: Context, items: Value, wanted: Value) -> Value:
     """Whether each wanted one equals each of the items, which are along the last axis."""
     rows = padded(items, [*[True] * len(items.each_axes), *[False] * wanted.rank, True])
     columns = padded(wanted, [True] * wanted.ndim + [False]) if wanted.ndim else wanted
-    if wanted.ndim and (name := _extreme_of(items, wanted)):
-        columns = new(columns.form, f"{{}}.{name}(axis={wanted.ndim}, keepdims=True)", rows)
     found = rows if rows.kind is bool and columns.literal == 1 else equal(w, rows, columns)
     return replace(found, each_axes=conformed(items.each_axes, wanted.each_axes))
 
@@ -89,27 +88,11 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
         return _searched(w, items, wanted, form)
     if items.big and wanted.big:
         items = fitting(items)
-    last = f"axis={items.ndim - 1}" if items.ndim > 1 else ""
-    tolerant = needs_tolerance(w, items, wanted)
-    if extreme := _extreme_of(items, wanted):
-        if tolerant:
-            result = new(form, f"{{}}.argmax({last})", _comparisons(w, items, wanted))
-        else:
-            result = new(form, f"{{}}.arg{extreme}({last})", items)
-    elif tolerant or items.each_axes or wanted.each_axes or not wanted.rank:
+    if needs_tolerance(w, items, wanted) or items.each_axes or wanted.each_axes or not wanted.rank:
         result = new(form, "first_true({})", _comparisons(w, items, wanted))
     else:
         result = new(form, "index_of({}, {})", items, wanted)
     return replace(result, offset=w.origin)
-
-
-def _extreme_of(items: Value, wanted: Value) -> str:
-    """The NumPy for ⌊/ or ⌈/, if what is wanted is that of the items, and so is among them."""
-    for name in ("min", "max"):
-        source = items.text + f".{name}({f'axis={items.ndim - 1}' if items.ndim > 1 else ''})"
-        if wanted.text == source and len(items.each_axes) == len(wanted.each_axes):
-            return name
-    return ""
 
 
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
@@ -161,7 +144,8 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
         return new(TRUTH, "{}.any()", apply(w, ap.equal, items, wanted))
     if needs_tolerance(w, wanted, items) or (wanted.kind is str) != (items.kind is str):
         found = _comparisons(w, apply(w, ap.ravel, items), wanted)
-        return new(form, f"{{}}.any(axis={wanted.rank})", found)
+        result = new(form, f"{{}}.any(axis={wanted.rank})", found)
+        return result.computed_as(derived(ap.reduce, ap.or_), found)
     if wanted.offset and (wanted.offset == items.offset):
         wanted, items = wanted.plus(-wanted.offset), items.plus(-items.offset)
     return new(form, "np.isin({}, {})", wanted.loose, items.loose)
@@ -213,7 +197,7 @@ def find(w: Context, pattern: Value, x: Value) -> Value:
     return new(TRUTH.shaped(*x.shape), f"find({{}}, {{}}{same})", pattern.loose, fitting(x))
 
 
-def _graded(w: Context, x: Value, template: str) -> Value:
+def graded(w: Context, x: Value, template: str) -> Value:
     if not x.rank or not x.form.simple:
         raise Refused("Grade (⍋) of a scalar or a nested array")
     form = places_in(w, x.shape[:1], x.shape[0])
@@ -223,16 +207,15 @@ def _graded(w: Context, x: Value, template: str) -> Value:
 @rule(ap.grade_up)
 def grade_up(w: Context, x: Value) -> Value:
     if x.rank > 1:
-        return _graded(w, apply(w, ap.table, x), "np.lexsort({}.T[::-1])")
-    is_permutation = arguments_of(x, ap.grade_up) or arguments_of(x, ap.grade_down)
-    return _graded(w, x, "np.argsort({})" if is_permutation else 'np.argsort({}, kind="stable")')
+        return graded(w, apply(w, ap.table, x), "np.lexsort({}.T[::-1])")
+    return graded(w, x, 'np.argsort({}, kind="stable")')
 
 
 @rule(ap.grade_down)
 def grade_down(w: Context, x: Value) -> Value:
     if x.rank > 1 or x.kind is str:
-        return _graded(w, x, "grade_down({})")
-    return _graded(w, x, f'np.argsort({"~" if x.kind is bool else "-"}{{}}, kind="stable")')
+        return graded(w, x, "grade_down({})")
+    return graded(w, x, f'np.argsort({"~" if x.kind is bool else "-"}{{}}, kind="stable")')
 
 
 def _collated(w: Context, alphabet: Value, x: Value) -> Value:

@@ -1,17 +1,16 @@
 """Replicate and Expand, which choose items by a mask or by counts."""
 
-from dataclasses import replace
-
 import aplish as ap
 
-from ..applying import apply, derived, rule
+from ..applying import apply, rule
 from ..context import Context, example_of
 from ..converting import as_list
 from ..known.forms import LONGEST, Form
 from ..known.values import Refused, Value, apl_error, cast, new, py, subscripted, view
+from ..known.verbs import Axis, derived
 from .indexing import indexed
 from .logic import is_boolean
-from .structure import Axis, along, as_vector, one_axis, resized, with_prototype
+from .structure import along, as_vector, one_axis, resized, with_prototype
 
 
 @rule(ap.replicate, ap.repeat, selects=True, ragged=True)
@@ -40,8 +39,6 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     length = w.dim(count) if mask.shape == x.shape[at : at + 1] else None
     length = length if mask.known is None else int(mask.known.data.sum())
     form = resized(x, at, length)
-    if x.arange_size and x.form.simple and x.shape == mask.shape:
-        return replace(new(form, "np.flatnonzero({})", mask), offset=x.offset)
     return subscripted(form, x, *[":"] * at, mask.loose)
 
 

@@ -10,9 +10,10 @@ from ..context import Context, example_of
 from ..converting import not_a_tuple
 from ..known.forms import Dim, Length, least
 from ..known.templates import text_of
-from ..known.values import Argument, Value, apl_error, array_of, new, py, subscripted
+from ..known.values import Argument, Subscripted, Value, apl_error, array_of, new, py, subscripted
+from ..known.verbs import Axis, Verb
 from .indexing import between
-from .structure import Axis, resized, with_prototype
+from .structure import resized, with_prototype
 
 PADS = "APL's ↑ pads where a slice stops short"
 
@@ -124,7 +125,10 @@ def drop(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
                 written if w.knows(amount, claim) else py("dropping({})", n),
                 _left(w, n, x, i),
             )
-    return _sliced(x, slices)
+    result = _sliced(x, slices)
+    if x.ndim == 1 and slices and isinstance(result.made, Subscripted):
+        return result.computed_as(Verb(ap.drop), numbers[0], result.made.array)
+    return result
 
 
 def _left(w: Context, n: Value, x: Value, axis: int) -> Dim:

@@ -7,13 +7,13 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import Unbatched, Verb, apply, rule
+from ..applying import Unbatched, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
 from ..known.forms import LONGEST, Form, Length, Shape, holding, least
-from ..known.templates import unfill
 from ..known.values import (
     UNKNOWN,
+    Cells,
     Refused,
     Value,
     apl_error,
@@ -28,11 +28,10 @@ from ..known.values import (
     subscripted,
     view,
 )
+from ..known.verbs import Axis, Verb
 from .pervading import product
 
 NO_PROTOTYPE = "an empty array's prototype would matter"
-
-Axis = tuple[Any, ...] | None
 
 
 def one_axis(axis: Axis, x: Value) -> int:
@@ -127,7 +126,7 @@ def with_prototype(w: Context, x: Value) -> Value:
     """A nested array whose fill is sure to be APL's. Each on no items may give another."""
     variable = next((v for n, v in w.state.variables.items() if w.names.get(n) == x.text), None)
     is_argument = variable and all(isinstance(source, str) for source, _ in variable.sources)
-    if x.form.item and not is_argument and not x.made_by("enclosed"):
+    if x.form.item and not is_argument and not isinstance(x.made, Cells):
         x = w.measurable(x)
         _insist_on_items(w, x)
     return x
@@ -172,12 +171,19 @@ def interval(w: Context, x: Value) -> Value:
     )
 
 
+def _before(function: Any, x: Value) -> Value | None:
+    """The array from which `function` computed the ndarray of `x`, if it did."""
+    applied = x.computed
+    return applied.arguments[0] if applied and applied.function == Verb(function) else None
+
+
 def reshaped(w: Context, x: Value, lengths: Sequence[Value], shape: Shape) -> Value:
     """The same items in another shape of the same size."""
     cell = [w.length(x, i) for i in range(x.rank, len(x.form.axes))]
-    source = next(iter(unfill("{}.reshape({})", x.code)), x.code)
-    result = view(x.form.shaped(*shape), "{}.reshape({})", source, w.shape_of([*lengths, *cell]))
-    return replace(result, shares=x.shares)
+    source = _before(ap.reshape, x) or x  # one `reshape` does for two
+    written = w.shape_of([*lengths, *cell])
+    result = view(x.form.shaped(*shape), "{}.reshape({})", source.code, written)
+    return replace(result, shares=x.shares).computed_as(Verb(ap.reshape), source)
 
 
 @rule(ap.reshape, selects=True)
@@ -218,9 +224,9 @@ def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
         return x if x.rank else array_of(w.items(x))
     if x.form.simple:
         total = x.form.size or Length(math.prod(map(least, x.shape)))
-        return x.flat or replace(
-            view(x.form.shaped(total), "{}.ravel()", x.core), offset=x.offset, shares=x.shares
-        )
+        source = replace(x, offset=0)
+        result = view(x.form.shaped(total), "{}.ravel()", source)
+        return x.flat or replace(result.computed_as(Verb(ap.ravel), source), offset=x.offset)
     return _merged(w, x, tuple(range(x.rank)))
 
 
@@ -281,9 +287,9 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
     form, skip = x.form.shaped(*(x.shape[i] for i in order)), len(x.each_axes)
     axes = [*range(skip), *(skip + i for i in order), *range(skip + x.rank, x.ndim)]
     if axes == sorted(axes, reverse=True):
-        if turned := unfill("{}.T", x.code):
-            return replace(x.as_form(form), core=turned[0])
-        return view(form, "{}.T", x)
+        if original := _before(ap.transpose, x):  # `m.T.T` is `m`
+            return replace(x.as_form(form), core=original.code, computation=original.computation)
+        return view(form, "{}.T", x).computed_as(Verb(ap.transpose), x)
     return view(form, "{}.transpose({})", x, comma_list(axes))
 
 

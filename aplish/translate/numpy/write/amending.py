@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 import aplish as ap
 
 from ...ir import steps
-from ..applying import Verb, apply, derived
+from ..applying import apply
 from ..converting import as_list, converted
 from ..known.forms import LONGEST, Form, holding, join, same_lengths
-from ..known.templates import atom, text_of, unfill
+from ..known.templates import atom, text_of
 from ..known.values import (
     Refused,
+    Subscripted,
     Value,
     agreeing,
     apl_error,
@@ -26,6 +27,7 @@ from ..known.values import (
     new,
     py,
 )
+from ..known.verbs import Verb, derived
 from ..rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
 from ..rules.structure import numbered
 
@@ -68,7 +70,7 @@ class Amendment:
         changed = apply(w, derived(ap.each, f), old, value)
         if old.form.size == 1:
             self.write(changed)
-        elif f.function is ap.plus and old.form.simple and unfill("{}[{}]", old.code):
+        elif f.function is ap.plus and old.form.simple and isinstance(old.made, Subscripted):
             self._add_at(value)
         else:
             places = w.shared(self.select(numbered(w, w.read(self.name))), "places")
@@ -85,7 +87,9 @@ class Amendment:
             w.check(py("np.max(abs({})) < 2**32", w.shared(value)), WRAPS)
             total = replace(total, low=-(2**62), high=2**62)
         x = self._ready_for(Value(total, atom()))
-        _, index = unfill("{}[{}]", self.select(x).code)
+        chosen = self.select(x).made
+        assert isinstance(chosen, Subscripted)
+        index = chosen.index_
         written = py("np.add.at({}, np.s_[{}], {})", x, index, value.loose)
         if ":" not in text_of(index) and x.rank == 1:
             written = py("np.add.at({}, {}, {})", x, index, value.loose)
@@ -112,7 +116,7 @@ class Amendment:
         w, x = self.w, self._ready_for(value)
         chosen = self.select(x)
         targets = list(chosen.items or [chosen])
-        if not all(t.made_by("subscript") and t.made[1].is_like(x) for t in targets):
+        if not all(isinstance(t.made, Subscripted) and t.made.array.is_like(x) for t in targets):
             raise Indirect
         if chosen.items or not chosen.rank or (value.form.size == 1 and x.form.regular):
             items = self._items(value, len(targets))

@@ -14,7 +14,7 @@ from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
 from ...read.source import Span
-from ..applying import Rule, Unbatched, Verb, apply, arguments_of, derived
+from ..applying import Unbatched, apply, arguments_of
 from ..context import Context
 from ..converting import Blurred, split
 from ..known.forms import NOTHING, TRUTH, Form, Length
@@ -22,6 +22,8 @@ from ..known.program_names import Bindings, Directory, Operand
 from ..known.state import State
 from ..known.templates import atom
 from ..known.values import Fails, Refused, Value, apl_error, array_of, constant, new, written_out
+from ..known.verbs import Rule, Verb
+from ..patterns import step_as_idiom
 from ..rules.indexing import indexed
 from ..rules.logic import OPPOSITES
 
@@ -82,12 +84,8 @@ class Expressions(Context, ABC):
         return {operand: self.waiting.pop(operand) for operand in wanted}
 
     def evaluate(self, step: Step) -> Value:
-        match step:  # ⍸ cannot do all the items of an Each at once, but a count of it can
-            case steps.Apply(
-                _, steps.Primitive(_, ap.tally), [steps.Apply(_, steps.Primitive(_, ap.where), [x])]
-            ):
-                counts = apply(self, ap.ravel, self.value(x))
-                return apply(self, derived(ap.reduce, ap.plus), counts)
+        if result := step_as_idiom(self, step, self.value):
+            return result
         taken = self.operands(step.operands)
         is_primitive = isinstance(step, steps.Apply) and isinstance(step.function, steps.Primitive)
         if not (is_primitive or isinstance(step, steps.Index)):

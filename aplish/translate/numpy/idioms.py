@@ -1,0 +1,249 @@
+"""The table of idioms: combinations of primitives that have better NumPy than their parts give.
+
+A row is a pattern in APL, the NumPy that it becomes, and a function that writes that NumPy:
+
+    @idiom("v[⍋v]", "np.sort(v)")
+    def sort_up(w, v):
+        return new(v.form, "np.sort({})", v) if v.form.simple else None
+
+The function is given what the pattern's names matched. If its condition does not hold it returns
+None, and then the next row is tried, and in the end the primitive's own rule. `patterns.py` says
+what a pattern may hold. A scalar function's arguments have already been lined up as plain arrays.
+
+To add an idiom, add a row. A test translates the row's `example`, or else the pattern itself, and
+looks for the row's NumPy. In an example, `v` is a vector of floats, `m` a matrix, `b` a Boolean
+vector, `i` a vector of integers and `n` an integer.
+
+One function with a particular operand or constant, such as `≠/` or `x*0.5`, is a case in that
+function's rule. So is the way to write one subscript or count, as in `m[⍳n;]` or `(2,-n)↑m`.
+"""
+
+import math
+from dataclasses import replace
+
+import aplish as ap
+
+from .applying import apply
+from .context import Context
+from .helpers.calls import EXACT
+from .known.forms import LONGEST, Form
+from .known.values import Mean, Value, cast, fitting, new, py, subscripted
+from .known.verbs import Axis, Verb, derived, is_primitive
+from .patterns import idiom, of_data, of_step
+from .rules.arithmetic import (
+    WRAPS,
+    bounds_of,
+    counted,
+    gaps,
+    is_nonzero,
+    overflows,
+    product_bounds,
+    signed,
+    sum_kind,
+)
+from .rules.events import signal_if
+from .rules.folds import method_for, reduce
+from .rules.indexing import position
+from .rules.logic import equal, is_boolean, needs_tolerance
+from .rules.pervading import conformed, each_number
+from .rules.search import graded, places_in
+from .rules.selection import replicate
+from .rules.structure import along, one_axis, resized
+
+# Indexing and sorting
+
+
+@idiom("i[j]", "i + 1", example="(1+⍳n)[i]")
+def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
+    """If `i` is `⍳n`, with any constant added, its items can be worked out from their indices."""
+    if i.arange_size and i.form.simple:
+        return position(w, j).plus(i.offset).within(i.low, i.high)
+    return None
+
+
+@idiom("v[n]", "v[-1]", example="v[≢v]")
+def last_item(w: Context, v: Value, n: Value) -> Value | None:
+    if w.origin and n.form.scalar and n.form.equals is v.shape[0]:
+        return subscripted(v.form.shaped(), v, -1)
+    return None
+
+
+@idiom("v[⍋v]", "np.sort(v)")
+def sort_up(w: Context, v: Value) -> Value | None:
+    return new(v.form, "np.sort({})", v) if v.form.simple else None
+
+
+@idiom("v[⍒v]", "np.sort(v)[::-1]")
+def sort_down(w: Context, v: Value) -> Value | None:
+    return new(v.form, "np.sort({})[::-1]", v) if v.form.simple else None
+
+
+@idiom("⍋i←⍋v", 'np.argsort(np.argsort(v, kind="stable"))', example="⍋⍋v")
+@idiom("⍋i←⍒v", 'np.argsort(np.argsort(-v, kind="stable"))', example="⍋⍒v")
+def ranks(w: Context, i: Value, v: Value) -> Value:
+    """A grade has no ties, so its own grade need not be stable."""
+    return graded(w, i, "np.argsort({})")
+
+
+# Searching
+
+
+@idiom("b/[k]i", "np.flatnonzero(b) + 1", example="b/⍳⍴b")
+def indices_of_ones(w: Context, b: Value, k: Axis, i: Value) -> Value | None:
+    is_mask = b.form.simple and is_boolean(b) and b.form.size != 1
+    if is_mask and i.arange_size and i.form.simple and i.shape == b.shape:
+        form = replicate(w, b, i, k).form
+        return replace(new(form, "np.flatnonzero({})", cast(b, bool)), offset=i.offset)
+    return None
+
+
+@idiom(
+    "≢⍸b",
+    "(i[:, None] == i).sum(axis=1)",
+    example="{≢⍸⍵}¨↓i∘.=i",
+    history=of_step,
+    dialect="dyalog",
+)
+def count_of_ones(w: Context, b: Value) -> Value:
+    """`⍸` cannot do all the items of an Each at once, but a sum can."""
+    return apply(w, derived(ap.reduce, ap.plus), apply(w, ap.ravel, b))
+
+
+@idiom("v⍳x←f/v", "i.argmin()", example="i⍳⌊/i", history=of_data)
+def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
+    """The least or the greatest item is sure to be found."""
+    is_vector = v.rank == 1 and v.form.simple and len(v.each_axes) == len(x.each_axes)
+    if not (is_vector and is_primitive(f, ap.minimum, ap.maximum)):
+        return None
+    form, method = places_in(w, x.shape, v.shape[0], extra=1), method_for(f, v)
+    each_axes = conformed(v.each_axes, x.each_axes)
+    if needs_tolerance(w, v, x):  # an earlier item may be equal to it, within ⎕CT
+        if x.ndim:
+            x = new(x.form, f"{{}}.{method}({along(v, 0)}, keepdims=True)", v)
+        result = new(form, f"{{}}.argmax({along(v, 0)})", equal(w, v, x))
+    else:
+        result = new(form, f"{{}}.arg{method}({along(v, 0)})", v)
+    return replace(result, offset=w.origin, each_axes=each_axes)
+
+
+# Reductions
+
+
+@idiom("(total←+/[k]x)÷n", "v.mean()", example="(+/v)÷⍴v")
+def mean(w: Context, total: Value, k: Axis, x: Value, n: Value) -> Value | None:
+    if not x.form.simple or x.items is not None or x.each_axes:
+        return None
+    axis = one_axis(k, x)
+    is_count = n.form.equals and n.form.equals is x.shape[axis]
+    if is_count and (w.knows(total, "!= 0") or is_nonzero(w, n)):
+        form = Form(total.shape, float, *signed(math.inf, total, n))
+        return replace(new(form, f"{{}}.mean({along(x, axis)})", x), made=Mean())
+    return None
+
+
+@idiom("f/[k]v←,m", "m.sum()", example="+/,m", history=of_data)
+@idiom("f/[k]v←f/[j]m", "m.max()", example="⌈/⌈⌿m", history=of_data)
+def reduction_of_all(
+    w: Context, f: Verb, k: Axis, v: Value, m: Value, j: Axis = None
+) -> Value | None:
+    return _by_method(w, f, k, v, m, "") if v.ndim == 1 else None
+
+
+@idiom("f/[k]v←,m", "sum(axis=(1, 2))", example="{+/,⍵}¨⊂[2 3]m∘.+v")
+def reduction_of_each(w: Context, f: Verb, k: Axis, v: Value, m: Value) -> Value | None:
+    axes = tuple(range(len(m.each_axes), m.ndim))
+    return _by_method(w, f, k, v, m, f"axis={axes}") if v.each_axes else None
+
+
+def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> Value | None:
+    """`f/v`, written as a method of `m`, which has the same items. The total must not overflow."""
+    if v.rank == 1 and v.form.simple and (method := method_for(f, v)):
+        total = reduce(w, f, v, k)
+        return None if total.big else replace(total, core=py(f"{{}}.{method}({axes})", m))
+    return None
+
+
+@idiom("a+.×b", "m @ v", example="m+.×v")
+def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
+    if not all(x.form.simple and x.rank in (1, 2) and x.form.size != 1 for x in (a, b)):
+        return None
+    a = counted(a) if b.kind is bool else a
+    kind = sum_kind(a, b)
+    bounds = product_bounds(product_bounds(bounds_of(a), bounds_of(b)), (0, LONGEST))
+    form = Form(a.shape[:-1] + b.shape[1:], kind, *bounds)
+    if not overflows(kind, bounds):
+        return new(form, "{} @ {}", a, b)
+    has_overflowed = w.expected is not None and w.expected.data.dtype == float
+    if w.inline or has_overflowed or not (a.cheap and b.cheap) or a.big or b.big:
+        return new(form, "exact(np.matmul, {}, {})", a, b)
+    w.check(py("np.all(abs({} * 1.0 @ {}) < 2**62)", a, b), WRAPS)
+    return new(form, "{} @ {}", a, b).within(-(2**62), 2**62)
+
+
+# Arithmetic
+
+
+@idiom("(a←1↓v)-¯1↓v", "np.diff(v)", example="(1↓v)-¯1↓v", history=of_data)
+def differences(w: Context, a: Value, v: Value) -> Value | None:
+    if a.rank == 1 and a.kind is not bool and not overflows(a.kind, gaps(a)) and not a.big:
+        return each_number(a.kind, gaps(a), "np.diff({})", replace(a, core=v.code))
+    return None
+
+
+@idiom("¯2-/[k]v", "np.diff(m, axis=1)", example="¯2-/m")
+def later_less_earlier(w: Context, k: Axis, v: Value) -> Value | None:
+    return _neighbours_subtracted("np.diff", k, v)
+
+
+@idiom("2-/[k]v", "-np.diff(v)", example="2-/v")
+def earlier_less_later(w: Context, k: Axis, v: Value) -> Value | None:
+    return _neighbours_subtracted("-np.diff", k, v)
+
+
+def _neighbours_subtracted(call: str, k: Axis, v: Value) -> Value | None:
+    if not v.rank or overflows(v.kind, gaps(v)):
+        return None
+    axis = one_axis(k, v)
+    form = resized(v, axis, None).with_leaf(sum_kind(v), *gaps(v))
+    return new(form, f"{call}({{}}{along(v, axis, ', ')})", counted(v))
+
+
+@idiom("-y←-x", "z = n ", example="--n", history=of_data)
+def negated_twice(w: Context, y: Value, x: Value) -> Value | None:
+    """The result must be a new array, so `x` may only be a number or an `⍳n`."""
+    if not y.rank or x.arange_size:
+        return replace(each_number(y.kind, (-y.high, -y.low), "-{}", y), core=x.code)
+    return None
+
+
+@idiom("⌊a÷b", "i // 2", example="⌊i÷2")
+def floor_division(w: Context, a: Value, b: Value) -> Value | None:
+    return _whole_quotient(w, a, b, limit=EXACT - 1, scale=b.most)
+
+
+@idiom("⌊a÷b", "// 2", example="⌊i÷2", dialect="dyalog")
+def floor_division_in_dyalog(w: Context, a: Value, b: Value) -> Value | None:
+    """Dyalog's tolerance grows with the quotient, so that must be smaller."""
+    limit = 2**43 - 1
+    return _whole_quotient(w, a, b, limit=limit, scale=max(b.most, limit))
+
+
+def _whole_quotient(w: Context, a: Value, b: Value, limit: int, scale: float) -> Value | None:
+    """`a // b`, unless ⎕CT or a float's rounding could show. `a` is checked against `limit`."""
+    are_whole = a.kind is b.kind is int and a.form.simple and b.form.simple
+    if are_whole and b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
+        a = fitting(a, limit)
+        return each_number(int, signed(a.most, a, b), "{} // {}", a, b)
+    return None
+
+
+# Errors
+
+
+@idiom("⎕ES event←n/x", "assert not n < 0", example="⎕ES (n<0)/'negative'")
+@idiom("⎕ES event←n⍴x", "assert not n < 0", example="⎕ES (n<0)⍴'negative'")
+@idiom("text ⎕ES event←n/x", "assert not n < 0", example="'negative' ⎕ES (n<0)/5 4")
+@idiom("text ⎕ES event←n⍴x", "assert not n < 0", example="'negative' ⎕ES (n<0)⍴5 4")
+def error_if(w: Context, event: Value, n: Value, x: Value, text: Value | None = None) -> Value:
+    """Dyalog's ⎕SIGNAL matches too."""
+    return signal_if(w, event, [text or event, x], n)

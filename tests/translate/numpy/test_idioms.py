@@ -1,0 +1,62 @@
+"""Each row of the table of idioms, on the example that stands in it."""
+
+import numpy as np
+import pytest
+
+from aplish.translate import to_numpy
+from aplish.translate.numpy import checking, patterns
+
+VARIABLES = {
+    "v": [1.5, -2, 4, 0.5],
+    "m": np.array([[0.5, 2, 3, 1], [4, 1.5, 0, 2]]),
+    "b": [1, 0, 1, 1],
+    "i": [3, 1, 4, 1],
+    "n": 5,
+}
+
+
+@pytest.fixture(autouse=True)
+def few_trials(monkeypatch):
+    monkeypatch.setattr(checking, "TRIALS", 12)
+
+
+def numpy_for(apl, dialect="apl2"):
+    """The function for a line of APL. `to_numpy` also checks that it gives APL's answers."""
+    line = apl if "⎕ES" in apl else f"z←{apl}"
+    listing = f"∇z←f x;v;m;b;i;n\n(v m b i n)←x ⋄ z←0\n{line}\n∇"
+    return to_numpy(listing, "f v m b i n", dialect=dialect, **VARIABLES).rpartition("\ndef ")[2]
+
+
+@pytest.mark.parametrize("row", patterns.IDIOMS, ids=lambda row: f"{row.dialect} {row.pattern}")
+def test_a_row_gives_its_numpy_and_nothing_else_does(row, monkeypatch):
+    assert row.numpy in numpy_for(row.example, row.dialect)
+    others = [other for other in patterns.IDIOMS if other is not row]
+    monkeypatch.setattr(patterns, "_rows_for", lambda function: others)
+    assert row.numpy not in numpy_for(row.example, row.dialect)
+
+
+@pytest.mark.parametrize(
+    ("apl", "numpy"),
+    [
+        ("(⊂[2]m)⍳¨⌊/m", "m.min(axis=1, keepdims=True)"),
+        ("2{⍵-⍺}/v", "np.diff(v)"),
+        ("(+⌿m)÷≢m", "m.mean(axis=0)"),
+        ("⍉⍉m", "z = m "),
+    ],
+)
+def test_an_idiom_is_found_in_other_spellings(apl, numpy):
+    assert numpy in numpy_for(apl)
+
+
+@pytest.mark.parametrize(
+    ("apl", "numpy"),
+    [
+        ("v[⍋i]", "np.sort"),
+        ("(-i)⍳-⌊/i", "argmin"),
+        ("(+/v)÷n", "mean"),
+        ("(2↓v)-¯2↓v", "np.diff"),
+        ("+/⌈/m", "m.sum()"),
+    ],
+)
+def test_a_near_miss_is_not_an_idiom(apl, numpy):
+    assert numpy not in numpy_for(apl)
