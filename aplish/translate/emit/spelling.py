@@ -31,10 +31,10 @@ def underscored(name: str) -> Iterator[str]:
     return (name + "_" * count for count in itertools.count())
 
 
-def numbered(name: str, start: int, separator: str = "") -> Iterator[str]:
+def numbered(name: str, start: int) -> Iterator[str]:
     """x, x2, x3, … if `start` is 2."""
     yield name
-    yield from (f"{name}{separator}{number}" for number in itertools.count(start))
+    yield from (f"{name}{number}" for number in itertools.count(start))
 
 
 class Spelling(dict[str, str]):

@@ -32,7 +32,7 @@ IN_ORDER = {
 
 
 class Calls(Expressions):
-    """`root` is the last step of the statement, if a call just before it need not be named."""
+    """`root` is the statement's last step. Nothing follows it, so its operand needs no name."""
 
     def __init__(self, scope: FunctionScope, root: Step | None = None) -> None:
         assert scope.state
@@ -72,7 +72,7 @@ class Calls(Expressions):
         return lambda *given: self._call_of(routine, given, bindings, arrays)
 
     def _bound(self, f: Function) -> Operand:
-        """An operator that gives its own operand to itself must need no new version."""
+        """`f` as an operand. `⍺⍺` stays the same one, or `⍺⍺ ∇∇ ⍵` would need endless versions."""
         own_operand = dict(self.bindings).get(f.name) if isinstance(f, steps.Defined) else None
         return own_operand or Operand(f, self.bindings)
 
@@ -110,18 +110,12 @@ class Calls(Expressions):
         return replace(result, python=True) if form.scalar else replace(result, shares=shares)
 
     def version_for(
-        self,
-        f: Routine,
-        arguments: list[Form],
-        bindings: Bindings,
-        passed: dict[str, Form],
+        self, f: Routine, arguments: list[Form], bindings: Bindings, passed: dict[str, Form]
     ) -> Version:
-        """The version of `f` for these arguments. The state takes in what it does to globals."""
+        """The version of `f` for these arguments, and for the variables `passed` after them."""
         if len(arguments) > len(f.arguments) + f.ignores_left:
             raise Refused("a call with too many arguments")
-        spelled = [
-            self.names[name] for name in (*f.locals - passed.keys(), *passed) if name in self.names
-        ]
+        spelled = [self.names[name] for name in f.locals.union(passed) if name in self.names]
         if len(set(spelled)) < len(spelled):
             raise Refused("an operand that reads a name which its operator also has")
         reads, writes, _ = self.symbols.effects(f, bindings)
@@ -134,6 +128,7 @@ class Calls(Expressions):
         version = self.scope.module.version(wanted, may_limit)
         if version.result is None:
             raise Fails("RecursionError", "the call never returns")
+        # Take into the state what the call does to globals.
         self.state.disown(outside)
         for name, form in version.changes.items():
             before = self.state.variables.get(name) if self.inline else None
@@ -167,7 +162,7 @@ class Calls(Expressions):
         if not is_plain:  # it may change its own arguments before it has done with them
             taken = {operand: self._apart_from(writes, value) for operand, value in taken.items()}
         if self.is_dyalog and isinstance(step.function, steps.Derived):
-            taken = {**taken, **{x: self._not_empty(taken[x]) for x in step.arguments}}
+            taken = {**taken} | {x: self._not_empty(taken[x]) for x in step.arguments}
         self._insist_on_order(step.function)
         result = super().application(step, taken)
         self.forget(writes)
@@ -230,8 +225,7 @@ def _as_parameter(f: Routine, name: str, form: Form) -> Form:
     """
     for step in f.contents if form.item and form.rank == 1 else ():
         match step:
-            case steps.Unpack(_, steps.Read(_, whole)) | steps.Apply(
-                _, steps.Primitive(_, ap.pick), [_, steps.Read(_, whole)]
-            ) if whole == name:
-                return general(holding(form.element, form.shape, listed=True))
+            case steps.Unpack(_, whole) | steps.Apply(_, steps.Primitive(_, ap.pick), [_, whole]):
+                if isinstance(whole, steps.Read) and whole.name == name:
+                    return general(holding(form.element, form.shape, listed=True))
     return general(form)

@@ -69,9 +69,7 @@ def counted_loop(
     w.state.set(name, Form(first.shape, int, min(ends), max(ends), bare=first.bare))
     w.forget([name])
     body.state = w.state
-    written = w.statements()
-    body.note_tolerance(*(s.code for s in written if s.code))
-    return written
+    return w.statements()
 
 
 def _may_be_disturbed(body: PathWriter, loop: flow.While, count: Count) -> bool:

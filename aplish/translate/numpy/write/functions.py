@@ -36,19 +36,20 @@ class Functions(ModuleScope):
             return self.versions[key]
         if sum(version.routine is f for version in self.unfinished) > MOST_NESTED:
             raise Refused("a recursion whose arguments keep changing in rank or depth")
-        unlimited, limited_forms = self._written(key, wanted), list(map(limited, forms))
-        may_gain = (
-            may_limit and limited_forms != forms and not OVERFLOW_GUARDS.isdisjoint(unlimited.words)
-        )
-        if (
-            may_gain
-            and self._written(key, wanted.for_arguments(limited_forms)).words == unlimited.words
-        ):
-            self.versions[key] = unlimited
+        unlimited = self._written(key, wanted)
+        smaller = list(map(limited, forms))
+        if may_limit and smaller != forms and OVERFLOW_GUARDS.intersection(unlimited.words):
+            with_limit = self._written(key, wanted.for_arguments(smaller))
+            if with_limit.words == unlimited.words:  # the limit gains nothing
+                self.versions[key] = unlimited
         return self.versions[key]
 
     def _written(self, key: Hashable, version: Version) -> Version:
-        """Write a version until its recursive calls, if it has any, assume what it really gives."""
+        """Write a version, and keep it under `key`.
+
+        A recursive call must assume what the function gives. So a recursive function is written
+        again and again, until what it gives is what was assumed.
+        """
         earlier = self.versions
         version.arguments = [form.named() for form in version.arguments]
         recurses = self.symbols.recurses(version.routine, version.bindings)
@@ -139,10 +140,12 @@ class Functions(ModuleScope):
 
 
 def _limit(form: Form) -> float:
+    """The largest integer to let in, where the example had integers or Booleans."""
     return INT64 if form.leaf.kind is bool else form.leaf.high
 
 
 def _identity(word: str) -> object:
+    """Calls of two versions are spelled alike for now, but are not the same code."""
     return word.version if isinstance(word, VersionName) else word
 
 

@@ -15,6 +15,7 @@ from .counted_loops import counted_loop, items_of
 from .paths import PathWriter
 from .scope import Loop
 from .statements import Statements
+from .versions import words_in
 
 
 class LoopWriter(PathWriter):
@@ -26,6 +27,7 @@ class LoopWriter(PathWriter):
             counted = counted_loop(self, piece, before_loop)
             if not counted:
                 return plain_while(piece)
+            self.note_tolerance(words_in(counted))
             *before, head = counted
             return self.beside(piece, [*before, head._replace(body=self.block(piece.body))])
 

@@ -4,8 +4,10 @@
 after the `if` only what holds on both is kept. Code that no path reaches is left as comments.
 """
 
+from collections.abc import Iterable
+
 from ....core.errors import APLError
-from ...emit.code import Code, Statement, code, compound, quoted, simple
+from ...emit.code import Code, Statement, code, compound, from_line, quoted, simple
 from ...emit.flow_writer import BlockWriter
 from ...ir import flow, steps
 from ...ir.flow import Flow
@@ -18,6 +20,7 @@ from ..rules.logic import facts_from
 from . import library
 from .scope import FunctionScope
 from .statements import Statements
+from .versions import words_in
 
 
 class PathWriter(FunctionScope, BlockWriter):
@@ -42,20 +45,19 @@ class PathWriter(FunctionScope, BlockWriter):
         *others, last = written or [Statement(None)]
         if not (last.code or piece.comment):
             return others
-        last = last._replace(comment=piece.comment)
-        return [statement._replace(line=piece.line) for statement in (*others, last)]
+        return from_line(piece.line, [*others, last._replace(comment=piece.comment)])
 
     def finished(self, w: Statements) -> list[Statement]:
         """What `w` has written. From here on, its state is the function's."""
         self.module.compares_letters |= w.compares_letters
         self.state = w.state
         written = w.statements()
-        self.note_tolerance(*(s.code for s in written if s.code))
+        self.note_tolerance(words_in(written))
         return written
 
-    def note_tolerance(self, *written: Code) -> None:
-        """If this code calls a helper that compares tolerantly, note the ⎕CT in force here."""
-        free = (word for word in words(code(*written)) if isinstance(word, Free))
+    def note_tolerance(self, written: Iterable[str]) -> None:
+        """If the code calls a helper that compares tolerantly, note the ⎕CT in force here."""
+        free = (word for word in written if isinstance(word, Free))
         if self.state and "CT" in library.needed(free):
             tolerance = self.state.variables["⎕CT"].form
             self.module.tolerances |= {tolerance.low, tolerance.high}
@@ -67,7 +69,7 @@ class PathWriter(FunctionScope, BlockWriter):
         w = Statements(self)
         truth = w.truth(test, negated)
         before = self.finished(w)
-        self.note_tolerance(truth.code)
+        self.note_tolerance(words(truth.code))
         return before, truth
 
     def assume(self, truth: Value) -> State:
