@@ -87,7 +87,7 @@ def test_a_comparison_past_the_real_limit_can_be_reduced():
 
 
 def test_each_is_refused_by_the_size_of_its_results_and_not_by_a_guess(monkeypatch):
-    monkeypatch.setattr("aplish.fast.ragged.MAX_NUMBERS", 5050)
+    monkeypatch.setattr("aplish.fast.itemwise.MAX_NUMBERS", 5050)
     monkeypatch.setattr("aplish.core.errors.within_limit.__defaults__", (5050,))
     assert value_of("+/∊⍴¨⍳¨⍳100") == 5050
     assert value_of("+/∊⍴¨⍳¨1,⍳100") == {"error": "WS FULL"}

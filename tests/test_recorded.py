@@ -1,4 +1,4 @@
-"""Everything that GNU APL was asked, asked again of each tier."""
+"""Everything that GNU APL was asked, asked again in each way of computing (see `tiers`)."""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The three ways in which aplish computes the same APL. NumPy modules are the fourth."""
+"""The three ways, or tiers, in which aplish computes the same APL. NumPy modules are a fourth."""
 
 from contextlib import nullcontext
 
@@ -10,7 +10,7 @@ TIERS = ["definitions", "accelerators", "native values"]
 
 
 def workspace_for(tier, dialect=None):
-    """A watched run holds no light values: it calls each primitive as a Python caller does."""
+    """With an observer, a run holds no native values: it calls primitives as Python callers do."""
     observer = Observer() if tier == "accelerators" else None
     return Workspace(dialect, show=lambda value: None, observer=observer)
 

@@ -1,7 +1,26 @@
 """Accelerators. Each is tried before a definition, and gives the same answer sooner or else None.
 
 Nothing here is needed to know what a primitive means, and `with aplish.plain():` turns it all off.
-An accelerator of a primitive is called with its declaration, its arguments and its axis.
+An accelerator that gives None has *declined*: the next is tried, and last of all the definition.
+
+The accelerator of a primitive is called as `(spec, a, b, axis)`: the primitive's declaration, its
+first argument, its second or None, and the axis in brackets or None. It usually has the
+primitive's name. The tables below say which primitive has which.
+
+    constructors     quick ways to make an Array whose form is already known
+    bounds           knowing that arithmetic will not overflow
+    converting       Python's and NumPy's commonest values, as Arrays
+    python_numbers   the scalar functions of single numbers, without NumPy
+    arithmetic       a scalar function, or its outer product, as one NumPy call
+    folds            Reduce, Scan, `+.×` and Decode
+    vectors          Take, Drop, Catenate, indexing and the other structural primitives
+    lookups          searching and sorting
+    deferred         large results, which are computed only when needed, a block at a time
+    batches          `f¨` as one call of `f`, on a stand-in for all the items
+    batch_rules      what each primitive does with such a stand-in
+    ragged           a ragged array, held as a few regular ones
+    itemwise         Each and its kin, by batches and by groups
+    native/          the runner's small values, held as Python's own numbers and tuples
 """
 
 from collections.abc import Iterable
@@ -19,10 +38,9 @@ from . import (
     batches,
     converting,
     folds,
+    itemwise,
     lookups,
-    pieces,
     ragged,
-    text,
     vectors,
 )
 
@@ -69,23 +87,23 @@ ACCELERATORS: dict[Any, list[Any]] = {
     functions.disclose: [ragged.disclose, vectors.disclose],
     functions.first: [vectors.first],
     functions.enlist: [ragged.enlist, vectors.enlist],
-    selection.partition: [pieces.partition],
-    nesting.cut: [pieces.cut],
+    selection.partition: [ragged.partition],
+    nesting.cut: [ragged.cut],
     functions.match: [lookups.match],
     functions.index_of: [lookups.index_of],
     search.member: [lookups.member],
     search.unique: [lookups.unique],
     functions.without: [lookups.without],
     functions.grade_up: [lookups.grade_up],
-    formatting.format_: [text.format_],
+    formatting.format_: [vectors.format_],
     algebra.decode: [folds.decode],
-    operators.each: [ragged.each],
-    operators.outer: [arithmetic.outer, ragged.outer],
+    operators.each: [itemwise.each],
+    operators.outer: [arithmetic.outer, itemwise.outer],
     operators.reduce: [folds.reduce, batches.reduce],
     more_operators.reduce_first: [folds.reduce_first],
     operators.inner: [folds.matrix_product],
     more_operators.scan: [folds.scan],
-    more_operators.reduce_nwise: [folds.window_sums, ragged.neighbours],
+    more_operators.reduce_nwise: [folds.window_sums, itemwise.neighbours],
 }
 
 
@@ -97,4 +115,4 @@ def install(scalar_functions: Iterable[Function]) -> None:
         function.accelerators += accelerators
     for function in scalar_functions:
         on_batches = batch_rules.rule_for(function, batch_rules.pervading)
-        function.accelerators += [arithmetic.pervading, on_batches, ragged.pervading(function)]
+        function.accelerators += [arithmetic.pervading, on_batches, itemwise.pervading(function)]

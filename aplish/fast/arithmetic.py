@@ -1,4 +1,7 @@
-"""A scalar function on regular arrays, however nested, is one NumPy call on their data."""
+"""A scalar function on regular arrays, however nested, is one NumPy call on their data.
+
+`a` and `b` are the arguments as Arrays, and `x` and `y` are their data, shaped to broadcast.
+"""
 
 import contextvars
 import functools
@@ -16,20 +19,12 @@ from ..core.settings import CT, in_dyalog
 from ..more.dyalog import as_dyalog
 from . import deferred
 from .batches import Batch
-from .constructors import (
-    SAFE_INTEGER,
-    STRICT,
-    alike,
-    bound,
-    known_bound,
-    regular,
-    scalar,
-    strict,
-    vector,
-)
+from .bounds import EXACT, SAFE_FLOAT, SAFE_INTEGER, STRICT, bound, known_bound, strict
+from .constructors import regular, scalar, shaped_like, vector
 from .python_numbers import DECLINED, ON_NUMBERS, fits
 
-RING = {"plus": np.add, "minus": np.subtract, "times": np.multiply}
+# The ufuncs that can stand in for scalar functions, by the functions' names.
+PLUS_MINUS_TIMES = {"plus": np.add, "minus": np.subtract, "times": np.multiply}
 SIGNS = {"negative": np.negative, "magnitude": np.absolute}
 EXTREMES = {"minimum": np.minimum, "maximum": np.maximum}
 LOGIC = {"and_": np.logical_and, "or_": np.logical_or}
@@ -40,52 +35,66 @@ ORDER = {
     "greater_equal": np.greater_equal,
 }
 COMPARISONS = {**ORDER, "equal": np.equal, "not_equal": np.not_equal}
-INEXACT = {"divide", "reciprocal", "exponential", "natural_log", "logarithm", "pi_times", "circle"}
+GIVE_FLOATS = {  # even of integers, and so not as a sign of overflow
+    "divide", "reciprocal", "exponential", "natural_log", "logarithm", "pi_times", "circle",
+}  # fmt: skip
 
 
 def pervading(spec: Spec, a: Array, b: Array | None, axis: Array | None) -> Array | None:
+    """The accelerator of every scalar function.
+
+    It tries single numbers, then data that line up as they are, and then data to be broadcast.
+    """
     other = a if b is None else b
     if axis is not None or a.ragged or other.ragged or type(a) is Batch or type(other) is Batch:
         return None
-    if type(a) is Array is type(other) and not (a.text or other.text):
-        x, y, model = a.data, other.data, a if a.depth else other
-        if x.size == 1 == y.size and x.ndim <= 1 >= y.ndim and a.depth <= 1 >= other.depth:
+    if type(a) is type(other) is Array and not (a.text or other.text):
+        x, y = a.data, other.data
+        model = a if a.depth else other  # the result has its structure
+        are_single = x.size == y.size == 1 and x.ndim <= 1 and y.ndim <= 1
+        if are_single and a.depth <= 1 and other.depth <= 1:
             result = _on_numbers(spec, x.item(), None if b is None else y.item(), model.rank)
             if result is not None:
                 return result
         is_aligned = not (a.depth and other.depth) or (a.levels, x.shape) == (other.levels, y.shape)
         if is_aligned and model.depth and 0 < model.data.size < deferred.LARGE:
-            data, limit = _monadic(spec, a, x) if b is None else _dyadic(spec, a, b, x, y)
-            is_rough = model.depth > 1 and overflowed(spec, data, x, y)
-            return None if is_rough else alike(model, data, limit)
-    layout = _aligned(a.shape + a.cell, a.levels, other.shape + other.cell, other.levels)
-    return _applied(spec, a, b, *layout)
+            data, result_bound = _monadic(spec, a, x) if b is None else _dyadic(spec, a, b, x, y)
+            if model.depth > 1 and overflowed(spec, data, x, y):
+                return None
+            return shaped_like(model, data, result_bound)
+    layout = _alignment(a.shape + a.cell, a.levels, other.shape + other.cell, other.levels)
+    return _broadcast(spec, a, b, *layout)
 
 
 def outer(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
     f = getattr(spec.operands[0], "spec", None)
     if not (f and f.kernel and f.valence == 2) or a.ragged or b.ragged or not a.size * b.size:
         return None
-    if f.name in RING and (_would_round(a) or _would_round(b)):
+    if f.name in PLUS_MINUS_TIMES and (_would_round(a) or _would_round(b)):
         return None
     if a.depth == b.depth == 1 and a.size * b.size < deferred.LARGE and not (a.text or b.text):
-        x, rank = a.data.reshape(a.shape + (1,) * b.rank), len(within_limit(a.shape + b.shape))
-        data, limit = _dyadic(f, a, b, x, b.data)
-        return regular(data, (rank,), limit)
-    left, right, dims, levels = _aligned(a.cell, a.levels[1:], b.cell, b.levels[1:])
-    left, right = a.shape + (1,) * b.rank + left, (1,) * a.rank + b.shape + right
-    return _applied(f, a, b, left, right, a.shape + b.shape + dims, (a.rank + b.rank, *levels))
+        x = a.data.reshape(a.shape + (1,) * b.rank)
+        rank = len(within_limit(a.shape + b.shape))
+        data, result_bound = _dyadic(f, a, b, x, b.data)
+        return regular(data, (rank,), result_bound)
+    left, right, dims, levels = _alignment(a.cell, a.levels[1:], b.cell, b.levels[1:])
+    left = a.shape + (1,) * b.rank + left
+    right = (1,) * a.rank + b.shape + right
+    return _broadcast(f, a, b, left, right, a.shape + b.shape + dims, (a.rank + b.rank, *levels))
 
 
 def _would_round(a: Array) -> bool:
-    """Whether `a` may have an integer that no float holds. One overflow would make them all so."""
-    return deferred.store_of(a).dtype.kind == "i" and bound(a) > 2**53
+    """Whether `a` may have an integer that no float holds exactly.
+
+    If one result overflowed, all would be computed from floats, and this one rounded twice.
+    """
+    return deferred.store_of(a).dtype.kind == "i" and bound(a) > EXACT
 
 
 def overflowed(spec: Spec, result: Any, x: Any, y: Any) -> bool:
-    """Whether integers became floats. Item by item, some of them might have stayed exact."""
+    """Whether integers `x` and `y` gave floats, where item by item some might have stayed exact."""
     whole = x.dtype.kind != "f" and y.dtype.kind != "f"
-    return whole and result.dtype.kind == "f" and spec.name not in INEXACT
+    return whole and result.dtype.kind == "f" and spec.name not in GIVE_FLOATS
 
 
 def is_boolean(a: Array) -> bool:
@@ -94,6 +103,7 @@ def is_boolean(a: Array) -> bool:
 
 
 def _on_numbers(spec: Spec, x: float, y: float | None, rank: int) -> Array | None:
+    """The result for single numbers: a scalar, or if `rank` is 1 a vector of one item."""
     if (f := ON_NUMBERS.get(spec.name)) is None:
         return None
     g = f.on_floats if type(x) is float or type(y) is float else f.on_integers
@@ -107,49 +117,58 @@ def _on_numbers(spec: Spec, x: float, y: float | None, rank: int) -> Array | Non
 
 
 @functools.lru_cache(4096)
-def _aligned(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Shape, ...]:
-    """Two views in which NumPy's broadcasting is APL's extension; the result's axes and levels."""
+def _alignment(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Shape, ...]:
+    """Shapes in which NumPy's broadcasting extends single items as APL does, at every level.
+
+    `a` and `b` are the shapes of the data. This gives a new shape for each, and the shape and the
+    levels of the result's data. For `10 20+(1 2 3)(4 5 6)`: (2, 1), (2, 3), (2, 3) and (1, 1).
+    """
     left, right, dims, levels = (list[int]() for _ in range(4))
     for a_rank, b_rank in itertools.zip_longest(a_levels, b_levels, fillvalue=0):
-        x, a, y, b = a[:a_rank], a[a_rank:], b[:b_rank], b[b_rank:]
-        # The dialects differ on two single items, so a cached answer would not do: say "empty".
+        x, a = a[:a_rank], a[a_rank:]
+        y, b = b[:b_rank], b[b_rank:]
+        # The dialects differ on two single items of different rank, so no answer can be cached.
+        # Call the result empty, which leaves it to the definition.
         are_single = len(x) > len(y) > 0 and math.prod(x + y) == 1
         shape = (0,) if are_single else conform(x, y)
         left += x if x == shape else [1] * len(shape)
         right += y if y == shape else [1] * len(shape)
         dims += shape
         levels.append(len(shape))
-        if 0 in shape:  # it is left to the definition
+        if 0 in shape:
             break
     return tuple(left), tuple(right), tuple(dims), tuple(levels)
 
 
-def _applied(
+def _broadcast(
     spec: Spec, a: Array, b: Array | None, left: Shape, right: Shape, dims: Shape, levels: Shape
 ) -> Array | None:
-    size, text = math.prod(dims), a.text or (b is not None and b.text)
-    if not size or (text and spec.name not in ("equal", "not_equal")):
+    """Apply the function in the shapes that `_alignment` gave. A large result is deferred."""
+    size = math.prod(dims)
+    has_text = a.text or (b is not None and b.text)
+    if not size or (has_text and spec.name not in ("equal", "not_equal")):
         return None
-    if size >= deferred.LARGE:
-        later = None if b is None else _deferred(spec.name, a, b, left, right, levels)
-        if later is not None:
-            return later
+    if size >= deferred.LARGE and b is not None:
+        postponed = _deferred(spec.name, a, b, left, right, levels)
+        if postponed is not None:
+            return postponed
     if size > MAX_NUMBERS:
         views = zip([a] if b is None else [a, b], [left, right], strict=False)
-        return _never_held(spec, [deferred.store_of(x).reshape(view) for x, view in views], levels)
+        stores = [deferred.store_of(x).reshape(view) for x, view in views]
+        return _too_large_to_hold(spec, stores, levels)
     x = y = a.data.reshape(left) if a.depth else a.data
     if b is None:
-        data, limit = _monadic(spec, a, x)
+        data, result_bound = _monadic(spec, a, x)
     else:
         y = b.data.reshape(right) if b.depth else b.data
-        data, limit = _dyadic(spec, a, b, x, y)
+        data, result_bound = _dyadic(spec, a, b, x, y)
     if len(levels) > 1 and overflowed(spec, data, x, y):
         return None
-    return regular(data, levels, limit)
+    return regular(data, levels, result_bound)
 
 
 def _monadic(spec: Spec, a: Array, x: Data) -> tuple[Data, float | None]:
-    """The result, and a bound on it if one is at hand."""
+    """The data of the result, and a bound on it if one costs nothing."""
     name, kind = spec.name, x.dtype.kind
     if name == "not_" and kind == "b":
         return ~x, 1
@@ -159,18 +178,20 @@ def _monadic(spec: Spec, a: Array, x: Data) -> tuple[Data, float | None]:
 
 
 def _dyadic(spec: Spec, a: Array, b: Array, x: Data, y: Data) -> tuple[Data, float | None]:
-    """Likewise."""
+    """As `_monadic`. A bare ufunc is used wherever the definition's checks are not needed."""
     name, kinds = spec.name, x.dtype.kind + y.dtype.kind
-    if name in RING:
+    if name in PLUS_MINUS_TIMES:
+        ufunc = PLUS_MINUS_TIMES[name]
         if "f" in kinds:
-            return STRICT.copy().run(RING[name], x, y), None
-        if is_held_as_integer(limit := _limit(name, a, b), SAFE_INTEGER):
-            return RING[name](x, y) if "i" in kinds else RING[name](x, y, dtype=np.int64), limit
+            return STRICT.copy().run(ufunc, x, y), None
+        result_bound = _result_bound(name, a, b)
+        if is_held_as_integer(result_bound, SAFE_INTEGER):
+            return ufunc(x, y) if "i" in kinds else ufunc(x, y, dtype=np.int64), result_bound
     elif name in COMPARISONS:
         if "f" not in kinds and kinds.count("U") != 1:
             return COMPARISONS[name](x, y), 1
         if name in ORDER and not (x.ndim and y.ndim):
-            least, most = _either_side(ORDER[name], x, y)
+            least, most = _compared_either_side(ORDER[name], x, y)
             if np.count_nonzero(least) == np.count_nonzero(most):  # so ⎕CT does not matter
                 return least, 1
     elif name == "divide" and np.count_nonzero(y) == y.size:
@@ -192,7 +213,7 @@ def _by_kernel(spec: Spec, *arguments: Data) -> Data:
     return spec.kernel(*arguments)
 
 
-def _either_side(compare: Any, x: Data, y: Data) -> tuple[Data, Data]:
+def _compared_either_side(compare: Any, x: Data, y: Data) -> tuple[Data, Data]:
     """Compare exactly, with the scalar moved a little more than ⎕CT down, and then up."""
     single = float((x if y.ndim else y).item())
     margin = 2 * (CT.get() + 1e-15) * abs(single)
@@ -201,9 +222,9 @@ def _either_side(compare: Any, x: Data, y: Data) -> tuple[Data, Data]:
     return compare(x, single - margin), compare(x, single + margin)
 
 
-def _limit(name: str, a: Array, b: Array) -> float:
-    """A bound on the result."""
-    if name in RING:
+def _result_bound(name: str, a: Array, b: Array) -> float:
+    """A bound on the result, or infinity if none is known."""
+    if name in PLUS_MINUS_TIMES:
         return bound(a) * bound(b) if name == "times" else bound(a) + bound(b)
     if name == "divide" and type(b) is Array and (least := float(abs(b.data).min())):
         return bound(a) / least
@@ -216,32 +237,33 @@ def _deferred(
     name: str, a: Array, b: Array, left: Shape, right: Shape, levels: Shape
 ) -> Array | None:
     """Arithmetic that cannot fail is put off, in case only its reduction is wanted."""
-    limit, x, y = _limit(name, a, b), deferred.store_of(a), deferred.store_of(b)
+    result_bound = _result_bound(name, a, b)
+    x, y = deferred.store_of(a), deferred.store_of(b)
     whole = name != "divide" and "f" not in x.dtype.kind + y.dtype.kind
-    if not (is_held_as_integer(limit, SAFE_INTEGER) if whole else limit < 1e300):
+    if not (is_held_as_integer(result_bound, SAFE_INTEGER) if whole else result_bound < SAFE_FLOAT):
         return None
     dtype = np.dtype(np.int64 if whole else float)
-    ufunc = np.square if name == "power" else RING.get(name, np.divide)
+    ufunc = np.square if name == "power" else PLUS_MINUS_TIMES.get(name, np.divide)
     operands = [x.reshape(left), y.reshape(right)][: ufunc.nin]
-    chain = deferred.Formula(strict(functools.partial(ufunc, dtype=dtype)), operands, dtype)
-    return deferred.Deferred(chain, levels, limit)
+    formula = deferred.Formula(strict(functools.partial(ufunc, dtype=dtype)), operands, dtype)
+    return deferred.Deferred(formula, levels, result_bound)
 
 
-def _never_held(spec: Spec, operands: list[deferred.Store], levels: Shape) -> Array:
-    """A result that is too large to hold, but can be reduced. It keeps the present ⎕CT and dialect.
+def _too_large_to_hold(spec: Spec, operands: list[deferred.Store], levels: Shape) -> Array:
+    """A result that can only be reduced. It keeps the present ⎕CT and dialect until then.
 
     Unless it is a comparison it is computed once here, to raise any error and to learn its dtype.
     """
     settings = contextvars.copy_context()
     apply = as_dyalog(_by_kernel) if in_dyalog() else _by_kernel
 
-    def chain(dtype: Any) -> deferred.Formula:
+    def formula(dtype: Any) -> deferred.Formula:
         def kernel(*parts: Data) -> Data:
             return np.asarray(settings.copy().run(apply, spec, *parts), dtype)
 
         return deferred.Formula(kernel, operands, dtype)
 
     if spec.name in COMPARISONS:
-        return deferred.Deferred(chain(np.dtype(bool)), levels, 1)
-    largest = deferred.largest(chain(None))
-    return deferred.Deferred(chain(largest.dtype), levels, float(largest))
+        return deferred.Deferred(formula(np.dtype(bool)), levels, 1)
+    largest = deferred.largest(formula(None))
+    return deferred.Deferred(formula(largest.dtype), levels, float(largest))

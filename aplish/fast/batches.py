@@ -1,8 +1,11 @@
 """Each, without the loop: the operand is called once, on a stand-in for all the items.
 
-A `Batch` has the shape and depth that the items share, so a function that only asks for those,
-or only calls other primitives, works on it as it is. `batch_rules` says how some primitives take
-a Batch. Anything else asks for its `data`, which ends the attempt, and Each loops after all.
+In `{+/⍵×⍵}¨(1 2 3)(4 5 6)`, `⍵` is a `Batch`: an Array that says it is a vector of three numbers,
+and keeps both items behind it. `×` and `+/` each work on both at once, and give another Batch.
+
+A function that only asks for the shape or the depth, or only calls other primitives, works on a
+Batch as it is. `batch_rules` has the primitives that need a rule. Anything else asks for the
+Batch's `data`, which raises `Unbatchable`, and Each loops after all.
 """
 
 import math
@@ -24,7 +27,10 @@ class Unbatchable(Exception):
 
 
 class Batch(Array):
-    """Any item of the regular array `whole`. Batches of one call of Each share a `tag`."""
+    """Stands for any item of the regular array `whole`.
+
+    The Batches of one call of Each share a `tag`, so that those of two calls are never paired.
+    """
 
     def __init__(self, whole: Array, tag: object) -> None:
         if whole.ragged:
@@ -44,7 +50,8 @@ class Batch(Array):
         return Batch(Array(data, (self.whole.rank, len(shape), *self.levels[1:])), self.tag)
 
     def items(self) -> list[Array]:
-        leading, levels = self.whole.shape, (self.whole.rank, *self.levels[1:])
+        leading = self.whole.shape
+        levels = (self.whole.rank, *self.levels[1:])
         data = self.whole.data.reshape((*leading, self.size, *self.cell))
         return [Batch(Array(x, levels), self.tag) for x in np.moveaxis(data, len(leading), 0)]
 
@@ -61,12 +68,15 @@ def _only_item(a: Array) -> Array:
     return regular(a.data.reshape(a.cell), a.levels[1:] or (0,))
 
 
-def at_once(f: Operand, arguments: Sequence[Array], shape: Shape) -> Array:
-    """`f¨` of regular arrays. A single item stays as it is, so that it can be a count."""
+def each_as_batch(f: Operand, arguments: Sequence[Array], shape: Shape) -> Array:
+    """`f¨` of regular arrays, in one call of `f`. The result has `shape`.
+
+    An argument of a single item is passed as that item, so that `2↑¨a` sees the count 2.
+    """
     tag = object()
     items = [Batch(a, tag) if a.shape == shape else _only_item(a) for a in arguments]
     result = array(f(*items))
-    if not isinstance(result, Batch):
+    if not isinstance(result, Batch):  # it is the same for every item
         return pack([result], ()).stretched(shape)
     if result.tag is not tag:
         raise Unbatchable
@@ -74,20 +84,14 @@ def at_once(f: Operand, arguments: Sequence[Array], shape: Shape) -> Array:
 
 
 def reduce(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
-    """Where there are more rows than items in a row, fold all the rows in step."""
+    """Fold all the rows at once, with a Batch for each column, if there are fewer columns."""
     f, along = spec.operands[0], axis_of(spec.axis, a.rank)
-    if a.rank < 2 or a.ragged or not takes_batches(f) or not 0 < a.shape[along] ** 2 <= a.size:
+    if a.rank < 2 or a.ragged or not takes_batches(f):
+        return None
+    if not 0 < a.shape[along] ** 2 <= a.size:
         return None
     slices = [a.like(data) for data in np.moveaxis(a.data, along, 0)]
     try:
-        return _in_step(f, slices)
+        return each_as_batch(lambda *items: operators.fold(f, list(items)), slices, slices[0].shape)
     except (Unbatchable, APLError):
         return None
-
-
-def _in_step(f: Operand, slices: list[Array]) -> Array:
-    tag = object()
-    result = operators.fold(f, [Batch(x, tag) for x in slices])
-    if not isinstance(result, Batch) or result.tag is not tag:
-        raise Unbatchable
-    return result.whole

@@ -8,7 +8,8 @@ import numpy as np
 from ..core.arrays import Array, Data
 from ..core.errors import MAX_AXES, MAX_NUMBERS
 from . import deferred
-from .constructors import SAFE_INTEGER, packed, regular, scalar, vector
+from .bounds import SAFE_INTEGER
+from .constructors import packed, regular, scalar, vector
 
 NUMBERS = {bool, int, float}
 
@@ -34,7 +35,10 @@ def converted(value: Any) -> Array | None:
 
 
 def _copied(source: Data) -> Array | None:
-    """Copy, and find the largest magnitude while each block is still in the cache."""
+    """Copy floats, and find the largest magnitude while each block is still in the cache.
+
+    None if there is an infinity or a NaN, for the definition to refuse.
+    """
     data = np.empty(source.shape)
 
     def copy(rows: slice) -> float:
@@ -42,11 +46,12 @@ def _copied(source: Data) -> Array | None:
         block[...] = source[rows]
         return float(max(np.maximum.reduce(block, None), -np.minimum.reduce(block, None)))
 
-    sizes = (
-        deferred.map_rows(copy, data.shape) if data.size >= deferred.LARGE else [copy(slice(None))]
-    )
-    if not all(map(math.isfinite, sizes)):
+    if data.size >= deferred.LARGE:
+        magnitudes = deferred.map_rows(copy, data.shape)
+    else:
+        magnitudes = [copy(slice(None))]
+    if not all(map(math.isfinite, magnitudes)):
         return None
-    a = regular(data, (data.ndim,), max(sizes))
-    a.largest = max(sizes)
+    a = regular(data, (data.ndim,), max(magnitudes))
+    a.largest = max(magnitudes)
     return a

@@ -1,8 +1,13 @@
-"""Large results that are described first and computed when needed.
+"""Large results that are described first, and computed only when they are needed.
 
-A `Formula` is scalar arithmetic that has been proved unable to fail. A reduction consumes it in
-blocks that fit the cache, so `+/¨(x∘.-M)*2` never holds n×k×d numbers. A `Selection` is most of
-the rows of another array, so a recursion on what is left of `X` holds one copy, not one a level.
+A `Deferred` is an Array whose numbers are not there yet. It has one of two descriptions of them:
+
+- A `Formula` is scalar arithmetic that has been proved unable to fail. A reduction computes it in
+  *blocks*, slices that fit the processor's cache, so `+/¨(x∘.-M)*2` never holds n×k×d numbers.
+- A `Selection` is most of the rows of another array, as in `b/X`. A recursion on what is left of
+  `X` then holds one copy of it, and not one for each call.
+
+A *store* is either of those, or an ndarray. To *force* a store is to compute all its numbers.
 """
 
 import collections
@@ -22,16 +27,16 @@ from .constructors import regular
 Store: TypeAlias = "Data | Formula | Selection"
 T = TypeVar("T")
 
-LARGE = 2**17  # numbers; below this, plain evaluation is faster
+LARGE = 2**17  # numbers; a smaller result is quicker to compute at once
 BLOCK = 2**18  # numbers in a block, at most
-LONGEST = 8  # operations in a chain, which is recomputed each time that it is reduced
-SHORT = 32  # numbers in a row
+MAX_OPERATIONS = 8  # in a Formula, which is computed again each time that it is reduced
+SHORT_ROW = 32  # numbers; shorter rows are quicker to reduce when transposed
 THREADS = min(4, os.cpu_count() or 1)
 BUFFER = 64  # numbers; with its usual buffer, NumPy copies the short rows that it broadcasts
 
 
 class Formula:
-    """A scalar function of broadcastable stores, not yet applied."""
+    """A scalar function, not yet applied, and the stores that it is to be applied to."""
 
     def __init__(self, kernel: Callable[..., Data], operands: Sequence[Store], dtype: Any) -> None:
         operands = [o.force() if isinstance(o, Formula) and o.is_long else o for o in operands]
@@ -39,13 +44,13 @@ class Formula:
         self.dtype = dtype
         lengths = tuple(map(max, zip(*(o.shape for o in operands), strict=True)))
         self.shape: Shape = within_limit(lengths, MAX_VISITS)
-        self.length: int = 1 + sum(o.length for o in operands if isinstance(o, Formula))
-        self.value: Data | None = None
+        self.operations: int = 1 + sum(o.operations for o in operands if isinstance(o, Formula))
+        self.value: Data | None = None  # once it has been forced
 
     @property
     def is_long(self) -> bool:
-        """Whether it is better held than computed again. What is too large to hold never is."""
-        return self.length >= LONGEST and math.prod(self.shape) <= MAX_NUMBERS
+        """Whether it is better forced than computed again. One too large to hold never is."""
+        return self.operations >= MAX_OPERATIONS and math.prod(self.shape) <= MAX_NUMBERS
 
     @property
     def expands(self) -> bool:
@@ -56,17 +61,18 @@ class Formula:
             for o in self.recipe[1]
         )
 
-    def block(self, where: tuple[slice, ...], turned: bool = False) -> Data:
-        """Compute the numbers in one slice of each axis; transposed, if `turned`."""
+    def block(self, where: tuple[slice, ...], transposed: bool = False) -> Data:
+        """Compute the numbers that lie within one slice of each axis."""
         kernel, operands = self.recipe
-        return kernel(*[_block(o, _within(o, where), turned) for o in operands])
+        return kernel(*[_block(o, _slices_for(o, where), transposed) for o in operands])
 
     def force(self) -> Data:
         if self.value is None:
             value = np.empty(within_limit(self.shape), self.dtype)
-            blocks = list(_blocks(self.shape, _longest_axis(self.shape)))
-            _for_each(lambda where: np.copyto(value[where], self.block(where)), blocks)
-            self.value, self.recipe = value, (np.asarray, [value])  # which frees the operands
+            blocks = list(_blocks(self.shape, _axis_to_cut(self.shape)))
+            _on_threads(lambda where: np.copyto(value[where], self.block(where)), blocks)
+            self.value = value
+            self.recipe = np.asarray, [value]  # so that the operands can be freed
         return self.value
 
     def __getitem__(self, where: tuple[slice, ...]) -> Store:
@@ -76,7 +82,7 @@ class Formula:
         if 0 in shape:
             return np.empty(shape, self.dtype)
         kernel, operands = self.recipe
-        return Formula(kernel, [o[_within(o, where)] for o in operands], self.dtype)
+        return Formula(kernel, [o[_slices_for(o, where)] for o in operands], self.dtype)
 
     def reshape(self, shape: Shape) -> Store:
         """Stay deferred if only axes of length 1 come or go."""
@@ -125,7 +131,7 @@ class Deferred(Array):
             raise AttributeError(name)
         data = force(self.store)
         data.setflags(write=False)
-        if not isinstance(self.store, Selection):  # which may drop its data again
+        if not isinstance(self.store, Selection):  # a Selection may drop its data again
             self.data, self.__class__ = data, Array  # type: ignore[assignment]
         return data
 
@@ -137,8 +143,9 @@ def store_of(a: Array) -> Store:
     return a.store if type(a) is Deferred else a.data
 
 
-def held_in(store: Store, levels: Shape, bound: float | None) -> Array:
-    """The array in `store`. No number in it is larger than `bound`, if that is known."""
+def held_in(store: Store, levels: Shape, source: Array) -> Array:
+    """The array in `store`, whose numbers all come from `source` and so have its bound."""
+    bound = getattr(source, "bound", None)
     if isinstance(store, (Formula, Selection)):
         return Deferred(store, levels, bound)
     return regular(store, levels, bound)
@@ -164,55 +171,57 @@ def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
     if not isinstance(store, Formula) or store.value is not None:
         return fold(force(store), axis)
     within_limit(store.shape[:axis] + store.shape[axis + 1 :])
-    cut = _longest_axis(store.shape)
+    cut = _axis_to_cut(store.shape)
     blocks = list(_blocks(store.shape, cut))
     if cut != axis:
         # NumPy folds a first axis much faster than a last. Transposing the operands to gain that
         # pays if they are smaller than the result, or if its rows are short.
-        turned = axis == len(store.shape) - 1 and (store.shape[axis] < SHORT or store.expands)
+        is_last = axis == len(store.shape) - 1
+        transposed = is_last and (store.shape[axis] < SHORT_ROW or store.expands)
 
         def part(where: tuple[slice, ...]) -> Data:
-            return fold(store.block(where, True), 0).T if turned else fold(store.block(where), axis)
+            block = store.block(where, transposed)
+            return fold(block, 0).T if transposed else fold(block, axis)
 
-        parts = _for_each(part, blocks)
-        result = np.concatenate(parts, cut - (cut > axis))
-    else:
-        result = fold(store.block(blocks.pop()), axis)
-        for where in reversed(blocks):
-            carried = np.concatenate([store.block(where), np.expand_dims(result, axis)], axis)
-            result = fold(carried, axis)
+        return np.concatenate(_on_threads(part, blocks), cut - (cut > axis))
+    # The blocks lie along the folded axis, so each goes on from the result of those to its right.
+    result = fold(store.block(blocks.pop()), axis)
+    for where in reversed(blocks):
+        carried = np.concatenate([store.block(where), np.expand_dims(result, axis)], axis)
+        result = fold(carried, axis)
     return result
 
 
-def largest(chain: Formula) -> Any:
+def largest(formula: Formula) -> Any:
     """The greatest magnitude, in a dtype that can hold every number."""
-    blocks = list(_blocks(chain.shape, _longest_axis(chain.shape)))
-    return np.max(_for_each(lambda where: abs(chain.block(where)).max(), blocks))
+    blocks = list(_blocks(formula.shape, _axis_to_cut(formula.shape)))
+    return np.max(_on_threads(lambda where: abs(formula.block(where)).max(), blocks))
 
 
 def map_rows(work: Callable[[slice], T], shape: Shape) -> list[T]:
     """Do `work` on each block of the rows of an array of `shape`."""
-    return _for_each(work, [where[0] for where in _blocks(shape, 0)])
+    return _on_threads(work, [where[0] for where in _blocks(shape, 0)])
 
 
-def _block(store: Store, where: tuple[slice, ...], turned: bool) -> Data:
+def _block(store: Store, where: tuple[slice, ...], transposed: bool) -> Data:
     if isinstance(store, Formula):
-        return store.block(where, turned)
-    return np.ascontiguousarray(store[where].T) if turned else store[where]
+        return store.block(where, transposed)
+    return np.ascontiguousarray(store[where].T) if transposed else store[where]
 
 
-def _within(store: Store, where: tuple[slice, ...]) -> tuple[slice, ...]:
-    """`where`, but for the axes along which `store` is broadcast."""
+def _slices_for(store: Store, where: tuple[slice, ...]) -> tuple[slice, ...]:
+    """`where`, but taking the whole of each axis along which `store` is broadcast."""
     return tuple([slice(None) if n == 1 else s for n, s in zip(store.shape, where, strict=True)])
 
 
-def _longest_axis(shape: Shape) -> int:
-    """The axis to cut into blocks: the first that is long enough, or else the longest."""
+def _axis_to_cut(shape: Shape) -> int:
+    """The first axis that is long enough to be cut into blocks, or else the longest."""
     enough = min(max(shape), math.prod(shape) // BLOCK)
     return next(axis for axis, n in enumerate(shape) if n >= enough)
 
 
 def _blocks(shape: Shape, axis: int) -> Iterator[tuple[slice, ...]]:
+    """For each block, its slice of each axis. Only `axis` is cut."""
     size = math.prod(shape)
     block = min(BLOCK, max(BLOCK // 4, size // 16))  # enough blocks to share among threads
     step = max(1, block * shape[axis] // size)
@@ -221,7 +230,7 @@ def _blocks(shape: Shape, axis: int) -> Iterator[tuple[slice, ...]]:
         yield tuple(cut if i == axis else slice(None) for i in range(len(shape)))
 
 
-def _for_each(work: Callable[[Any], T], blocks: Sequence[Any]) -> list[T]:
+def _on_threads(work: Callable[[Any], T], blocks: Sequence[Any]) -> list[T]:
     """Do `work` on each block, on several threads: NumPy lets them run side by side."""
     queue = enumerate(blocks)
     results: list[Any] = [None] * len(blocks)
@@ -237,11 +246,11 @@ def _for_each(work: Callable[[Any], T], blocks: Sequence[Any]) -> list[T]:
             collections.deque(queue, 0)  # leave the other threads nothing to do
 
     others = range(min(THREADS, len(blocks) // 2) - 1)
-    helpers = [_pool(os.getpid()).submit(contextvars.copy_context().run, drain) for _ in others]
+    workers = [_pool(os.getpid()).submit(contextvars.copy_context().run, drain) for _ in others]
     contextvars.copy_context().run(drain)
-    for helper in helpers:
-        if not helper.cancel():
-            helper.result()
+    for worker in workers:
+        if not worker.cancel():
+            worker.result()
     if failures:
         raise failures[0]
     return results

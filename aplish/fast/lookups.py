@@ -14,14 +14,14 @@ from ..core.errors import within_limit
 from ..core.scalars import close
 from ..core.settings import IO
 from .batches import Batch
-from .constructors import SHORT, regular, scalar
+from .constructors import SHORT_VECTOR, regular, scalar
 from .python_numbers import close as are_close
 
-FEW = 2**14  # comparisons; below this, making them all is faster than sorting
+FEW_COMPARISONS = 2**14  # below this, making them all is faster than sorting
 
 
 def match(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
-    """Regular arrays that are equal without ⎕CT, or whose first difference is beyond it."""
+    """Decide unless both are ragged, or the first difference between them is within ⎕CT."""
     if a is b:
         return scalar(True)
     if a.ragged or b.ragged or form(a) != form(b):
@@ -48,10 +48,10 @@ def unique(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
 def grade_up(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     if not a.rank or a.depth != 1 or a.ragged or not a.size:
         return None
-    return regular(order(a.data.reshape(len(a), -1)) + IO.get(), (1,), len(a))
+    return regular(row_order(a.data.reshape(len(a), -1)) + IO.get(), (1,), len(a))
 
 
-def order(rows: Data) -> Data:
+def row_order(rows: Data) -> Data:
     """The stable order of the rows in the last two axes."""
     if rows.shape[-1] == 1:
         return rows[..., 0].argsort(kind="stable")
@@ -77,20 +77,23 @@ def first_places(items: Array, wanted: Array) -> Data:
     count = items.size
     if count and wanted.size and (items.ragged or wanted.ragged):
         return _among_ragged(items, wanted).reshape(wanted.shape)
-    if not count or not wanted.size or not same_items(items, wanted):
+    if not count or not wanted.size or not have_one_item_form(items, wanted):
         return np.full(wanted.shape, count)
     width = math.prod(items.cell)
     known, rows = (_leaves(x).reshape(x.size, width) for x in (items, wanted))
-    return _lookup(known, rows).reshape(wanted.shape)
+    return _first_rows(known, rows).reshape(wanted.shape)
 
 
-def same_items(a: Array, b: Array) -> bool:
+def have_one_item_form(a: Array, b: Array) -> bool:
     """Whether the items of two regular arrays have one form."""
     return (a.levels[1:], a.cell, a.text) == (b.levels[1:], b.cell, b.text)
 
 
 def exact_index(items: Array) -> dict[Hashable, int] | None:
-    """The first place of each item's key, if all have one. It is kept for the next search."""
+    """For the `exact_key` of each item, its first place. None if an item has no key.
+
+    It is kept on the array for the next search, and `vectors` extends it when an item is appended.
+    """
     if "index" not in vars(items):
         keys = list(map(exact_key, items.items()))
         vars(items)["index"] = dict(zip(keys[::-1], range(len(keys))[::-1], strict=True))
@@ -102,29 +105,30 @@ def _among_ragged(items: Array, wanted: Array) -> Data:
     count, index = items.size, exact_index(items)
     if index is not None and None not in (keys := list(map(exact_key, wanted.items()))):
         return np.minimum([index.get(key, count) for key in keys], count)
-    places, groups = np.full(wanted.size, count), _by_form(items)
-    for shared, (where, rows) in _by_form(wanted).items():  # only items of one form can match
-        if shared in groups:
-            places[where] = np.append(groups[shared][0], count)[_lookup(groups[shared][1], rows)]
+    places, known = np.full(wanted.size, count), _by_form(items)
+    for structure, (where, rows) in _by_form(wanted).items():  # only items of one form can match
+        if structure in known:
+            known_places, known_rows = known[structure]
+            places[where] = np.append(known_places, count)[_first_rows(known_rows, rows)]
     return places
 
 
 def exact_key(a: Array) -> Hashable:
-    """Equal for arrays that match. None if there is a float, to which ⎕CT applies."""
+    """A dictionary key, equal for arrays that match. None if there is a float, and so ⎕CT."""
     if a.ragged:
         keys = tuple(map(exact_key, a.items() or [a.prototype]))
         return None if None in keys else (a.shape, keys)
     data = a.data
     if data.dtype.kind == "f" and data.size:
         return None
-    if a.depth <= 1 and a.rank <= 1 and a.size <= SHORT and (a.size or not a.text):
+    if a.depth <= 1 and a.rank <= 1 and a.size <= SHORT_VECTOR and (a.size or not a.text):
         return tuple(data.tolist()) if a.rank else data.item()
     return a.levels, data.shape, a.text, (data + 0 if data.dtype.kind == "b" else data).tobytes()
 
 
-def _skeleton(a: Array) -> Hashable:
+def _structure(a: Array) -> Hashable:
     """All there is to an array but its numbers and characters."""
-    return (a.shape, tuple(map(_skeleton, a.items() or [a.prototype]))) if a.ragged else form(a)
+    return (a.shape, tuple(map(_structure, a.items() or [a.prototype]))) if a.ragged else form(a)
 
 
 def _leaves(a: Array) -> Data:
@@ -138,27 +142,27 @@ def _by_form(a: Array) -> dict[Hashable, tuple[list[int], Data]]:
     """For each form of item in `a`: the places of those items, and their leaves in rows."""
     items, places = a.items(), defaultdict(list)
     for place, item in enumerate(items):
-        places[_skeleton(item)].append(place)
+        places[_structure(item)].append(place)
     return {key: (ps, np.array([_leaves(items[i]) for i in ps])) for key, ps in places.items()}
 
 
-def _lookup(known: Data, wanted: Data) -> Data:
-    """The first row of `known` that is tolerantly equal to each row of `wanted`."""
+def _first_rows(known: Data, wanted: Data) -> Data:
+    """For each row of `wanted`, the first row of `known` within ⎕CT of it; else `len(known)`."""
     count, width = known.shape
-    if len(wanted) == width == 1 and known.dtype.kind != "f" != wanted.dtype.kind:
+    has_floats = "f" in known.dtype.kind + wanted.dtype.kind
+    if width == 1 and not has_floats and len(wanted) == 1:
         hits = known[:, 0] == wanted[0, 0]
-        return np.array([first if hits[first := hits.argmax()] else count])
-    if (
-        width == 1
-        and count + len(wanted) <= 4 * SHORT
-        and "f" not in known.dtype.kind + wanted.dtype.kind
-    ):
-        first = dict(zip(known.ravel().tolist()[::-1], range(count)[::-1], strict=True))
-        return np.array(list(map(first.get, wanted.ravel().tolist(), repeat(count))))
-    if min(count, len(wanted)) <= 4 or count * len(wanted) * width <= FEW:
+        first = hits.argmax()
+        return np.array([first if hits[first] else count])
+    if width == 1 and not has_floats and count + len(wanted) <= 4 * SHORT_VECTOR:
+        index = dict(zip(known.ravel().tolist()[::-1], range(count)[::-1], strict=True))
+        return np.array(list(map(index.get, wanted.ravel().tolist(), repeat(count))))
+    if min(count, len(wanted)) <= 4 or count * len(wanted) * width <= FEW_COMPARISONS:
         return compare_all(known, wanted)
+
+    # Give equal rows one code, and note the first place of each code among the known rows.
     codes = _codes(np.concatenate([known, wanted]))
-    if width > 1:
+    if width > 1:  # view each row as one item of raw bytes
         codes = np.unique(codes.view(f"V{codes.itemsize * width}"), return_inverse=True)[1]
     codes = codes.ravel()
     firsts = np.full(codes.max() + 1, count)
@@ -177,14 +181,16 @@ def _codes(numbers: Data) -> Data:
     if numbers.dtype.kind != "f" and int(numbers.max()) - int(numbers.min()) <= 4 * numbers.size:
         return numbers.astype(np.int64) - int(numbers.min())
     values, places = np.unique(numbers, return_inverse=True)
-    return np.append(0, np.cumsum(~close(values[1:], values[:-1])))[places.reshape(numbers.shape)]
+    is_new = ~close(values[1:], values[:-1])
+    return np.append(0, np.cumsum(is_new))[places.reshape(numbers.shape)]
 
 
 def compare_all(known: Data, wanted: Data) -> Data:
-    """As `_lookup`, by making every comparison. Any axes before the last two go in step."""
+    """As `_first_rows`, by making every comparison. Any earlier axes hold separate searches."""
     within_limit((*wanted.shape, known.shape[-2]))
     hits: Any = close(known[..., None, :, :], wanted[..., :, None, :])
     hits = hits[..., 0] if hits.shape[-1] == 1 else hits.all(-1)
-    ended = np.ones((*hits.shape[:-1], hits.shape[-1] + 1), bool)  # a last hit, past the end
-    ended[..., :-1] = hits
-    return np.asarray(ended.argmax(-1))
+    # A last hit, past the end, makes a miss give the count.
+    with_last_hit = np.ones((*hits.shape[:-1], hits.shape[-1] + 1), bool)
+    with_last_hit[..., :-1] = hits
+    return np.asarray(with_last_hit.argmax(-1))

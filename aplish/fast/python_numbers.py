@@ -1,7 +1,7 @@
-"""Scalar functions on Python's own numbers.
+"""The scalar functions of single numbers, in Python's own arithmetic, which is quicker for one.
 
-Each raises ArithmeticError or ValueError where the definition must decide. A result counts only if
-it `fits`.
+Each declines by raising one of `DECLINED`, and then the definition decides: `1÷0` raises
+ZeroDivisionError here, and is a DOMAIN ERROR there. A result counts only if it `fits`.
 """
 
 import math
@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..core.scalars import SMALL_WHOLE, is_held_as_integer
 from ..core.settings import CT, in_dyalog
-from .constructors import SAFE_INTEGER
+from ..more.scalars import is_hidden_in_dyalog, is_nearly_multiple
+from .bounds import SAFE_FLOAT, SAFE_INTEGER
 
 DECLINED = (ArithmeticError, ValueError)
-FINITE = 1e300
 CIRCLE = {1: math.sin, 2: math.cos, 3: math.tan, -1: math.asin, -2: math.acos, -3: math.atan}
 
 tolerance = CT.get
@@ -22,12 +22,15 @@ tolerance = CT.get
 
 class OnNumbers(NamedTuple):
     on_integers: Callable[..., Any]
-    on_floats: Callable[..., Any]  # if either argument is one
-    may_grow: bool = True  # whether a result may fail to fit
+    on_floats: Callable[..., Any]  # used if either argument is a float
+    may_grow: bool = True  # whether a result must be checked with `fits`
 
 
 def fits(x: float) -> bool:
-    return -FINITE < x < FINITE if type(x) is float else is_held_as_integer(abs(x), SAFE_INTEGER)
+    """Whether an Array would hold `x` as it is: neither overflowing, nor turned into a float."""
+    if type(x) is float:
+        return -SAFE_FLOAT < x < SAFE_FLOAT
+    return is_held_as_integer(abs(x), SAFE_INTEGER)
 
 
 def _decline(*arguments: float) -> NoReturn:
@@ -35,6 +38,7 @@ def _decline(*arguments: float) -> NoReturn:
 
 
 def close(a: float, b: float) -> bool:
+    """Tolerant equality, as `core.scalars.close` has it for ndarrays."""
     difference, limit = abs(a - b), tolerance()
     return difference <= limit * abs(a) or difference <= limit * abs(b)
 
@@ -53,42 +57,48 @@ def _power(a: float, b: float) -> float:
 def _residue(a: float, b: float) -> float:
     a, b = float(a), float(b)
     rest = b % a
-    if abs(a) + abs(b) >= SMALL_WHOLE and in_dyalog():  # which applies ⎕CT to whole numbers too
-        is_near = close(b - rest, b) or close(b - rest + a, b) or close(a + b, a) or close(rest, a)
-        return _decline() if (is_near and rest) or not fits(abs(a) + abs(b)) else rest
-    if a.is_integer() and b.is_integer():
+    size = abs(a) + abs(b)
+    is_large_in_dyalog = size >= SMALL_WHOLE and in_dyalog()
+    if not is_large_in_dyalog and a.is_integer() and b.is_integer():
         return rest
-    if not fits(abs(a) + abs(b)):
+    if size >= SAFE_FLOAT:
         _decline()
-    return 0.0 if close(b - rest, b) or close(b - rest + a, b) or close(rest, a) else rest
+    is_multiple = is_nearly_multiple(a, b, rest, close)
+    if is_large_in_dyalog:
+        return _decline() if is_hidden_in_dyalog(a, b, rest, is_multiple, close) else rest
+    return 0.0 if is_multiple else rest
 
 
 def _floor(a: float) -> int:
+    """APL2's Floor, whose tolerance is absolute."""
     nearest = round(a)
     return nearest - (nearest - a > tolerance())
 
 
 def _round_down(a: float) -> int:
+    """Dyalog's Floor, whose tolerance grows with the number."""
     nearest = round(a)
     return nearest - (nearest - a > tolerance() * max(1, abs(a)))
 
 
 def _and(a: int, b: int) -> int:
-    return a & b if 0 <= a | b <= 1 else a // (math.gcd(a, b) or 1) * b
+    if 0 <= a | b <= 1:  # both are 0 or 1
+        return a & b
+    return a // (math.gcd(a, b) or 1) * b
 
 
 def _circle(a: float, b: float) -> float:
     return CIRCLE[int(a)](b) if a in CIRCLE else _decline()
 
 
-def _either(f: Callable[..., Any], may_grow: bool = True) -> OnNumbers:
+def _for_both(f: Callable[..., Any], may_grow: bool = True) -> OnNumbers:
     return OnNumbers(f, f, may_grow)
 
 
 ON_NUMBERS = {
-    "plus": _either(operator.add),
-    "minus": _either(operator.sub),
-    "times": _either(operator.mul),
+    "plus": _for_both(operator.add),
+    "minus": _for_both(operator.sub),
+    "times": _for_both(operator.mul),
     "divide": OnNumbers(lambda a, b: float(a) / b, operator.truediv),
     "power": OnNumbers(lambda a, b: a**b if 0 <= b < 63 else _decline(), _power),
     "residue": OnNumbers(lambda a, b: b % a, _residue, False),
@@ -103,20 +113,20 @@ ON_NUMBERS = {
     "and_": OnNumbers(_and, _decline),
     "or_": OnNumbers(math.gcd, _decline),
     "binomial": OnNumbers(lambda a, b: math.comb(b, a) if b < 1024 else _decline(), _decline),
-    "logarithm": _either(lambda a, b: math.log(float(b)) / math.log(float(a))),
-    "circle": _either(_circle),
-    "conjugate": _either(operator.pos, False),
-    "negative": _either(operator.neg),
-    "magnitude": _either(abs),
-    "direction": _either(lambda a: (a > 0) - (a < 0), False),
-    "reciprocal": _either(lambda a: 1 / float(a)),
-    "exponential": _either(math.exp),
-    "natural_log": _either(lambda a: math.log(float(a))),
-    "pi_times": _either(lambda a: math.pi * a),
+    "logarithm": _for_both(lambda a, b: math.log(float(b)) / math.log(float(a))),
+    "circle": _for_both(_circle),
+    "conjugate": _for_both(operator.pos, False),
+    "negative": _for_both(operator.neg),
+    "magnitude": _for_both(abs),
+    "direction": _for_both(lambda a: (a > 0) - (a < 0), False),
+    "reciprocal": _for_both(lambda a: 1 / float(a)),
+    "exponential": _for_both(math.exp),
+    "natural_log": _for_both(lambda a: math.log(float(a))),
+    "pi_times": _for_both(lambda a: math.pi * a),
     "factorial": OnNumbers(lambda a: math.factorial(a) if a < 21 else _decline(), _decline),
     "floor": OnNumbers(operator.pos, _floor),
     "ceiling": OnNumbers(operator.pos, lambda a: -_floor(-a)),
     "round_down": OnNumbers(operator.pos, _round_down),
     "round_up": OnNumbers(operator.pos, lambda a: -_round_down(-a)),
-    "not_": _either(lambda a: a == 0 if a in (0, 1) else _decline(), False),
+    "not_": _for_both(lambda a: a == 0 if a in (0, 1) else _decline(), False),
 }

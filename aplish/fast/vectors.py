@@ -11,39 +11,37 @@ from ..core.arrays import Array, Data, Shape, pack
 from ..core.declare import Spec
 from ..core.errors import MAX_DEPTH, MAX_LOOP, MAX_NUMBERS, within_limit
 from ..core.settings import IO
+from ..more.formatting import number
 from . import deferred
-from .constructors import bound, known_bound, packed, ragged, regular, scalar, unshared, vector
+from .bounds import bound, known_bound
+from .constructors import packed, ragged_vector, regular, scalar, vector
 from .lookups import exact_key
 
 
 def count_in(a: Array) -> int | None:
-    """The integer in a scalar or a one-item vector."""
+    """The integer in a scalar or a one-item vector. None for any other array."""
     if a.size == 1 and a.depth <= 1 and a.rank <= 1 and a.data.dtype.kind in "bi":
         return int(a.data.item())
     return None
 
 
 def rearranged(a: Array, store: deferred.Store) -> Array:
-    """As `a.like`, for a result of the same rank. It keeps what is known of the numbers."""
+    """As `a.like`, for a result of the same rank. It keeps the bound of `a`."""
     if not a.ragged:
-        return _held(store, a.levels, a)
+        return deferred.held_in(store, a.levels, a)
     data = deferred.force(store)
     if a.depth == 2 and data.ndim == 1 and len({item.shape for item in data[:8]}) > 1:
-        return ragged(data, 2)
+        return ragged_vector(data, 2)  # the first few items show that it is still ragged
     return packed(data.tolist()) if data.ndim == 1 and data.size else a.like(data)
 
 
-def _held(store: deferred.Store, levels: Shape, source: Array) -> Array:
-    return deferred.held_in(store, levels, getattr(source, "bound", None))
-
-
 @functools.lru_cache(1024)
-def _lengths(shape: Shape) -> Array:
+def _shape_vector(shape: Shape) -> Array:
     return vector(np.array(shape, np.int64), max(shape, default=0))
 
 
 def shape(spec: Spec, a: Array, b: None, axis: None) -> Array:
-    return _lengths(a.shape)
+    return _shape_vector(a.shape)
 
 
 def interval(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
@@ -58,7 +56,8 @@ def reshape(spec: Spec, counts: Array, a: Array, axis: None) -> Array | None:
     if n is None or not 0 < n <= MAX_NUMBERS // 2 or a.depth > 1 or a.ragged or not a.size:
         return None
     items = a.data.reshape(1, a.size)[:, :n]
-    return vector(items.repeat(-(-n // items.size), 0).ravel()[:n], known_bound(a))
+    copies = -(-n // items.size)  # rounded up
+    return vector(items.repeat(copies, 0).ravel()[:n], known_bound(a))
 
 
 def take(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | None:
@@ -83,9 +82,9 @@ def drop(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | Non
 
 def _sliced(a: Array, kept: slice) -> Array:
     if type(a) is not deferred.Deferred:
-        return rearranged(a, unshared(a.data[kept]))
+        return rearranged(a, _unshared(a.data[kept]))
     part = a.store[(kept, *[slice(None)] * len(a.cell))]
-    return rearranged(a, unshared(part) if isinstance(part, np.ndarray) else part)
+    return rearranged(a, _unshared(part) if isinstance(part, np.ndarray) else part)
 
 
 def replicate(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | None:
@@ -120,11 +119,12 @@ def brackets(a: Array, indices: Sequence[Any]) -> Array | None:
 
 
 def item_of(a: Array, place: int, *, enclosed: bool) -> Array:
+    """The item of the vector `a` at `place`, from 0: as `a[i]` if `enclosed`, and else as `i⊃a`."""
     if a.ragged:
         item: Array = a.data[place]
         return a.like(a.data[place, ...].copy()) if enclosed else item
     levels = (0, *a.levels[1:]) if enclosed else a.levels[1:]
-    return _held(a.data[place, ...].copy(), levels or (0,), a)
+    return deferred.held_in(a.data[place, ...].copy(), levels or (0,), a)
 
 
 def first(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
@@ -133,35 +133,35 @@ def first(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
 
 def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None:
     """Along the first axis, where the two need no reshaping."""
-    if a.rank > 1 if axis is None else count_in(axis) != IO.get():
+    is_first_axis = a.rank <= 1 if axis is None else count_in(axis) == IO.get()
+    if not is_first_axis:
         return None
-    if a.rank == 1 >= b.rank and not a.size and b.size and not b.ragged:
+    if a.rank == 1 and b.rank <= 1 and not a.size and b.size and not b.ragged:
         return b if b.rank else regular(b.data[None], (1, *b.levels[1:]))
     if not (a.size and b.size) or (a.ragged and (a.rank != 1 or b.rank > 1)):
         return None
     if a.ragged:
         return _with_items(a, b.items())
     if b.ragged or (a.levels[1:], a.cell, a.text) != (b.levels[1:], b.cell, b.text):
-        return packed(a.items() + b.items()) if a.rank <= 1 >= b.rank else None
+        return packed(a.items() + b.items()) if a.rank <= 1 and b.rank <= 1 else None
     x = a.data if a.rank else a.data[None]
     y = b.data if b.data.ndim == x.ndim else b.data[None]
     if a.rank > 1 and not b.rank:
         y = np.broadcast_to(b.data, (1, *x.shape[1:]))
     if x.shape[1:] != y.shape[1:]:
         return None
-    levels = (a.rank or 1, *a.levels[1:])
-    if len(x) > 8 * len(y) and x.dtype == np.result_type(x, y):
+    if len(x) > 8 * len(y) and x.dtype == np.result_type(x, y):  # perhaps a loop of appends
         return extended(a, y)
     within_limit((len(x) + len(y), *x.shape[1:]))
-    data = np.concatenate([x, y])
-    return regular(data, levels)
+    return regular(np.concatenate([x, y]), (a.rank or 1, *a.levels[1:]))
 
 
-def _grown(a: Array, rows: Any) -> tuple[Data, list[Data]]:
+def _with_room_to_grow(a: Array, rows: Any) -> tuple[Data, list[Data]]:
     """The data of `a` with more rows, at the start of a buffer that has room for yet more.
 
-    The first append to an array takes its `spare` room, so a loop of appends is linear. What an
-    array itself holds is never written again.
+    The buffer comes back in a list, to be kept as the result's `spare`. The first append to an
+    array takes its buffer and writes past its end, so a loop of `z←z,i` takes linear time. A second
+    append to the same array finds the list empty, and copies. So no array's items ever change.
     """
     used, needed = len(a.data), len(a.data) + len(rows)
     try:
@@ -179,10 +179,10 @@ def _grown(a: Array, rows: Any) -> tuple[Data, list[Data]]:
 
 def _with_items(a: Array, items: list[Array]) -> Array:
     """A ragged vector, with more items."""
-    data, spare = _grown(a, np.fromiter(items, object, len(items)))
-    result = ragged(data, max(a.depth, 1 + max([item.depth for item in items])))
+    data, spare = _with_room_to_grow(a, np.fromiter(items, object, len(items)))
+    result = ragged_vector(data, max(a.depth, 1 + max([item.depth for item in items])))
     result.spare = spare  # type: ignore[attr-defined]
-    if len(items) == 1 and (index := vars(a).pop("index", None)):
+    if len(items) == 1 and (index := vars(a).pop("index", None)):  # see lookups.exact_index
         index.setdefault(exact_key(items[0]), a.size)
         vars(result)["index"] = index
     return result
@@ -196,7 +196,7 @@ def appended(a: Array, item: Array) -> Array | None:
 
 def extended(a: Array, rows: Any) -> Array:
     """A regular array with more `rows`, which its dtype can hold."""
-    data, spare = _grown(a, rows)
+    data, spare = _with_room_to_grow(a, rows)
     result: Any = regular(data, a.levels)
     result.spare = spare
     return result  # type: ignore[no-any-return]
@@ -210,9 +210,9 @@ def rotate(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | N
 
 
 def reverse(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
-    """A ragged vector stays so, which need not be found out again."""
+    """A ragged vector is still ragged when reversed, so its items need not be compared again."""
     is_vector = a.rank == 1 and a.size and axis is None
-    return ragged(a.data[::-1], a.depth) if a.ragged and is_vector else None
+    return ragged_vector(a.data[::-1], a.depth) if a.ragged and is_vector else None
 
 
 def enclose(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
@@ -222,14 +222,15 @@ def enclose(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
     if axis is not None and count_in(axis) != a.rank - 1 + IO.get():
         return None
     inner = a.rank if axis is None else 1
-    return _relevelled(a, (a.rank - inner, inner, *a.levels[1:]))
+    return _with_levels(a, (a.rank - inner, inner, *a.levels[1:]))
 
 
 def disclose(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
+    """Of a regular array only the levels change. Ragged items of one shape become rows."""
     if axis is not None:
         return None
     if not a.ragged:
-        return _relevelled(a, (sum(a.levels[:2]), *a.levels[2:]))
+        return _with_levels(a, (sum(a.levels[:2]), *a.levels[2:]))
     records = a.items()
     if not records or not all(x.ragged and x.size and x.shape == records[0].shape for x in records):
         return None
@@ -237,8 +238,8 @@ def disclose(spec: Spec, a: Array, b: None, axis: Array | None) -> Array | None:
     return pack([field for record in records for field in record.items()], shape)
 
 
-def _relevelled(a: Array, levels: Shape) -> Array:
-    result = _held(deferred.store_of(a), levels, a)
+def _with_levels(a: Array, levels: Shape) -> Array:
+    result = deferred.held_in(deferred.store_of(a), levels, a)
     if known_bound(a) is not None and "largest" in vars(a):
         result.largest = a.largest
     return result
@@ -252,10 +253,24 @@ def enlist(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
         within_limit((sum(x.size for x in parts if x.ragged),))
         parts = [part for x in parts for part in (x.data.flat if x.ragged else [x])]
     leaves = [x.data for x in parts if x.data.size]
-    (count,), kinds = within_limit((sum(x.size for x in leaves),)), {x.dtype.kind for x in leaves}
+    (count,) = within_limit((sum(x.size for x in leaves),))
+    kinds = {x.dtype.kind for x in leaves}
     if kinds == {"U"} or (kinds and "U" not in kinds):
         return vector(np.concatenate(leaves, axis=None))
-    if not 0 < count <= MAX_LOOP or {"f", "i"} <= kinds:  # of which some integers become floats
+    if not 0 < count <= MAX_LOOP or {"f", "i"} <= kinds:  # some integers would become floats
         return None
     items = (scalar(item) for x in leaves for item in x.ravel().tolist())
-    return ragged(np.fromiter(items, object, count), 1)
+    return ragged_vector(np.fromiter(items, object, count), 1)
+
+
+def _unshared(view: Data) -> Data:
+    """`view`, copied if it would keep a much larger array alive."""
+    return view if 2 * view.nbytes >= getattr(view.base, "nbytes", math.inf) else view.copy()
+
+
+def format_(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
+    """Format of a simple vector of numbers, which has no columns to line up."""
+    if a.levels != (1,) or a.text or a.ragged or not 0 < a.size <= MAX_LOOP:
+        return None
+    text = " ".join(map(number, a.data.tolist()))
+    return vector(np.frombuffer(text.encode("utf-32-le"), "<U1"))

@@ -1,4 +1,4 @@
-"""The other scalar functions."""
+"""The scalar functions that the six algorithms do not use. The others are in `core/scalars.py`."""
 
 import math
 import sys
@@ -64,15 +64,31 @@ def residue(a: Data, b: Data) -> Data:
     modulus = np.where(a == 0, 1, a)
     rest = np.mod(b, modulus)
     if rest.dtype.kind == "f":
-        inexact = (b != np.rint(b)) | (a != np.rint(a))
-        multiple = close(b - rest, b) | close(b - rest + modulus, b) | close(rest, modulus)
-        rest = np.where(multiple & inexact, 0, rest)
+        has_fraction = (b != np.rint(b)) | (a != np.rint(a))
+        is_multiple = is_nearly_multiple(modulus, b, rest, close)
+        rest = np.where(is_multiple & has_fraction, 0, rest)
         is_large = np.maximum(abs(a), abs(b)).max(initial=0) >= SMALL_WHOLE
-        if is_large and CT.get() and in_dyalog():  # it applies ⎕CT to whole numbers too
+        if is_large and CT.get() and in_dyalog():
             rest = np.where(modulus + b == modulus, 0, rest)  # as in Dyalog's recorded answers
-            is_hidden = (rest != 0) & (multiple | close(modulus + b, modulus))
+            is_hidden = is_hidden_in_dyalog(modulus, b, rest, is_multiple, close)
             require(not is_hidden.any(), "NONCE", "⎕CT hides so small a residue; set ⎕CT←0")
     return np.where(a == 0, b, rest)
+
+
+def is_nearly_multiple(modulus: Any, b: Any, rest: Any, equal: Callable[..., Any]) -> Any:
+    """Whether `b`, which leaves `rest`, is within ⎕CT of a multiple of `modulus`.
+
+    `equal` is tolerant equality, of ndarrays or of Python's numbers: this serves for both.
+    """
+    below = b - rest
+    return equal(below, b) | equal(below + modulus, b) | equal(rest, modulus)
+
+
+def is_hidden_in_dyalog(
+    modulus: Any, b: Any, rest: Any, is_multiple: Any, equal: Callable[..., Any]
+) -> Any:
+    """Whether Dyalog might give 0 for `rest`, since it applies ⎕CT to whole numbers too."""
+    return (rest != 0) & (is_multiple | equal(modulus + b, modulus))
 
 
 @scalar("⌊", "⌊v÷2")
@@ -110,13 +126,24 @@ def pi_times(a: Data) -> Data:
 
 CIRCLE: dict[int, Callable[[Data], Any]] = {
     0: lambda x: np.sqrt(1 - x * x),
-    **dict(zip((1, 2, 3), (np.sin, np.cos, np.tan), strict=True)),
+    1: np.sin,
+    2: np.cos,
+    3: np.tan,
     4: lambda x: np.hypot(1, x),
-    **dict(zip((5, 6, 7), (np.sinh, np.cosh, np.tanh), strict=True)),
-    **dict(zip((9, 10, 11, 12), (np.real, np.abs, np.imag, np.angle), strict=True)),
-    **dict(zip((-1, -2, -3), (np.arcsin, np.arccos, np.arctan), strict=True)),
+    5: np.sinh,
+    6: np.cosh,
+    7: np.tanh,
+    9: np.real,
+    10: np.abs,
+    11: np.imag,
+    12: np.angle,
+    -1: np.arcsin,
+    -2: np.arccos,
+    -3: np.arctan,
     -4: lambda x: np.sign(x) * np.sqrt(x * x - 1),
-    **dict(zip((-5, -6, -7), (np.arcsinh, np.arccosh, np.arctanh), strict=True)),
+    -5: np.arcsinh,
+    -6: np.arccosh,
+    -7: np.arctanh,
     -9: np.real,
     -10: np.conjugate,
     -11: lambda x: x * 1j,
@@ -157,12 +184,13 @@ def _factorial(x: float) -> float:
 
 
 def _choose(k: float, n: float) -> float:
+    """`k!n`, which Γ extends to fractions and to negative numbers."""
     if k % 1 or n % 1:
-        poles = any(x < 0 and x % 1 == 0 for x in (k, n - k))
-        one = np.float64(1)  # which makes it a DOMAIN ERROR if Γ has underflowed to 0
-        return _factorial(n) * (0 if poles else float(one / _factorial(k) / _factorial(n - k)))
+        is_at_pole = any(x < 0 and x % 1 == 0 for x in (k, n - k))  # where Γ is infinite
+        one = np.float64(1)  # NumPy's division is a DOMAIN ERROR if Γ has underflowed to 0
+        return _factorial(n) * (0 if is_at_pole else float(one / _factorial(k) / _factorial(n - k)))
     k, n = int(k), int(n)
-    if n < 0:
+    if n < 0:  # k!-m is (¯1*k)×k!m+k-1
         k = k if k >= 0 else n - k
         return 0 if k < 0 else (-1 if k % 2 else 1) * _choose(k, k - n - 1)
     require(min(k, n - k) < 1024, "DOMAIN", "the result is too large")
@@ -207,10 +235,12 @@ def _common_measure(a: float, b: float) -> float:
         return math.gcd(int(a), int(b))
     small, large = sorted((abs(a), abs(b)))
     # Euclid's algorithm. `count` is how many times the present divisor goes into `large`.
-    rest, divisor, count, before = small, large, 1.0, 0.0
+    rest, divisor = small, large
+    count, previous_count = 1.0, 0.0
     while rest > max(CT.get(), 1e-15) * small * count:
         times, remainder = divmod(divisor, rest)
-        rest, divisor, count, before = remainder, rest, times * count + before, count
+        rest, divisor = remainder, rest
+        count, previous_count = times * count + previous_count, count
     return large / count
 
 

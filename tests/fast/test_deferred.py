@@ -33,7 +33,7 @@ def test_blocks_change_nothing(steps, shape, scale, block):
     source, names = "".join(f"{step} " for step in steps) + "a-1", {"a": a, "v": [1, 2.5]}
     with plain():
         wanted = value_of(source, **names)
-    with patch.multiple(deferred, LARGE=2, BLOCK=block, LONGEST=3):
+    with patch.multiple(deferred, LARGE=2, BLOCK=block, MAX_OPERATIONS=3):
         for tier in ("accelerators", "native values"):
             workspace = workspace_for(tier)
             workspace.update(names)

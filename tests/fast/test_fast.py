@@ -98,10 +98,10 @@ def test_any_arguments(name, a, b, origin, data):
 @given(origin=st.integers(0, 1), data=st.data())
 def test_under_each(name, origin, data):
     f, valence = FUNCTIONS[name]
-    frame = data.draw(st.sampled_from([[2], [2, 2], [3], [1]]))
+    leading = data.draw(st.sampled_from([[2], [2, 2], [3], [1]]))
     inner, kinds = st.lists(shapes, min_size=1, max_size=2), leaf_kinds | st.just(extremes)
     levels, leaves = data.draw(inner), data.draw(kinds)
-    right = data.draw(regular([frame, *levels], leaves) | long.map(aplish.array))
+    right = data.draw(regular([leading, *levels], leaves) | long.map(aplish.array))
     left = [
         data.draw(st.sampled_from([list(right.shape), []])),
         *data.draw(st.just(levels) | st.just([[]]) | inner),
@@ -133,6 +133,11 @@ def test_results_that_are_still_in_groups(left, right, f):
 def test_folds(glyph, leaves, shape, operator, data):
     a = aplish.reshape(shape, data.draw(st.lists(leaves, min_size=1, max_size=18)))
     assert_on_equals_off(lambda a: evaluate(operator.format(glyph), a=a), a)
+
+
+@pytest.mark.parametrize("operand", ["{⍺-2×⍵}", "{⍵,⍺}", "{7}", "{⍴⍵}", "{⍺÷0}"])
+def test_rows_that_are_folded_all_at_once(operand):
+    assert_on_equals_off(lambda: evaluate(f"{operand}/5 3⍴⍳15"))
 
 
 @given(st.lists(st.sampled_from([1, 1 + 9e-14, 1 + 18e-14, 2, 0.5]), min_size=1), st.booleans())
@@ -178,13 +183,18 @@ def test_a_deferred_array_can_be_pickled():
     assert aplish.match(pickle.loads(pickle.dumps(a)), a)
 
 
+def calls_made_by(source, **names):
+    events = []
+    sys.setprofile(lambda *event: events.append(1))
+    evaluate(source, **names)
+    sys.setprofile(None)
+    return len(events)
+
+
 def test_no_python_loop_runs_over_the_points():
     def calls(n):
-        x, count = enclose(np.arange(3.0 * n).reshape(n, 3), axis=2), []
-        sys.setprofile(lambda *event: count.append(1))
-        evaluate("r←+/¨(x∘.-2↑x)*2 ⋄ c←(⊂[2]r)⍳¨⌊/r ⋄ ⍴⊃(⌽¨x),¨x+.×¨1↓¨0,¨x", x=x)
-        sys.setprofile(None)
-        return len(count)
+        x = enclose(np.arange(3.0 * n).reshape(n, 3), axis=2)
+        return calls_made_by("r←+/¨(x∘.-2↑x)*2 ⋄ c←(⊂[2]r)⍳¨⌊/r ⋄ ⍴⊃(⌽¨x),¨x+.×¨1↓¨0,¨x", x=x)
 
     calls(20)  # the first call also loads modules and fills caches
     assert calls(2000) < calls(20) + 500
@@ -192,11 +202,7 @@ def test_no_python_loop_runs_over_the_points():
 
 def test_no_python_loop_runs_over_ragged_items_of_which_some_are_empty():
     def calls(n):
-        count = []
-        sys.setprofile(lambda *event: count.append(1))
-        evaluate(f"a←⍳¨4|⍳{n} ⋄ +/+/¨(2↑¨a),a,1,¨a")
-        sys.setprofile(None)
-        return len(count)
+        return calls_made_by(f"a←⍳¨4|⍳{n} ⋄ +/+/¨(2↑¨a),a,1,¨a")
 
     calls(400)  # the first call also loads modules and fills caches
     assert calls(4000) < calls(400) + 500

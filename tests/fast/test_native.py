@@ -1,4 +1,4 @@
-"""The runner's light values, and its changes in place, give what the definitions give."""
+"""The runner's native values, and its changes in place, give what the definitions give."""
 
 import sys
 import tracemalloc

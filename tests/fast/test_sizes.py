@@ -1,6 +1,7 @@
 """Each primitive gives its definition's answer in every tier, on both sides of every threshold.
 
-A case is APL in the names of `Names`, which draws them anew for each size.
+A case is an APL expression such as `k↑v`. Each letter stands for a kind of array, which
+`Names.draw` makes anew for each size. `tests/tiers.py` has the tiers.
 """
 
 import functools
@@ -16,7 +17,7 @@ from hypothesis import settings
 import aplish
 from aplish import APLError, Array, array, system, to_json
 from aplish.core.arrays import pack
-from aplish.fast import constructors, deferred, folds, lookups, ragged
+from aplish.fast import bounds, constructors, deferred, folds, itemwise, lookups, ragged
 from aplish.fast.native import matrices, operators, rearranging
 from aplish.teach.compare import same
 from tests.tiers import TIERS, computing_by, workspace_for
@@ -24,14 +25,9 @@ from tests.tiers import TIERS, computing_by, workspace_for
 DIALECTS = ["apl2", "dyalog"]
 ROUNDS = settings().max_examples // 100
 
-SMALL = [
-    ragged.MIN_ITEMS_PER_CALL,
-    folds.SHORT,
-    operators.FEW,
-    constructors.SHORT // 2,
-    constructors.SHORT,
-]
-LARGE = [matrices.MOST, ragged.SAMPLED, 4 * constructors.SHORT, rearranging.SMALL]
+SHORT = constructors.SHORT_VECTOR
+SMALL = [ragged.MIN_ITEMS_PER_CALL, folds.SHORT_AXIS, operators.FEW_ITEMS, SHORT // 2, SHORT]
+LARGE = [matrices.MAX_ITEMS, itemwise.MIN_ITEMS_PER_SAMPLE, 4 * SHORT, rearranging.MAX_SMALL]
 SIZES = sorted({0, 1, 2, *(n + step for n in SMALL + LARGE for step in (-1, 0, 1))})
 
 NUMBERS = [
@@ -170,7 +166,7 @@ def seen(value):
     if isinstance(value, Array):
         if not (value.ragged or value.text) and value.data.size:
             largest = np.abs(value.data.astype(float)).max()
-            assert (constructors.known_bound(value) or largest) >= largest * (1 - 1e-15)
+            assert (bounds.known_bound(value) or largest) >= largest * (1 - 1e-15)
             assert value.largest == largest
         assert not value.data.flags.writeable
         layout = value.levels, value.data.shape, value.depth, value.size, value.text, value.ragged
@@ -188,10 +184,10 @@ def answer_by(tier, workspace, names):
 
 
 def lowered(chance):
-    """The thresholds that are too large for the definitions to reach, brought down or left."""
+    """Patches that may lower those thresholds that are too large for the definitions to reach."""
     return (
         patch.multiple(deferred, LARGE=chance.choice([16, 64, deferred.LARGE]), BLOCK=40),
-        patch.object(lookups, "FEW", chance.choice([100, lookups.FEW])),
+        patch.object(lookups, "FEW_COMPARISONS", chance.choice([100, lookups.FEW_COMPARISONS])),
     )
 
 

@@ -1,4 +1,4 @@
-"""Defined functions that take and give light values."""
+"""Defined functions that take and give native values."""
 
 import time
 from collections.abc import Callable
@@ -10,32 +10,38 @@ from ...core.settings import deeper
 from ...more.defined import NO_VALUE, check_growth, shadowed
 from .values import NATIVE, READY, to_array, to_native
 
-LOOK = 4  # calls, between chances to see that the recursion has gone too deep
-STRIDE = 32  # calls, for each time that Python's own limit is raised
-PAUSE = 0.005  # seconds between looks at the memory in use
+CALLS_PER_CHECK = 4  # the depth of a recursion is checked once in so many calls
+CALLS_PER_RAISE = 32  # Python's recursion limit is raised by enough for so many calls at a time
+SECONDS_PER_MEASURE = 0.005  # of the memory in use, which cannot grow much in less time
 
 
 class Stack:
     """The calls in progress in a workspace, whose lock keeps other threads out."""
 
     def __init__(self) -> None:
-        self.depth, self.room, self.raised = 0, STRIDE, ExitStack()
-        self.next_look, self.memory, self.measured_at = 0.0, 0, 0
+        self.depth = 0
+        self.allowed_depth = CALLS_PER_RAISE
+        self.raised_limits = ExitStack()
+        self.next_measure = 0.0  # a time
+        self.memory = 0  # in use when the recursion was first measured; 0 if it has not been
+        self.measured_depth = 0  # at that time
 
-    def deepen(self) -> None:
-        if self.depth > self.room:
+    def check(self) -> None:
+        """Stop a recursion that is too deep or takes too much memory, and else make room for it."""
+        if self.depth > self.allowed_depth:
             require(self.depth <= MAX_CALLS, "LIMIT", "calls are nested more than 20,000 deep")
-            self.raised.enter_context(deeper(STRIDE))
-            self.room += STRIDE
-        if time.monotonic() > self.next_look:  # much memory cannot be taken in no time
-            self.next_look = time.monotonic() + PAUSE
-            if self.depth <= self.measured_at or not self.memory:
-                self.memory, self.measured_at = 0, self.depth
+            self.raised_limits.enter_context(deeper(CALLS_PER_RAISE))
+            self.allowed_depth += CALLS_PER_RAISE
+        if time.monotonic() > self.next_measure:
+            self.next_measure = time.monotonic() + SECONDS_PER_MEASURE
+            if self.depth <= self.measured_depth or not self.memory:
+                self.memory, self.measured_depth = 0, self.depth
             self.memory = check_growth(self.memory)
 
     def release(self) -> None:
-        self.raised.close()
-        self.room, self.memory = STRIDE, 0
+        """Put back Python's recursion limit, when the outermost call has returned."""
+        self.raised_limits.close()
+        self.allowed_depth, self.memory = CALLS_PER_RAISE, 0
 
 
 def function(
@@ -45,12 +51,11 @@ def function(
     valence = body.__code__.co_argcount
 
     def call(a: Any = ..., b: Any = ..., /) -> Any:
-        if b is ...:
+        if b is ...:  # a single argument is the right one
             a, b = NO_VALUE, a
             if (b is ...) != (valence == 0):
-                raise APLError(
-                    "VALENCE ERROR", f"{name} does not take {int(b is not ...)} arguments"
-                )
+                count = int(b is not ...)
+                raise APLError("VALENCE ERROR", f"{name} does not take {count} arguments")
         elif valence != 2:
             raise APLError("VALENCE ERROR", f"{name} does not take 2 arguments")
         elif type(a) not in NATIVE:
@@ -59,8 +64,8 @@ def function(
             b = to_native(to_array(b))
         stack.depth = depth = stack.depth + 1
         try:
-            if depth % LOOK == 1 < depth:
-                stack.deepen()
+            if depth % CALLS_PER_CHECK == 1 and depth > 1:
+                stack.check()
             if shadows:
                 with shadowed(shadows, names):
                     result = body(a, b) if valence == 2 else body(b) if valence else body()
@@ -68,7 +73,7 @@ def function(
                 result = body(a, b) if valence == 2 else body(b) if valence else body()
         finally:
             stack.depth = depth - 1
-            if depth == 1 and (stack.memory or stack.room > STRIDE):
+            if depth == 1 and (stack.memory or stack.allowed_depth > CALLS_PER_RAISE):
                 stack.release()
         if type(result) in READY or result is NO_VALUE:
             return result

@@ -1,4 +1,4 @@
-"""Which light form stands in for each primitive, and what is tried when that declines."""
+"""Which native form each primitive has, and what is tried when that declines."""
 
 import functools
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from .values import Enclosed, NestedTuple, to_array, to_native
 
 NativeForm = Callable[..., Any]
 
+# The names of the primitives that have a native form in `functions`, and in `nested`.
 ON_VECTORS = """
     shape tally depth interval ravel enlist reshape catenate take drop first pick index enclose
     disclose reverse rotate replicate match not_match index_of member without unique grade_up
@@ -18,7 +19,8 @@ ON_VECTORS = """
 """
 ON_NESTED = "ravel enlist catenate"
 
-KIN = {  # wherever the light form of the second answers, the first gives the same
+# Primitives that borrow another's native form. The two agree wherever that form does not decline.
+SAME_AS = {
     "replicate_first": "replicate",
     "reverse_first": "reverse",
     "rotate_first": "rotate",
@@ -39,28 +41,31 @@ KIN = {  # wherever the light form of the second answers, the first gives the sa
 
 
 @functools.cache
-def first_choice(f: Any) -> NativeForm | None:
-    """The light form of the primitive `f`, if it has one."""
-    name = KIN.get(f.spec.name, f.spec.name)
+def native_primitive(f: Any) -> NativeForm | None:
+    """The native form of the primitive `f`, if it has one."""
+    name = SAME_AS.get(f.spec.name, f.spec.name)
     if name in ON_NUMBERS:
         return (scalars.monadic if f.spec.valence == 1 else scalars.dyadic)(ON_NUMBERS[name])
     return vars(functions)[name] if name in ON_VECTORS.split() else None
 
 
 @functools.cache
-def second_choice(f: Any) -> NativeForm:
-    """Try the primitive `f` on nests, or by a plan, and else call it. This never declines."""
-    name, by_plan = KIN.get(f.spec.name, f.spec.name), rearranging.planned(f)
+def primitive_fallback(f: Any) -> NativeForm:
+    """Try `nested` or `rearranging`, and then the primitive `f` itself. This never declines."""
+    name = SAME_AS.get(f.spec.name, f.spec.name)
+    rearranged = rearranging.remembering(f)
     on_nested = vars(nested)[name] if name in ON_NESTED.split() else None
     if name in ON_NUMBERS:
-        on_nested = functools.partial(nested.pervading, first_choice(f))
+        on_nested = functools.partial(nested.pervading, native_primitive(f))
 
     def call(a: Any, b: Any = None) -> Any:
-        result, last = None, a if b is None else b
+        result = None
+        last = a if b is None else b
         if on_nested and (type(a) in (NestedTuple, Enclosed) or type(b) in (NestedTuple, Enclosed)):
             result = on_nested(a) if b is None else on_nested(a, b)
-        elif by_plan and (type(last) is not Array or last.rank != 1):  # a vector's seldom recurs
-            result = by_plan(a, b)
+        elif rearranged and (type(last) is not Array or last.rank != 1):
+            # A vector is left out because its length, unlike a table's shape, seldom recurs.
+            result = rearranged(a, b)
         if result is None:
             return to_native(f(to_array(a)) if b is None else f(to_array(a), to_array(b)))
         return result
@@ -68,6 +73,6 @@ def second_choice(f: Any) -> NativeForm:
     return call
 
 
-def slowly(f: Any, a: Any, b: Any = None) -> Any:
-    """Apply any function of Arrays."""
+def call_on_arrays(f: Any, a: Any, b: Any = None) -> Any:
+    """Call `f` with its arguments as Arrays, and make its result native if it can be."""
     return to_native(f(to_array(a)) if b is None else f(to_array(a), to_array(b)))

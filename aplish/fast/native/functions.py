@@ -1,21 +1,27 @@
-"""The other primitives, on light values. Each has the name of the one that it stands in for."""
+"""The native forms of the primitives that are not scalar functions. Each has its primitive's name.
+
+`dispatch.ON_VECTORS` lists them. The items of a tuple are of one kind, so the first speaks for all.
+"""
 
 from itertools import chain, compress, groupby, repeat
 from operator import itemgetter
 from typing import Any
 
-from ...core.arrays import Array
+from ...core.arrays import Array, array
 from ...core.functions import MODULUS, MULTIPLIER
 from ...core.scalars import is_held_as_integer
 from ...core.settings import IO, RL
 from ...more.formatting import number
 from ...more.system import PP
-from ..constructors import SAFE_INTEGER, SHORT
+from ..bounds import SAFE_INTEGER
+from ..constructors import SHORT_VECTOR
 from ..lookups import exact_index, exact_key
 from ..python_numbers import close
+from ..ragged import Grouped
 from ..vectors import appended, extended
 from .in_place import MUTABLE, item_at
 from .values import (
+    FLAT,
     NATIVE,
     SCALARS,
     WHOLE,
@@ -23,96 +29,97 @@ from .values import (
     NestedTuple,
     count_of,
     enclose_native,
-    simple,
+    simple_vector,
     to_array,
 )
 
-SHAPED = MUTABLE | {Array}
-EXACT_SCALARS = WHOLE | {str}
+HAVE_A_SHAPE = MUTABLE | {Array, Grouped}
+WHOLE_OR_CHARACTER = WHOLE | {str}
 
-_HOLD = {bool: "if", int: "if", float: "f", str: "U"}  # the kinds of data that can hold each
+_DTYPE_KINDS = {bool: "if", int: "if", float: "f", str: "U"}  # the kinds that can hold each type
+_DEPTHS = {**dict.fromkeys(SCALARS, 0), tuple: 1, NestedTuple: 2}
+_BOOLEANS = frozenset({0, 1})
+_NO_TEXT = array("")
 
 origin = IO.get
 
 
-def _vector(x: Any) -> Any:
-    """A light scalar or vector as a tuple, or None."""
+def _as_tuple(x: Any) -> Any:
+    """A native scalar or simple vector as a tuple, or None."""
     return x if type(x) is tuple else (x,) if type(x) in SCALARS else None
 
 
-def _part(part: tuple[Any, ...], whole: tuple[Any, ...]) -> Any:
-    """A selection from `whole`. An empty tuple is numeric, so it cannot stand for empty text."""
+def _selection(part: tuple[Any, ...], whole: tuple[Any, ...]) -> Any:
+    """`part`, taken from `whole`. An empty tuple is numeric, so empty text must be an Array."""
     return part if part or not whole or type(whole[0]) is not str else _NO_TEXT
-
-
-_NO_TEXT = to_array(("a",)).like(to_array(("a",)).data[:0])
 
 
 def shape(a: Any) -> Any:
     kind = type(a)
     if kind is tuple or kind is NestedTuple:
         return (len(a),)
-    return a.shape if kind in SHAPED else () if kind in SCALARS or kind is Enclosed else None
+    return a.shape if kind in HAVE_A_SHAPE else () if kind in SCALARS or kind is Enclosed else None
 
 
 def tally(a: Any) -> Any:
     lengths = shape(a)
-    return lengths[0] if lengths else None if lengths is None else 1
+    if lengths is None:
+        return None
+    return lengths[0] if lengths else 1
 
 
 def depth(a: Any) -> Any:
     return a.depth if type(a) is Array else _DEPTHS.get(type(a))
 
 
-_DEPTHS = {**dict.fromkeys(SCALARS, 0), tuple: 1, NestedTuple: 2}
-
-
 def interval(a: Any) -> Any:
     n = count_of(a)
-    return tuple(range(origin(), origin() + n)) if n is not None and 0 <= n <= SHORT else None
+    if n is None or not 0 <= n <= SHORT_VECTOR:
+        return None
+    return tuple(range(origin(), origin() + n))
 
 
 def ravel(a: Any) -> Any:
-    return a if type(a) is Array and a.rank == 1 else _vector(a)
+    return a if type(a) is Array and a.rank == 1 else _as_tuple(a)
 
 
 def enlist(a: Any) -> Any:
-    return _vector(a.item if type(a) is Enclosed else a)
+    return _as_tuple(a.item if type(a) is Enclosed else a)
 
 
 def reshape(counts: Any, a: Any) -> Any:
-    n, items = count_of(counts), _vector(a)
+    n, items = count_of(counts), _as_tuple(a)
     if type(counts) is tuple and not counts and items:
         return items[0]
-    if n is None or not items or not 0 <= n <= SHORT:
+    if n is None or not items or not 0 <= n <= SHORT_VECTOR:
         return None
-    return _part((items * -(-n // len(items)))[:n], items)
+    copies = -(-n // len(items))  # rounded up
+    return _selection((items * copies)[:n], items)
 
 
 def catenate(a: Any, b: Any) -> Any:
     if type(a) is Array:
         if a.rank == 1 and a.size and type(b) is tuple and not b:
             return a
-        if a.shape == (0,) and (items := _vector(b)):
+        if a.shape == (0,) and (items := _as_tuple(b)):
             return items
         if type(b) is Enclosed:
             return appended(a, to_array(b.item))
-        rows = _vector(b)
-        is_simple = rows and a.levels == (1,) and a.size > SHORT
-        return (
-            extended(a, rows) if is_simple and a.data.dtype.kind in _HOLD[type(rows[0])] else None
-        )
-    x = a if type(a) is tuple else _vector(a)
-    y = b if type(b) is tuple else _vector(b)
+        rows = _as_tuple(b)
+        if not rows or a.levels != (1,) or a.size <= SHORT_VECTOR:
+            return None
+        return extended(a, rows) if a.data.dtype.kind in _DTYPE_KINDS[type(rows[0])] else None
+    x = a if type(a) is tuple else _as_tuple(a)
+    y = b if type(b) is tuple else _as_tuple(b)
     if not x or not y:
         return None if x is None or y is None else x or y
     both = x + y
-    return both if type(x[0]) is type(y[0]) and len(both) <= SHORT else simple(both)
+    return both if type(x[0]) is type(y[0]) and len(both) <= SHORT_VECTOR else simple_vector(both)
 
 
 def take(counts: Any, a: Any) -> Any:
-    n, items = count_of(counts), _vector(a)
-    if n is None or abs(n) > SHORT:
+    n, items = count_of(counts), _as_tuple(a)
+    if n is None or abs(n) > SHORT_VECTOR:
         return None
     if items is None:
         is_simple = type(a) is Array and a.levels == (1,) and not (a.ragged or a.text)
@@ -120,7 +127,7 @@ def take(counts: Any, a: Any) -> Any:
             return None
         return tuple((a.data[:n] if n > 0 else a.data[n:]).tolist())
     if abs(n) <= len(items):
-        return _part(items[:n] if n >= 0 else items[n:], items)
+        return _selection(items[:n] if n >= 0 else items[n:], items)
     fill = 0 if not items else " " if type(items[0]) is str else type(items[0])(0)
     padding = (fill,) * (abs(n) - len(items))
     return items + padding if n > 0 else padding + items
@@ -130,7 +137,7 @@ def drop(counts: Any, a: Any) -> Any:
     n = count_of(counts)
     if n is None or type(a) is not tuple:
         return None
-    return _part(a[n:] if n >= 0 else a[:n], a)
+    return _selection(a[n:] if n >= 0 else a[:n], a)
 
 
 def first(a: Any) -> Any:
@@ -154,12 +161,11 @@ def index(indices: Any, a: Any) -> Any:
     return None if item is None else enclose_native(item)
 
 
-def enclose(a: Any) -> Any:
-    return enclose_native(a)
+enclose = enclose_native
 
 
 def disclose(a: Any) -> Any:
-    return a.item if type(a) is Enclosed else a if type(a) is tuple or type(a) in SCALARS else None
+    return a.item if type(a) is Enclosed else a if type(a) in FLAT else None
 
 
 def reverse(a: Any) -> Any:
@@ -174,7 +180,7 @@ def rotate(counts: Any, a: Any) -> Any:
 
 
 def replicate(counts: Any, a: Any) -> Any:
-    times, items = _vector(counts), _vector(a)
+    times, items = _as_tuple(counts), _as_tuple(a)
     if times is None or items is None or (times and type(times[0]) not in WHOLE):
         return None
     if len(times) == 1:
@@ -184,19 +190,16 @@ def replicate(counts: Any, a: Any) -> Any:
     if len(times) != len(items):
         return None
     if _BOOLEANS.issuperset(times):
-        return _part(tuple(compress(items, times)), items)
-    if min(times) < 0 or sum(times) > SHORT:
+        return _selection(tuple(compress(items, times)), items)
+    if min(times) < 0 or sum(times) > SHORT_VECTOR:
         return None
     return tuple(chain.from_iterable(map(repeat, items, times)))
 
 
-_BOOLEANS = frozenset({0, 1})
-
-
 def match(a: Any, b: Any) -> Any:
-    if type(a) is Enclosed is type(b):
+    if type(a) is type(b) is Enclosed:
         a, b = a.item, b.item
-    x, y = _vector(a), _vector(b)
+    x, y = _as_tuple(a), _as_tuple(b)
     if x is None or y is None:
         return None
     if (type(a) is tuple) != (type(b) is tuple) or len(x) != len(y):
@@ -212,38 +215,41 @@ def not_match(a: Any, b: Any) -> Any:
 
 
 def _key(x: Any) -> Any:
+    """As `exact_key`, for a native value."""
     return x if type(x) is tuple and x and type(x[0]) is not float else exact_key(to_array(x))
 
 
 def _places(items: Any, wanted: Any) -> Any:
-    """Where each wanted item first is in a Nest or an Array, from 0, and the number of items.
+    """Where each wanted item first is in a NestedTuple or an Array, from 0; and how many there are.
 
     The places are None if ⎕CT may matter.
     """
-    keys = (_key(wanted.item),) if type(wanted) is Enclosed else _vector(wanted)
+    keys = (_key(wanted.item),) if type(wanted) is Enclosed else _as_tuple(wanted)
     if keys is None or None in keys or (keys and type(keys[0]) is float):
         return None, 0
     if type(items) is NestedTuple:
         known = list(map(_key, items))
-        return (None, 0) if None in known else ([(*known, k).index(k) for k in keys], len(known))
+        if None in known:
+            return None, 0
+        return [(*known, key).index(key) for key in keys], len(known)
     if type(items) is not Array or items.rank != 1:
         return None, 0
-    places = exact_index(items) if items.ragged or items.size <= 8 * SHORT else None
+    places = exact_index(items) if items.ragged or items.size <= 8 * SHORT_VECTOR else None
     if places is None:
         return None, 0
     return [min(places.get(key, items.size), items.size) for key in keys], items.size
 
 
-def _is_exact(x: Any) -> bool:
-    """Whether `x` is a short vector to which ⎕CT does not apply."""
+def _has_no_floats(x: Any) -> bool:
+    """Whether `x` is a tuple to which ⎕CT does not apply."""
     return type(x) is tuple and not (x and type(x[0]) is float)
 
 
 def index_of(items: Any, wanted: Any) -> Any:
     io = origin()
-    if _is_exact(items) and type(wanted) in EXACT_SCALARS:
+    if _has_no_floats(items) and type(wanted) in WHOLE_OR_CHARACTER:
         return io + (items.index(wanted) if wanted in items else len(items))
-    if _is_exact(items) and _is_exact(wanted):
+    if _has_no_floats(items) and _has_no_floats(wanted):
         return tuple([io + (items.index(x) if x in items else len(items)) for x in wanted])
     places, _ = _places(items, wanted)
     if places is None:
@@ -253,9 +259,9 @@ def index_of(items: Any, wanted: Any) -> Any:
 
 def member(wanted: Any, items: Any) -> Any:
     items = (items,) if type(items) in SCALARS else items
-    if _is_exact(items) and type(wanted) in EXACT_SCALARS:
+    if _has_no_floats(items) and type(wanted) in WHOLE_OR_CHARACTER:
         return wanted in items
-    if _is_exact(items) and _is_exact(wanted):
+    if _has_no_floats(items) and _has_no_floats(wanted):
         return tuple(map(items.__contains__, wanted))
     places, count = _places(items, wanted)
     if places is None:
@@ -265,11 +271,11 @@ def member(wanted: Any, items: Any) -> Any:
 
 def without(a: Any, b: Any) -> Any:
     found = member(a, b) if type(a) is tuple else None
-    return None if found is None else _part(tuple(compress(a, [not x for x in found])), a)
+    return None if found is None else _selection(tuple(compress(a, [not x for x in found])), a)
 
 
 def unique(a: Any) -> Any:
-    return tuple(dict.fromkeys(a)) if _is_exact(a) else None
+    return tuple(dict.fromkeys(a)) if _has_no_floats(a) else None
 
 
 def grade_up(a: Any, descending: bool = False) -> Any:
@@ -284,7 +290,7 @@ def grade_down(a: Any) -> Any:
 
 
 def decode(radices: Any, digits: Any) -> Any:
-    bases = _vector(radices)
+    bases = _as_tuple(radices)
     if not bases or type(digits) is not tuple or not digits or len(bases) not in (1, len(digits)):
         return None
     if type(bases[0]) not in WHOLE or type(digits[0]) not in WHOLE:
@@ -311,10 +317,10 @@ def encode(radices: Any, value: Any) -> Any:
 
 
 def format_(a: Any) -> Any:
-    items = _vector(a)
+    items = _as_tuple(a)
     if not items:
         return None
-    return a if type(items[0]) is str else simple(list(" ".join(map(number, items))))
+    return a if type(items[0]) is str else simple_vector(list(" ".join(map(number, items))))
 
 
 def as_text(a: Any) -> Any:
@@ -323,17 +329,17 @@ def as_text(a: Any) -> Any:
 
 
 def ucs(a: Any) -> Any:
-    items = _vector(a)
+    items = _as_tuple(a)
     if not items or type(items[0]) not in (str, int):
         return None
-    if type(items[0]) is int and not 0 < min(items) <= max(items) < 0xD800:
+    if type(items[0]) is int and not 0 < min(items) <= max(items) < 0xD800:  # below surrogates
         return None
     converted = tuple(map(ord if type(items[0]) is str else chr, items))
     return converted if type(a) is tuple else converted[0]
 
 
 def find(pattern: Any, a: Any) -> Any:
-    wanted = _vector(pattern)
+    wanted = _as_tuple(pattern)
     if not wanted or type(a) is not tuple or not a or float in (type(wanted[0]), type(a[0])):
         return None
     return tuple([a[i : i + len(wanted)] == wanted for i in range(len(a))])

@@ -1,8 +1,8 @@
-"""Indexing, and indexed assignment in place.
+"""Indexing, and indexed assignment without a copy.
 
-The first assignment to part of a variable copies its array into a draft, which only that variable
-holds. Later ones change the draft. Reading the variable gives the draft's `value()`, an Array that
-never changes.
+An Array never changes, so `v[i]←x` in a loop would copy `v` on each pass. Instead, the first
+assignment copies it into a `Mutable`, which only that variable holds, and later ones change that.
+Indexing reads the Mutable directly. Any other use of the variable gets its `value()`, an Array.
 """
 
 import weakref
@@ -14,8 +14,8 @@ from ...core.arrays import Array, Data, Shape, form, pack
 from ...core.errors import MAX_DEPTH, APLError
 from ...core.functions import positions
 from ...core.settings import IO
-from ..constructors import SHORT, regular
-from .items import collected
+from ..constructors import SHORT_VECTOR, regular
+from .items import packed_items
 from .values import (
     NUMBERS,
     SCALARS,
@@ -33,53 +33,69 @@ origin = IO.get
 
 
 class MutableRegular(Mutable):
-    """A regular array. If a value that it has lent is still in use, it changes a copy."""
+    """A regular array that is changed in place.
+
+    `value` *lends* the data, without copying it. If that Array is still in use at the next change,
+    as after `w←v ⋄ v[1]←0`, the change is made to a copy.
+    """
 
     def __init__(self, a: Array) -> None:
         self.shape, self.levels, self.text = a.shape, a.levels, a.text
-        self.own(a.data.astype(np.int64 if a.data.dtype == bool else a.data.dtype, order="C"))
+        self.hold(a.data.astype(np.int64 if a.data.dtype == bool else a.data.dtype, order="C"))
 
-    def own(self, data: Data) -> None:
-        self.data, self.cells = data, (data.view(np.uint32) if self.text else data).ravel().data
-        simple = len(self.levels) == 1 and not self.text
-        self.takes = () if not simple else NUMBERS if data.dtype == float else WHOLE
-        self.lent: Any = None
+    def hold(self, data: Data) -> None:
+        self.data = data
+        # A memoryview reads and writes one number much faster than an ndarray does.
+        self.buffer = (data.view(np.uint32) if self.text else data).ravel().data
+        is_numeric = len(self.levels) == 1 and not self.text
+        # The types of the scalars that can be written straight into the buffer.
+        self.accepts = () if not is_numeric else NUMBERS if data.dtype == float else WHOLE
+        self.lent: Any = None  # a weak reference to the ndarray that `value` last shared
 
     def value(self) -> Array:
         shared = self.lent and self.lent()
-        if shared is None:  # It stands on a memoryview, so every view of it keeps it alive.
-            shared = np.asarray(self.cells)
+        if shared is None:
+            # NumPy takes this for the owner of the data, so every view of it keeps it alive.
+            shared = np.asarray(self.buffer)
             self.lent = weakref.ref(shared)
         return regular(shared.view(self.data.dtype).reshape(self.data.shape), self.levels)
 
     def reclaim(self) -> None:
+        """Make the data safe to change after it has been lent."""
         if self.lent() is not None:
-            self.own(self.data.copy())
+            self.hold(self.data.copy())
         self.lent = None
 
 
 class MutableRagged(Mutable):
-    """A ragged array, as a list of its items. The two at `unlike` show that it is ragged."""
+    """A ragged array that is changed in place, as a list of its items.
+
+    A change may make it regular. `unlike_pair` has the places of two items that differ in form, so
+    that this need be checked only when one of those two is replaced.
+    """
 
     def __init__(self, a: Array) -> None:
-        self.shape, self.items = a.shape, list[Any](a.items())
-        self.unlike: tuple[int, ...] = ()
-        self.settled: Array | None = None
+        self.shape = a.shape
+        self.items: list[Any] = a.items()
+        self.unlike_pair: tuple[int, ...] = ()
+        self.last_value: Array | None = None
 
     def value(self) -> Array:
-        if self.settled is None:
+        if self.last_value is None:
             self.items = list(map(to_array, self.items))
-            self.settled = pack(self.items, self.shape)
-        return self.settled
+            self.last_value = pack(self.items, self.shape)
+        return self.last_value
 
     def put(self, place: int, item: Any) -> Any:
-        self.items[place], self.settled = item, None
-        if self.unlike and place not in self.unlike:
+        """Replace an item, and give what the variable now holds: an Array, if it is regular."""
+        self.items[place] = item
+        self.last_value = None
+        if self.unlike_pair and place not in self.unlike_pair:
             return self
-        own = form(to_array(item))
+        new_form = form(to_array(item))
         for other in range(len(self.items))[::-1]:
-            if form(to_array(self.items[other])) != own:
-                self.unlike = place, other
+            if form(to_array(self.items[other])) != new_form:
+                self.unlike_pair = place, other
                 return self
         return to_native(self.value())
 
@@ -88,7 +104,7 @@ MUTABLE = frozenset({MutableRegular, MutableRagged})
 
 
 def item_at(a: Any, place: int) -> Any:
-    """The item of a vector, counted from 0, or None."""
+    """The item of a vector at `place`, counted from 0, or None."""
     kind = type(a)
     if kind is tuple or kind is NestedTuple:
         return a[place] if 0 <= place < len(a) else None
@@ -101,12 +117,15 @@ def item_at(a: Any, place: int) -> Any:
     if len(a.levels) > 1:
         return _native_copy(a.data[place], a.levels[1:])
     item = a.data.item(place)
-    return to_native(item) if isinstance(item, Array) else None if item == "" else item
+    if isinstance(item, Array):
+        return to_native(item)
+    return None if item == "" else item  # NumPy gives "" for character 0
 
 
 def _native_copy(part: Data, levels: Shape = ()) -> Any:
-    """A copy of part of an array's data."""
-    if part.ndim == 1 >= len(levels) and len(part) <= SHORT and part.dtype.kind != "U":
+    """A copy of part of an array's data, as a native value if it can be one."""
+    is_simple_vector = part.ndim == 1 and len(levels) <= 1
+    if is_simple_vector and len(part) <= SHORT_VECTOR and part.dtype.kind != "U":
         return tuple(part.tolist())
     return to_native(regular(part.copy(), levels or (part.ndim,)))
 
@@ -115,21 +134,21 @@ def at(a: Any, i: Any) -> Any:
     """`a[i]`, or None."""
     if type(i) is not int:
         if type(i) is tuple:
-            return _several(a, i)
+            return _at_several(a, i)
         if (i := count_of(i)) is None:
             return None
     i -= origin()
     if type(a) is tuple:
         return a[i] if 0 <= i < len(a) else None
-    if type(a) is MutableRegular and a.takes and len(a.shape) == 1:
-        return a.cells[i] if 0 <= i < a.shape[0] else None
+    if type(a) is MutableRegular and a.accepts and len(a.shape) == 1:
+        return a.buffer[i] if 0 <= i < a.shape[0] else None
     if type(a) is Array and a.levels == (1,) and not (a.ragged or a.text):
         return a.data.item(i) if 0 <= i < a.size else None
     item = item_at(a, i)
     return item if item is None or type(item) in SCALARS else enclose_native(item)
 
 
-def _several(a: Any, indices: tuple[Any, ...]) -> Any:
+def _at_several(a: Any, indices: tuple[Any, ...]) -> Any:
     if type(a) is tuple or type(a) is NestedTuple:
         get, length = a.__getitem__, len(a)
     elif type(a) in (Array, MutableRegular) and a.levels == (1,) and not a.data.dtype.hasobject:
@@ -143,15 +162,16 @@ def _several(a: Any, indices: tuple[Any, ...]) -> Any:
         return None
     items = tuple([get(i - io) for i in indices])
     if type(a) is NestedTuple:
-        return collected(items, (len(items),))
+        return packed_items(items, (len(items),))
     return None if type(items[0]) is str and "" in items else items
 
 
-def _place(shape: Shape, indices: tuple[Any, ...]) -> Any:
+def _numpy_index(shape: Shape, indices: tuple[Any, ...]) -> Any:
     """Scalar indices, counted from 0, with a slice for each that is left out; or None."""
     if len(indices) != len(shape):
         return None
-    io, place = origin(), list[Any]()
+    io = origin()
+    place: list[Any] = []
     for i, length in zip(indices, shape):  # noqa: B905
         if i is None:
             place.append(slice(None))
@@ -165,7 +185,7 @@ def _place(shape: Shape, indices: tuple[Any, ...]) -> Any:
 def _flat_place(shape: Shape, indices: tuple[Any, ...]) -> int | None:
     """The place in ravel order, from 0, that scalar indices name."""
     io, place = origin(), 0
-    if len(shape) == 1 == len(indices):
+    if len(shape) == len(indices) == 1:
         i = indices[0]
         return i - io if type(i) is int and io <= i < shape[0] + io else None
     if len(indices) != len(shape):
@@ -177,14 +197,14 @@ def _flat_place(shape: Shape, indices: tuple[Any, ...]) -> int | None:
     return place
 
 
-def at_each(a: Any, *indices: Any) -> Any:
+def at_indices(a: Any, *indices: Any) -> Any:
     """`a[i;j]` of a simple array, or None. An index that is left out is None."""
     if type(a) not in (Array, MutableRegular) or len(a.levels) > 1 or a.data.dtype.hasobject:
         return None
     if (flat := _flat_place(a.shape, indices)) is not None:
         item = a.data.item(flat)
         return None if item == "" else item
-    place = _place(a.shape, indices)
+    place = _numpy_index(a.shape, indices)
     return None if place is None else _native_copy(a.data[place])
 
 
@@ -192,19 +212,15 @@ def amended(a: Any, new: Any, *indices: Any) -> Any:
     """What the variable holds after `a[indices]←new`; or None, and then nothing has changed."""
     kind = type(a)
     if kind in MUTABLE and (place := _flat_place(a.shape, indices)) is not None:
-        if kind is MutableRegular and type(new) in a.takes:
+        if kind is MutableRegular and type(new) in a.accepts:
             if a.lent:
                 a.reclaim()
-            a.cells[place] = new
+            a.buffer[place] = new
             return a
         if kind is MutableRagged and (type(new) is Enclosed or type(new) in SCALARS):
             return a.put(place, new.item if type(new) is Enclosed else new)
-    if (
-        kind is MutableRegular
-        and type(new) in SCALARS
-        and len(a.shape) == 1
-        and _is_nowhere(*indices)
-    ):
+    is_mutable_vector = kind is MutableRegular and len(a.shape) == 1
+    if is_mutable_vector and type(new) in SCALARS and _is_empty_index(*indices):
         return a
     if kind is tuple:
         return _in_tuple(a, new, indices)
@@ -217,12 +233,12 @@ def amended(a: Any, new: Any, *indices: Any) -> Any:
     return _in_ragged(a, new, indices) if result is None else result
 
 
-def _is_nowhere(index: Any, *others: Any) -> bool:
+def _is_empty_index(index: Any, *others: Any) -> bool:
     return type(index) is tuple and not index and not others
 
 
 def _in_tuple(a: tuple[Any, ...], new: Any, indices: tuple[Any, ...]) -> Any:
-    pairs = _pairs(len(a), new, indices)
+    pairs = _places_and_items(len(a), new, indices)
     if not pairs:
         return None
     old, given = type(a[0]), type(pairs[0][1])
@@ -234,8 +250,8 @@ def _in_tuple(a: tuple[Any, ...], new: Any, indices: tuple[Any, ...]) -> Any:
     return tuple(items)
 
 
-def _pairs(length: int, new: Any, indices: tuple[Any, ...]) -> list[tuple[int, Any]]:
-    """The places in a vector, each with its new item, if all are light and fit."""
+def _places_and_items(length: int, new: Any, indices: tuple[Any, ...]) -> list[tuple[int, Any]]:
+    """For `v[indices]←new`: each place, from 0, with its item. Empty if any does not fit."""
     where = indices[0] if type(indices[0]) is tuple else indices
     if len(indices) != 1 or not where or type(where[0]) is not int:
         return []
@@ -247,21 +263,23 @@ def _pairs(length: int, new: Any, indices: tuple[Any, ...]) -> list[tuple[int, A
 
 
 def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> MutableRegular | None:
+    """The assignment, where the new items have the form of the old, so that `a` stays regular."""
     if type(a) is MutableRegular and len(a.shape) == 1 and not a.lent:
-        pairs = _pairs(a.shape[0], new, indices)
-        if pairs and type(pairs[0][1]) in a.takes:
+        pairs = _places_and_items(a.shape[0], new, indices)
+        if pairs and type(pairs[0][1]) in a.accepts:
             for place, item in pairs:
-                a.cells[place] = item
+                a.buffer[place] = item
             return a
-    items, cell = to_array(new), a.data.shape[len(a.shape) :]
+    items = to_array(new)
+    cell = a.data.shape[len(a.shape) :]
     if items.ragged or (items.levels[1:], items.cell, items.text) != (a.levels[1:], cell, a.text):
         return None
     where, shape = _selection(a.shape, indices)
     if where is None or 0 in shape + cell or (items.size != 1 and items.shape != shape):
         return None
     mutable = a if type(a) is MutableRegular else MutableRegular(a)
-    if items.data.dtype == float != mutable.data.dtype:
-        mutable.own(mutable.data.astype(float))
+    if items.data.dtype == float and mutable.data.dtype != float:
+        mutable.hold(mutable.data.astype(float))
     elif mutable.lent:
         mutable.reclaim()
     selected = () if items.size == 1 else mutable.data[where].shape[: -len(cell) or None]
@@ -271,7 +289,7 @@ def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> MutableRegular | 
 
 def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
     """NumPy's index for APL's, and the shape that APL gives to what it selects."""
-    if (place := _place(lengths, indices)) is not None:
+    if (place := _numpy_index(lengths, indices)) is not None:
         return place, tuple(n for n, i in zip(lengths, indices, strict=True) if i is None)
     try:
         places = [
@@ -284,6 +302,7 @@ def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
 
 
 def _in_ragged(a: Any, new: Any, indices: tuple[Any, ...]) -> Any:
+    """The assignment of one item of any form."""
     item = new.item if type(new) is Enclosed else new if type(new) in SCALARS else None
     if type(new) is Array and new.rank == 0 and new.depth < MAX_DEPTH:
         item = new.items()[0]
@@ -291,9 +310,6 @@ def _in_ragged(a: Any, new: Any, indices: tuple[Any, ...]) -> Any:
     place = None if item is None else _flat_place(a.shape, where)
     if place is None:
         return None
-    mutable = (
-        a
-        if type(a) is MutableRagged
-        else MutableRagged(a.value() if type(a) is MutableRegular else a)
-    )
-    return mutable.put(place, item)
+    if type(a) is not MutableRagged:
+        a = MutableRagged(to_array(a))
+    return a.put(place, item)

@@ -1,36 +1,28 @@
-"""Primitives on a Nest, or on Boxes. Each has the name of the one that it stands in for."""
+"""Native forms that are tried only if an argument is a NestedTuple or an Enclosed.
+
+Each but `pervading` has the name of its primitive.
+"""
 
 from itertools import chain
 from typing import Any
 
 from ...core.arrays import Array
-from .items import collected
-from .values import FLAT, SCALARS, Enclosed, NestedTuple, simple
-
-
-def _items(x: Any) -> Any:
-    """The items of a light value, or None."""
-    kind = type(x)
-    if kind is NestedTuple or kind is tuple:
-        return x
-    return (x.item,) if kind is Enclosed else (x,) if kind in SCALARS else None
+from .items import packed_items
+from .values import FLAT, Enclosed, NestedTuple, native_items, simple_vector
 
 
 def _vector(items: Any) -> Any:
-    return collected(items, (len(items),)) if items else None
+    return packed_items(items, (len(items),)) if items else None
 
 
 def pervading(f: Any, a: Any, b: Any = None) -> Any:
-    """The light scalar function `f`, on each item."""
-    xs, ys = _items(a), (None,) if b is None else _items(b)
-    if (
-        not xs
-        or not ys
-        or not (type(a) in (NestedTuple, Enclosed) or type(b) in (NestedTuple, Enclosed))
-    ):
+    """Apply `f`, the native form of a scalar function, to each item."""
+    xs = native_items(a)
+    ys = (None,) if b is None else native_items(b)
+    if not xs or not ys:
         return None
     if len(xs) != len(ys):
-        if len(xs) != 1 != len(ys):
+        if len(xs) != 1 and len(ys) != 1:
             return None
         xs, ys = (xs * len(ys), ys) if len(xs) == 1 else (xs, ys * len(xs))
     results = list(map(f, xs) if b is None else map(f, xs, ys))
@@ -40,20 +32,20 @@ def pervading(f: Any, a: Any, b: Any = None) -> Any:
 
 
 def ravel(a: Any) -> Any:
-    return _vector(_items(a)) if type(a) in (NestedTuple, Enclosed) else None
+    return _vector(native_items(a))
 
 
 def enlist(a: Any) -> Any:
     if type(a) is not NestedTuple:
         return None
-    leaves = list(chain.from_iterable(map(_items, a)))
-    return simple(leaves) if leaves else None
+    leaves = list(chain.from_iterable(map(native_items, a)))
+    return simple_vector(leaves) if leaves else None
 
 
 def catenate(a: Any, b: Any) -> Any:
     if type(a) is Array and a.shape == (0,):
         a = ()
-    xs, ys = _items(a), _items(b)
-    if xs is None or ys is None or (not ys and not xs):
+    xs, ys = native_items(a), native_items(b)
+    if xs is None or ys is None:
         return None
     return _vector((*xs, *ys))

@@ -1,4 +1,7 @@
-"""Operators on light values: Python loops, which call the light form of the operand."""
+"""The native forms of the operators: Python loops, which call the native form of the operand.
+
+An operand may itself be derived, as in `+/¨`, so finding any function's native form is here too.
+"""
 
 import functools
 import itertools
@@ -6,40 +9,43 @@ import math
 import operator
 from typing import Any
 
-from ...core.arrays import Array, Shape, array
+from ...core.arrays import Array, array
 from ...core.declare import spec_of
 from ...core.errors import MAX_LOOP, within_limit
 from ...core.functions import enclose
 from ...core.scalars import is_held_as_integer, plus, times
 from ..batches import takes_batches
-from ..ragged import Grouped, over_items
-from . import matrices, rearranging
-from .dispatch import NativeForm, first_choice, second_choice, slowly
-from .items import collected, items_of
+from ..itemwise import each_without_a_loop
+from . import functions, matrices, rearranging
+from .dispatch import NativeForm, call_on_arrays, native_primitive, primitive_fallback
+from .in_place import MUTABLE
+from .items import items_of, packed_items
 from .values import (
     NATIVE,
     SCALARS,
-    Enclosed,
     NestedTuple,
     enclose_native,
-    simple,
+    native_items,
+    simple_vector,
     to_array,
     to_native,
 )
 
-FEW = 12  # items; a loop over so few is quicker than a batch
+FEW_ITEMS = 12  # a loop over so few is quicker than a batch
 
 
-def stand_in(f: Any) -> NativeForm | None:
-    """The light form of a primitive or derived function, which gives None where it declines."""
+def native_form(f: Any) -> NativeForm | None:
+    """The native form of a primitive or derived function, if it has one."""
     spec = spec_of(f)
-    if spec.axis is not None or hasattr(f, "ways") or not spec.name:
+    is_ambivalent = hasattr(f, "ways")  # a monadic and a dyadic function under one name
+    if spec.axis is not None or is_ambivalent or not spec.name:
         return None
     if not spec.operands:
-        return first_choice(f)
+        return native_primitive(f)
     if spec.name == "along":
-        return rearranging.planned(spec.operands[0], to_native(array(spec.operands[1])))
-    derive, (g, *others) = OPERATORS.get(spec.name), spec.operands
+        return rearranging.remembering(spec.operands[0], to_native(array(spec.operands[1])))
+    derive = OPERATORS.get(spec.name)
+    g, *others = spec.operands
     if derive is None or others:
         return derive and functools.partial(derive, *spec.operands)
     # Unlike a partial, this uses none of the C stack, so `g` may recurse deeply.
@@ -47,21 +53,21 @@ def stand_in(f: Any) -> NativeForm | None:
 
 
 def fallback(f: Any) -> NativeForm:
-    """What to call when that declines."""
+    """What to call when the native form of `f` declines."""
     if hasattr(f, "accelerators") and not f.spec.operands:
-        return second_choice(f)
-    return lambda a, b=None: slowly(f, a, b)
+        return primitive_fallback(f)
+    return lambda a, b=None: call_on_arrays(f, a, b)
 
 
 def for_native_values(f: Any) -> Any:
-    """`f`, made to take and give light values."""
+    """`f`, made to take and give native values. It never declines."""
     if hasattr(f, "has_no_effects"):  # a defined function does so already
         return f
-    return _remembered(f) if spec_of(f).pure else _both_ways(f)
+    return _remembered(f) if spec_of(f).pure else _with_fallback(f)
 
 
-def _both_ways(f: Any) -> NativeForm:
-    quick, slow = stand_in(f), fallback(f)
+def _with_fallback(f: Any) -> NativeForm:
+    quick, slow = native_form(f), fallback(f)
     if quick is None:
         return slow
 
@@ -72,74 +78,66 @@ def _both_ways(f: Any) -> NativeForm:
     return call
 
 
-_remembered = functools.lru_cache(256)(_both_ways)
-
-
-def _shape(x: Any) -> Shape | None:
-    kind = type(x)
-    if kind is tuple or kind is NestedTuple:
-        return (len(x),)
-    return x.shape if kind in (Array, Grouped) else () if kind in NATIVE else None
-
-
-def _items(x: Any) -> Any:
-    kind = type(x)
-    if kind is tuple or kind is NestedTuple:
-        return x
-    return items_of(x) if kind in (Array, Grouped) else [x.item if kind is Enclosed else x]
+_remembered = functools.lru_cache(256)(_with_fallback)
 
 
 def _enclosed(x: Any) -> Any:
-    box = enclose_native(x)
-    return slowly(enclose, x) if box is None else box
+    enclosed = enclose_native(x)
+    return call_on_arrays(enclose, x) if enclosed is None else enclosed
 
 
 def each(f: Any, a: Any, b: Any = None) -> Any:
-    left, right = _shape(a), _shape(a if b is None else b)
+    if type(a) in MUTABLE or type(b) in MUTABLE:
+        return None
+    left, right = functions.shape(a), functions.shape(a if b is None else b)
     if left is None or right is None or (left and right and left != right):
         return None
     shape = left or right
     size = math.prod(shape)
     if not 0 < size <= MAX_LOOP:
         return None
-    if size > FEW and type(a) is not NestedTuple is not type(b) and takes_batches(f):
+    if size > FEW_ITEMS and NestedTuple not in (type(a), type(b)) and takes_batches(f):
         arguments = [to_array(a)] if b is None else [to_array(a), to_array(b)]
-        result = over_items(f, arguments, min_items_per_call=FEW)
+        result = each_without_a_loop(f, arguments, min_items_per_call=FEW_ITEMS)
         if result is not None:
             return to_native(result)
-    xs = _items(a) * (1 if left else size)
-    ys = [None] * size if b is None else _items(b) * (1 if right else size)
-    g, results, total = for_native_values(f), [], 0
+    xs = (native_items(a) or items_of(a)) * (1 if left else size)
+    ys = [None] * size if b is None else (native_items(b) or items_of(b)) * (1 if right else size)
+    g = for_native_values(f)
+    results, total = [], 0
     for x, y in zip(xs, ys):  # noqa: B905
         result = g(x) if y is None else g(x, y)
         if type(result) not in NATIVE:
             result = array(result)
             (total,) = within_limit((total + result.data.size,))
         results.append(result)
-    return collected(results, shape) if shape else _enclosed(results[0])
+    return packed_items(results, shape) if shape else _enclosed(results[0])
 
 
 def reduce(f: Any, a: Any) -> Any:
     spec, kind = spec_of(f), type(a)
-    if kind is tuple and a and (total := _total(spec.name, a)) is not None:
+    if kind is tuple and a and (total := _common_reduction(spec.name, a)) is not None:
         return total
     if kind is tuple and not a:
         return spec.identity
     if kind is not tuple and kind is not NestedTuple and (kind is not Array or a.rank != 1):
         return a if kind in SCALARS else None
-    if not len(a) or (kind is Array and spec.name and (len(a) > FEW or not a.ragged)):
+    # Of an Array, a primitive's own accelerators are quicker, unless it is short and ragged.
+    if not len(a) or (kind is Array and spec.name and (len(a) > FEW_ITEMS or not a.ragged)):
         return None
-    g, (*items, result) = for_native_values(f), _items(a)
+    g = for_native_values(f)
+    *items, result = native_items(a) or items_of(a)
     for item in reversed(items):
         result = g(item, result)
         result = result if type(result) in NATIVE else to_native(array(result))
     return _enclosed(result)
 
 
-def _total(name: str, a: tuple[Any, ...]) -> Any:
+def _common_reduction(name: str, a: tuple[Any, ...]) -> Any:
     """The commonest reductions, with no loop in Python."""
     kind = type(a[0])
-    if kind is str or not is_held_as_integer(8 * math.hypot(*a), 2**59):  # which exceeds the sum
+    # The sum of at most 64 numbers is no more than 8 times their norm.
+    if kind is str or not is_held_as_integer(8 * math.hypot(*a), 2**59):
         return None
     if name == "plus":
         return functools.reduce(operator.add, a[::-1]) if kind is float else sum(a)
@@ -149,10 +147,11 @@ def _total(name: str, a: tuple[Any, ...]) -> Any:
 
 
 def reduce_nwise(f: Any, n: Any, a: Any) -> Any:
-    g = stand_in(f) if spec_of(f).kernel else None
+    g = native_form(f) if spec_of(f).kernel else None
     if g is None or type(n) is not int or type(a) is not tuple or not 2 <= n <= len(a):
         return None
-    result, count = a[n - 1 :], len(a) - n + 1
+    count = len(a) - n + 1  # of windows, which are all folded at once
+    result = a[n - 1 :]
     for start in range(n - 1)[::-1]:
         if (result := g(a[start : start + count], result)) is None:
             break
@@ -163,14 +162,14 @@ def scan(f: Any, a: Any) -> Any:
     is_associative = spec_of(f).name in ("plus", "times", "minimum", "maximum")
     if type(a) is not tuple or not a or not is_associative or type(a[0]) is str:
         return None
-    return simple(list(itertools.accumulate(a, for_native_values(f))))
+    return simple_vector(list(itertools.accumulate(a, for_native_values(f))))
 
 
 def inner(f: Any, g: Any, a: Any, b: Any) -> Any:
     if f is plus and g is times and (product := matrices.product(a, b)) is not None:
         return product
-    on_pairs = stand_in(g) if spec_of(f).kernel and spec_of(g).kernel else None
-    if on_pairs is None or not (type(a) is tuple is type(b) and len(a) == len(b) > 0):
+    on_pairs = native_form(g) if spec_of(f).kernel and spec_of(g).kernel else None
+    if on_pairs is None or not (type(a) is type(b) is tuple and len(a) == len(b) > 0):
         return None
     products = on_pairs(a, b)
     return None if products is None else reduce(f, products)

@@ -1,4 +1,7 @@
-"""Scalar functions of light values."""
+"""The native forms of the scalar functions: `python_numbers`, applied to scalars and to tuples.
+
+These run for nearly every step of a loop, so their cases are written out, to save calls.
+"""
 
 import operator
 from collections.abc import Callable
@@ -7,9 +10,8 @@ from math import hypot
 from typing import Any
 
 from ...core.scalars import SMALL_WHOLE, is_held_as_integer
-from ...core.settings import in_dyalog
-from ..constructors import SAFE_INTEGER
-from ..python_numbers import DECLINED, FINITE, OnNumbers, fits
+from ..bounds import SAFE_FLOAT, SAFE_INTEGER
+from ..python_numbers import DECLINED, OnNumbers, fits
 from .values import NUMBERS, SCALARS
 
 
@@ -25,7 +27,7 @@ def monadic(f: OnNumbers) -> Callable[[Any], Any]:
             if kind is tuple and not a:
                 return a
             if kind is tuple and type(a[0]) is not str:
-                return _fitting(tuple(map(on_floats if type(a[0]) is float else on_integers, a)))
+                return _if_all_fit(tuple(map(on_floats if type(a[0]) is float else on_integers, a)))
         except DECLINED:
             pass
         return None
@@ -41,19 +43,21 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
     def call(a: Any, b: Any) -> Any:
         left, right = type(a), type(b)
         try:
-            if left is int is right:
+            # Two scalars.
+            if left is int and right is int:
                 result = on_integers(a, b)
-                return result if least < result < SMALL_WHOLE else _large(result)
-            if left is not tuple is not right:
+                return result if least < result < SMALL_WHOLE else _large_result(result)
+            if left is not tuple and right is not tuple:
                 if left in NUMBERS and right in NUMBERS:
                     if left is float or right is float:
                         result = on_floats(a, b)
-                        return result if -FINITE < result < FINITE else None
+                        return result if -SAFE_FLOAT < result < SAFE_FLOAT else None
                     result = on_integers(a, b)
-                    return result if least < result < SMALL_WHOLE else _large(result)
+                    return result if least < result < SMALL_WHOLE else _large_result(result)
                 is_text = takes_text and left in SCALARS and right in SCALARS
                 return on_integers(a, b) if is_text else None
 
+            # A vector. Extend a single item, and let `left` and `right` be the types of the items.
             if left is not tuple:
                 if left not in SCALARS or not b:
                     return () if left in SCALARS else None
@@ -71,18 +75,23 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
             if left is str or right is str:
                 return tuple(map(on_integers, a, b)) if takes_text else None
             result = tuple(map(on_floats if left is float or right is float else on_integers, a, b))
-            return _fitting(result) if may_grow else result
+            return _if_all_fit(result) if may_grow else result
         except DECLINED:
             return None
 
     return call
 
 
-def _large(whole: int) -> Any:
-    return None if abs(whole) >= SAFE_INTEGER else float(whole) if in_dyalog() else whole
+def _large_result(whole: int) -> Any:
+    """A result as an Array would hold it, or None if it is near overflow."""
+    size = abs(whole)
+    if size >= SAFE_INTEGER:
+        return None
+    return whole if is_held_as_integer(size) else float(whole)
 
 
-def _fitting(results: tuple[Any, ...]) -> Any:
-    size = hypot(*results)
-    is_held = size < FINITE if type(results[0]) is float else is_held_as_integer(size, SAFE_INTEGER)
-    return results if is_held else None
+def _if_all_fit(results: tuple[Any, ...]) -> Any:
+    size = hypot(*results)  # no less than the largest, and quicker to find
+    if type(results[0]) is float:
+        return results if size < SAFE_FLOAT else None
+    return results if is_held_as_integer(size, SAFE_INTEGER) else None

@@ -1,4 +1,7 @@
-"""What the runner's steps call, besides the primitives. Each takes light values and Arrays."""
+"""What the compiled code calls, besides the primitives. Each takes native values and Arrays.
+
+`scatters` says that a single nested index picks scattered items, as in `m[(1 2)(2 1)]`.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,21 +11,23 @@ from ...core.functions import unpack
 from ...more import defined
 from ...more.assignment import amend, places
 from . import in_place, rearranging
-from .items import collected
+from .items import packed_items
 from .values import NUMBERS, READY, Mutable, NestedTuple, enclose_native, to_array, to_native
 
 
-def settled(value: Any) -> Any:
+def checked_value(value: Any) -> Any:
+    """The value of a variable that holds a Mutable. If it holds NO_VALUE, a VALUE ERROR."""
     return to_native(to_array(value))
 
 
 def frozen(value: Any) -> Any:
+    """`value`, or if it is a Mutable the Array that it now stands for."""
     return value.value() if isinstance(value, Mutable) else value
 
 
 def strand(*items: Any) -> Any:
     if READY.issuperset(map(type, items)):
-        return collected(items, (len(items),))
+        return packed_items(items, (len(items),))
     return array(items)
 
 
@@ -48,10 +53,10 @@ def picked_into(a: Any, new: Any, path: Any) -> Any:
 
 
 def modified(f: Any, a: Any, b: Any, *indices: Any) -> Any:
-    """`a[indices] f←b` in place, or None. `f` is the light form of a scalar function."""
+    """`a[indices] f←b` in place, or None. `f` is the native form of a scalar function."""
     if type(b) not in NUMBERS or any(type(i) is not int for i in indices):
         return None
-    old = in_place.at(a, *indices) if len(indices) == 1 else in_place.at_each(a, *indices)
+    old = in_place.at(a, *indices) if len(indices) == 1 else in_place.at_indices(a, *indices)
     new = f(old, b) if type(old) in NUMBERS else None
     return None if new is None else in_place.amended(a, new, *indices)
 
@@ -67,6 +72,7 @@ def is_true(value: Any) -> bool:
 
 
 def test(value: Any, slow: Callable[[Any], bool]) -> bool:
+    """Whether a condition holds. `slow` decides for anything but a single 0 or 1."""
     if type(value) is tuple and len(value) == 1:
         value = value[0]
     return value == 1 if type(value) in NUMBERS and value in (0, 1) else slow(value)

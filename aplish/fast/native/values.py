@@ -1,4 +1,4 @@
-"""What a light value is, and the ways between one and an Array."""
+"""The kinds of native value, and conversion to and from an Array."""
 
 import functools
 from typing import Any
@@ -8,47 +8,49 @@ import numpy as np
 from ...core.arrays import Array, array
 from ...core.errors import MAX_DEPTH
 from ...core.functions import enclose
-from ..constructors import SHORT, packed, regular, scalar, vector
+from ..bounds import EXACT
+from ..constructors import SHORT_VECTOR, packed, regular, scalar, vector
 
 NUMBERS = frozenset({int, float, bool})
 WHOLE = frozenset({int, bool})
 SCALARS = NUMBERS | {str}
 
-_NOTHING = vector(np.zeros(0, np.int64), 0)
+_EMPTY = vector(np.zeros(0, np.int64), 0)
 
 
 class Enclosed(Array):
-    """A scalar that holds `item`. It is filled in as an Array only if it is used as one."""
+    """A scalar that holds `item`. Its attributes as an Array are filled in when one is read."""
 
     def __init__(self, item: Any) -> None:
         self.item = item
 
     def __getattr__(self, name: str) -> Any:
-        vars(self).update(vars(_enclosed(to_array(object.__getattribute__(self, "item")))))
+        item = object.__getattribute__(self, "item")
+        vars(self).update(vars(_enclosed(to_array(item))))
         return object.__getattribute__(self, name)
 
 
 class NestedTuple(tuple[Any, ...]):
-    """A short vector of depth 2. Its items are light scalars and tuples."""
+    """A short vector of depth 2. Its items are native scalars and tuples."""
 
     __slots__ = ()
 
 
 class Mutable:
-    """What a variable holds while it is changed in place. See `drafts`."""
+    """What a variable holds while it is changed in place. See `in_place`."""
 
     def value(self) -> Array:
         raise NotImplementedError
 
 
 NATIVE = SCALARS | {tuple, NestedTuple, Enclosed}
-FLAT = SCALARS | {tuple}
-READY = NATIVE | {Array}
+FLAT = SCALARS | {tuple}  # what the items of a NestedTuple are
+READY = NATIVE | {Array}  # what can be passed on as it is, unlike a Mutable or NO_VALUE
 
 
 def to_native(a: Any) -> Any:
-    """The light form of a value, if it has one."""
-    if type(a) is not Array or a.depth > 1 or a.size > SHORT or a.rank > 1 or a.ragged:
+    """The native value for a small simple Array. Anything else is returned as it is."""
+    if type(a) is not Array or a.depth > 1 or a.size > SHORT_VECTOR or a.rank > 1 or a.ragged:
         return a
     values = a.data.tolist()
     if a.text and (not values or (a.rank and "" in values)):  # NumPy gives "" for character 0
@@ -57,12 +59,12 @@ def to_native(a: Any) -> Any:
 
 
 def to_array(x: Any) -> Array:
-    """The Array for a value."""
+    """The Array for a native value, a Mutable, or anything that `array` takes."""
     kind = type(x)
     if kind is Array:
         return x  # type: ignore[no-any-return]
     if kind is tuple:
-        return _just(*x) if len(x) == 1 else vector(np.array(x)) if x else _NOTHING
+        return _one_item_vector(*x) if len(x) == 1 else vector(np.array(x)) if x else _EMPTY
     if kind in SCALARS:
         return scalar(x)
     if kind is NestedTuple:
@@ -73,7 +75,7 @@ def to_array(x: Any) -> Array:
 
 
 @functools.lru_cache(1024, typed=True)
-def _just(item: Any) -> Array:
+def _one_item_vector(item: Any) -> Array:
     return vector(np.array([item]))
 
 
@@ -82,7 +84,7 @@ def _enclosed(a: Array) -> Array:
 
 
 def enclose_native(x: Any) -> Any:
-    """`⊂x`, or None."""
+    """`⊂x` as a native value, or None."""
     kind = type(x)
     if kind in SCALARS:
         return x
@@ -91,20 +93,28 @@ def enclose_native(x: Any) -> Any:
     return None
 
 
-def simple(values: list[Any] | tuple[Any, ...]) -> Any:
+def native_items(x: Any) -> Any:
+    """The items of a native value, or None for any other."""
+    kind = type(x)
+    if kind is tuple or kind is NestedTuple:
+        return x
+    return (x.item,) if kind is Enclosed else (x,) if kind in SCALARS else None
+
+
+def simple_vector(values: list[Any] | tuple[Any, ...]) -> Any:
     """The vector of some numbers, or of some characters. None if they are neither."""
     kinds = set(map(type, values))
     if len(kinds) > 1 and float in kinds and kinds <= NUMBERS:
         values = list(map(float, values))
     elif not (kinds <= WHOLE or kinds == {float} or kinds == {str}):
         return None
-    return tuple(values) if len(values) <= SHORT else vector(np.array(values))
+    return tuple(values) if len(values) <= SHORT_VECTOR else vector(np.array(values))
 
 
 def count_of(x: Any) -> int | None:
-    """The whole number in a light scalar or one-item vector."""
+    """The whole number in a native scalar or one-item vector, or None."""
     if type(x) is tuple and len(x) == 1:
         x = x[0]
-    if type(x) in WHOLE or (type(x) is float and x.is_integer() and abs(x) < 2**53):
+    if type(x) in WHOLE or (type(x) is float and x.is_integer() and abs(x) < EXACT):
         return int(x)
     return None

@@ -1,4 +1,4 @@
-"""The scalar functions, and their kin, where Dyalog's rule is not APL2's."""
+"""The scalar functions, with Encode and Roll, where Dyalog's rule is not APL2's."""
 
 import numpy as np
 
@@ -26,6 +26,7 @@ def round_up(a: Data) -> Data:
 
 
 def _slack(a: Data) -> Data:
+    """How far below a whole number each number may be, and still count as that number."""
     return np.asarray(CT.get() * np.maximum(1.0, abs(a)))
 
 

@@ -1,7 +1,11 @@
-"""The compiler that is used unless a run is watched or `plain`.
+"""The compiler that is used unless a run has an observer, or is under `plain`.
 
-It writes the same steps, but lets values be light (see `fast.light`), and tries each primitive's
-light form first. `r` holds the answer of a light form, which is None if it has declined.
+It writes the same steps as `Compiler`, but holds small values as native ones (see `fast.native`),
+and tries the native form of each function first. `⌽v` becomes, in effect,
+
+    t0 = r if (r := native_reverse(v)) is not None else reverse(v)
+
+since a native form gives None to decline.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +15,7 @@ from typing import Any
 import aplish as ap
 
 from ...core.scalars import SMALL_WHOLE
-from ...fast.constructors import SAFE_INTEGER
+from ...fast.bounds import SAFE_INTEGER
 from ...fast.native import calls, dispatch, in_place, operators, statements
 from ...fast.native.items import items_of
 from ...fast.native.values import READY, to_native
@@ -26,31 +30,34 @@ ON_INTEGERS = {  # Python's own operators, which are written in line
     ap.plus: "+", ap.minus: "-", ap.times: "*", ap.equal: "==", ap.not_equal: "!=",
     ap.less: "<", ap.less_equal: "<=", ap.greater: ">", ap.greater_equal: ">=",
 }  # fmt: skip
-SLOTS = 8  # the results, t0 to t7, that are forgotten before an indexed assignment
+RESULTS_CLEARED = 8  # t0 to t7 are set to None before an indexed assignment
 
 
 class NativeCompiler(Compiler):
     def __init__(self, scopes: Scopes, machine: Machine) -> None:
         super().__init__(scopes, machine)
-        self.unchecked: frozenset[Step] = frozenset()  # the Reads that may give a draft
-        self.integers: dict[str, str] = {}  # the constants that are, as Python's literals
+        self.unchecked_reads: frozenset[Step] = frozenset()  # those that may give a Mutable
+        self.integer_literals: dict[str, str] = {}  # by the name of the constant: "k3" is "(1)"
 
     def literal(self, value: ap.Array) -> str:
-        name = self.constant(x := to_native(value))
+        x = to_native(value)
+        name = self.constant(x)
         if type(x) is int:
-            self.integers[name] = f"({x})"
+            self.integer_literals[name] = f"({x})"
         return name
 
     def checked(self, value: str) -> str:
-        """`value`, but not a draft or NO_VALUE."""
+        """`value`, with a Mutable turned into an Array, and NO_VALUE refused."""
         is_ready = f"{self.constant(type)}({value}) in {self.constant(READY)}"
-        return f"({value} if {is_ready} else {self.call(statements.settled, value)})"
+        return f"({value} if {is_ready} else {self.call(statements.checked_value, value)})"
 
-    def either(self, quick: str, slow: str) -> str:
+    def first_answer(self, quick: str, slow: str) -> str:
         return f"(r if (r := {quick}) is not None else {slow})"
 
     def results(self, statement: list[Step]) -> dict[Step, str]:
-        self.unchecked = frozenset(read for step in statement for read in _last_reads(step))
+        self.unchecked_reads = frozenset(
+            read for step in statement for read in _reads_just_before(step)
+        )
         return super().results(statement)
 
     def piece(self, piece: flow.Flow) -> None:
@@ -59,10 +66,12 @@ class NativeCompiler(Compiler):
         change, given = _change_in_place(last)
         needed = [step for operand in given for step in steps.in_order(operand)]
         effects = direct_effects(steps.within(needed))
-        if not last or not change or effects.calls or effects.writes:  # which cannot be run twice
+        # If the attempt declines, the steps that it needed run again, so they must have no effects.
+        if not last or not change or effects.calls or effects.writes:
             super().piece(piece)
             return
-        held, name = self.results(needed), identifier(last.assigned[0])
+        held = self.results(needed)
+        name = identifier(last.assigned[0])
         attempt = self.call(change, name, *[held[operand] for operand in given])
         with self.inside(f"if (r := {attempt}) is not None:", last):
             self.write(f"{name} = r")
@@ -72,7 +81,8 @@ class NativeCompiler(Compiler):
     def finisher(self, f: Routine, hidden: list[str]) -> Callable[..., Any]:
         effects = self.scopes.outside[f.name]
         is_pure = _changes_nothing(effects) and f.name not in effects.calls and not f.operands
-        name, stack, names = f.title or "the function", self.machine.stack, self.machine.namespace
+        name = f.title or "the function"
+        stack, names = self.machine.stack, self.machine.namespace
         return lambda body: calls.function(body, name, stack, hidden, names, is_pure)
 
     def kept(self, name: str) -> str:
@@ -83,17 +93,17 @@ class NativeCompiler(Compiler):
 
     def value(self, step: Step, taken: dict[Step, str]) -> str:
         match step:
-            case steps.Read(_, name) if step in self.unchecked:
+            case steps.Read(_, name) if step in self.unchecked_reads:
                 return identifier(name)
             case steps.Strand(_, items):
                 return self.call(statements.strand, *[taken[item] for item in items])
             case steps.Index(_, array, indices):
                 given = [taken[array], *(taken[i] if i else "None" for i in indices)]
-                at = in_place.at if len(indices) == 1 and indices[0] else in_place.at_each
+                at = in_place.at if len(indices) == 1 and indices[0] else in_place.at_indices
                 slow = self.call(statements.indexed, str(step.scatters), *given)
-                return self.either(self.call(at, *given), slow)
+                return self.first_answer(self.call(at, *given), slow)
             case steps.Apply(_, function, arguments) if arguments:
-                return self.applied(function, [taken[a] for a in arguments], taken)
+                return self.application(function, [taken[a] for a in arguments], taken)
             case steps.Test(_, value, any_item):
                 check = ap.truth if step.strict else ap.holds if any_item else statements.is_true
                 x = taken[value]
@@ -105,34 +115,35 @@ class NativeCompiler(Compiler):
                 return self.call(to_native, super().value(step, taken))
         return super().value(step, taken)
 
-    def applied(self, f: Function, given: list[str], taken: dict[Step, str]) -> str:
-        if (fixed := _fixed(f)) is not None:
-            slow = self.call(operators.fallback(fixed), *given)
-            quick = operators.stand_in(fixed)
-            general = self.either(self.call(quick, *given), slow) if quick else slow
-            return self.on_integers(fixed, given, general) if fixed in ON_INTEGERS else general
+    def application(self, f: Function, given: list[str], taken: dict[Step, str]) -> str:
+        if (known := _known_function(f)) is not None:
+            slow = self.call(operators.fallback(known), *given)
+            quick = operators.native_form(known)
+            general = self.first_answer(self.call(quick, *given), slow) if quick else slow
+            return self.on_integers(known, given, general) if known in ON_INTEGERS else general
         if isinstance(f, steps.Derived) and not f.axis:
             operands = self.operands(f, taken)
-            slow = self.call(dispatch.slowly, self.call(f.operator, *operands), *given)
+            slow = self.call(dispatch.call_on_arrays, self.call(f.operator, *operands), *given)
             quick = operators.OPERATORS.get(f.operator.__name__)
-            return self.either(self.call(quick, *operands, *given), slow) if quick else slow
+            return self.first_answer(self.call(quick, *operands, *given), slow) if quick else slow
         function = self.call(operators.for_native_values, self.function(f, taken))
         return f"{function}({', '.join(given)})"
 
     def on_integers(self, f: Any, given: list[str], general: str) -> str:
+        """Python's own operator, if it is given integers and its result fits; else `general`."""
         kind, integer = self.constant(type), self.constant(int)
-        tests = [f"{kind}({x}) is {integer}" for x in given if x not in self.integers]
-        result = f" {ON_INTEGERS[f]} ".join(self.integers.get(x, x) for x in given)
+        tests = [f"{kind}({x}) is {integer}" for x in given if x not in self.integer_literals]
+        result = f" {ON_INTEGERS[f]} ".join(self.integer_literals.get(x, x) for x in given)
         if f in (ap.plus, ap.minus, ap.times):
-            limit = (
-                SMALL_WHOLE if self.machine.namespace["__dialect__"] == "dyalog" else SAFE_INTEGER
-            )
-            tests, result = [*tests, f"{-limit} < (r := {result}) < {limit}"], "r"
+            is_dyalog = self.machine.namespace["__dialect__"] == "dyalog"
+            limit = SMALL_WHOLE if is_dyalog else SAFE_INTEGER
+            tests.append(f"{-limit} < (r := {result}) < {limit}")
+            result = "r"
         return f"({result} if {' and '.join(tests) or True} else {general})"
 
     def function(self, f: Function | Step, taken: dict[Step, str]) -> str:
-        if isinstance(f, Function) and (fixed := _fixed(f)) is not None:
-            return self.constant(fixed)
+        if isinstance(f, Function) and (known := _known_function(f)) is not None:
+            return self.constant(known)
         name = super().function(f, taken)
         if isinstance(f, steps.Lambda):
             effects = self.scopes.effects(steps.within(f.steps))
@@ -145,7 +156,7 @@ class NativeCompiler(Compiler):
     def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
         value = taken[step.value]
         match step:
-            case steps.Assign(_, steps.Apply(_, function), name) if _fixed(function):
+            case steps.Assign(_, steps.Apply(_, function), name) if _known_function(function):
                 return f"{identifier(name)} = {value}"
             case steps.Unpack(names=names):
                 items = self.call(statements.unpacked, value, str(len(names)))
@@ -153,7 +164,7 @@ class NativeCompiler(Compiler):
             case steps.AssignIndexed(name=name, indices=indices):
                 given = [identifier(name), value, *(taken[i] if i else "None" for i in indices)]
                 slow = self.call(statements.amended, str(step.scatters), *given)
-                change = self.either(self.call(in_place.amended, *given), slow)
+                change = self.first_answer(self.call(in_place.amended, *given), slow)
                 return f"{identifier(name)} = {change}"
         return super().use(step, taken)
 
@@ -161,12 +172,12 @@ class NativeCompiler(Compiler):
         lines = super().step(step, taken, target)
         if not isinstance(step, steps.AssignIndexed):
             return lines
-        # A result that has been used must not keep a draft from changing in place.
-        used = {f"t{i}" for i in range(int(target[1:]), SLOTS)} - set(taken.values())
+        # An old result may still hold data that the variable lent, and so force a copy of it.
+        used = {f"t{i}" for i in range(int(target[1:]), RESULTS_CLEARED)} - set(taken.values())
         return [" = ".join([*used, "r", "None"]), *lines]
 
 
-def _fixed(f: Function | Step) -> Any:
+def _known_function(f: Function | Step) -> Any:
     """The function of aplish that `f` is, if that is known before the run."""
     match f:
         case steps.Primitive(_, function):
@@ -174,14 +185,19 @@ def _fixed(f: Function | Step) -> Any:
         case steps.Along(_, primitive, steps.Constant(_, axis)):
             return ap.along(primitive.function, axis)
         case steps.Derived(_, operator, operands, None):
-            given = list(map(_fixed, operands))
+            given = list(map(_known_function, operands))
             return operator(*given) if all(g is not None for g in given) else None
     return None
 
 
-def _last_reads(step: Step) -> Iterator[Step]:
-    """The Reads just before a primitive or an index. It settles a draft itself, if it must."""
-    if isinstance(step, steps.Index) or (isinstance(step, steps.Apply) and _fixed(step.function)):
+def _reads_just_before(step: Step) -> Iterator[Step]:
+    """The variables that an index or a known function is given, with no other step between.
+
+    Nothing can change those before they are used, so a Mutable need not be turned into an Array.
+    """
+    if isinstance(step, steps.Index) or (
+        isinstance(step, steps.Apply) and _known_function(step.function)
+    ):
         for operand in reversed(step.operands):
             if not isinstance(operand, steps.Read | steps.Constant):
                 break
@@ -192,12 +208,12 @@ def _change_in_place(step: Step | None) -> tuple[Any, list[Step]]:
     """For `(i⊃v)←x` and `v[i]+←x`: what makes the change, and the steps that it is given."""
     match step:
         case steps.Amend(_, new, _, steps.Apply(_, f, [path, steps.Places()])):
-            if _fixed(f) is ap.pick:
+            if _known_function(f) is ap.pick:
                 return statements.picked_into, [new, path]
         case steps.Assign(_, steps.Apply(_, steps.Derived(_, ap.modify, [f, where]), [_, new])):
-            match _fixed(f), where:
+            match _known_function(f), where:
                 case g, steps.Index(_, steps.Places(), indices) if g and all(indices):
-                    if g.spec.kernel and (quick := operators.stand_in(g)):
+                    if g.spec.kernel and (quick := operators.native_form(g)):
                         return partial(statements.modified, quick), [new, *filter(None, indices)]
     return None, []
 

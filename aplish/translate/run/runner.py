@@ -21,7 +21,7 @@ FAILURES = (APLError, NameError, RecursionError, MemoryError, KeyboardInterrupt)
 
 
 class Observer:
-    """Is told of a run as it goes. Override what you need. A step that fails is not told."""
+    """Is told of a run as it goes. Override what you need. A step that fails gives no `step`."""
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:
         """A step other than a constant is about to run. A Loop is told with each of its items."""
@@ -52,6 +52,8 @@ class Observer:
 
 @dataclass
 class Machine:
+    """What all the compiled code of one workspace shares."""
+
     show: Callable[[Array], object]
     observer: Observer | None = None
     namespace: dict[str, Any] = field(default_factory=lambda: {"__builtins__": {}})
@@ -59,7 +61,7 @@ class Machine:
     shy: list[bool] = field(default_factory=lambda: [False])  # whether the last result was shy
 
     def finisher(self, routine: Routine, shadows: str) -> Callable[..., Callable[..., Array]]:
-        """What makes a compiled `def` behave as the APL function `routine`."""
+        """The decorator that makes a compiled `def` behave as the APL function `routine`."""
 
         def finish(body: Callable[..., Any]) -> Callable[..., Array]:
             body.__name__ = routine.title or "the function"
@@ -85,7 +87,10 @@ def watched(function: Callable[..., Array], f: Any, observer: Observer) -> Calla
 
 
 def passes_on(f: Any) -> bool:
-    """Whether `f` gives what a defined function returns. This is `steps.giver`, during a run."""
+    """Whether the result of `f` is that of a defined function, and so may be shy.
+
+    The result of `g⍨` is that of `g`, but the result of `g/` is never shy.
+    """
     spec = spec_of(f)
     if spec.name not in steps.PASS_ON:
         return not spec.name
@@ -116,7 +121,7 @@ def apl_name(key: str) -> str:
 
 
 def raiser(error: APLError) -> Callable[..., NoReturn]:
-    """Stands for a function that could not be translated."""
+    """A function that raises `error`, to stand for one that could not be translated."""
 
     def call(*arguments: Any) -> NoReturn:
         raise error.with_traceback(None)
@@ -125,7 +130,10 @@ def raiser(error: APLError) -> Callable[..., NoReturn]:
 
 
 def located(failure: BaseException, lines: Mapping[int, Step]) -> BaseException:
-    """A failure as APL reports it, at the innermost step that it passed through."""
+    """A failure as APL reports it, at the innermost step that it passed through.
+
+    `lines` has the step for each line number of the compiled Python.
+    """
     line = failure.__traceback__.tb_lineno if failure.__traceback__ else 0
     if isinstance(failure, KeyboardInterrupt):  # it may come between steps, at the head of a loop
         line = min((later for later in lines if later >= line), default=0)

@@ -54,9 +54,11 @@ class Workspace(MutableMapping[str, Any]):
         self._machine = Machine(show or ap.show, observer)
         self._namespace = self._machine.namespace
         self._lock = threading.RLock()
+        # A function is ready to call while its name is in `_known.effects`. If it is taken out,
+        # the function is translated again from its text when it is next mentioned.
         self._known = Known()
         self._compiler: type[Compiler] = Compiler
-        self._migrates = False  # whether ⎕ML is ever set, so that no translation can be kept
+        self._sets_migration_level = False  # once ⎕ML may be set, no translation can be kept
         self._texts = self._known.texts
         self._users: dict[str, set[str]] = defaultdict(set)  # the functions that mention a name
 
@@ -122,10 +124,10 @@ class Workspace(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Value) -> None:
         with self._lock:
             self._choose_compiler()
-            is_quick = self._compiler is NativeCompiler
-            self._namespace[identifier(name)] = (
-                to_native(array(value)) if is_quick else array(value)
-            )
+            held = array(value)
+            if self._compiler is NativeCompiler:
+                held = to_native(held)
+            self._namespace[identifier(name)] = held
             self._forget(name)
 
     def __delitem__(self, name: str) -> None:
@@ -142,7 +144,7 @@ class Workspace(MutableMapping[str, Any]):
         return len(list(iter(self)))
 
     def _choose_compiler(self) -> None:
-        """What was compiled for speed is not run under `plain`, nor the other way round."""
+        """Use `Compiler` under `plain` or an observer. A change discards what was compiled."""
         wanted = Compiler if PLAIN.get() or self._machine.observer else NativeCompiler
         if wanted is not self._compiler:
             self._compiler = wanted
@@ -150,15 +152,16 @@ class Workspace(MutableMapping[str, Any]):
             self._namespace.update({k: frozen(v) for k, v in self._namespace.items()})
 
     def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
-        """Translate `parts`, with those functions that they reach and that are not ready."""
+        """Translate `parts`, with the earlier functions that they reach and that are not ready."""
         rows = (part for part in parts if isinstance(part, Row))
         pairs = (pair for row in rows for pair in itertools.pairwise(row.tokens))
         assigned = [name.text for name, sign in pairs if sign.symbol == "←"]
-        self._outdate([*names.roles(parts), *assigned])
-        self._migrates |= any(names.may_set("⎕ML", part) for part in parts)
-        moves_origin = any(names.may_set("⎕IO", p) for p in parts) and not self._known.sets_origin
-        divides = any(names.may_set("⎕DIV", p) for p in parts) and not self._known.sets_division
-        if moves_origin or divides or self._migrates or dialect is not self.dialect:
+        self._discard_translations([*names.roles(parts), *assigned])
+        self._sets_migration_level |= _may_set("⎕ML", parts)
+        is_origin_new = not self._known.sets_origin and _may_set("⎕IO", parts)
+        is_division_new = not self._known.sets_division and _may_set("⎕DIV", parts)
+        is_dialect_new = dialect is not self.dialect
+        if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
             self._known.effects.clear()
         earlier: dict[int, Part] = {}
         todo = list(mentioned)
@@ -171,8 +174,8 @@ class Workspace(MutableMapping[str, Any]):
         in_order = [earlier.pop(id(text)) for text in self._texts.values() if id(text) in earlier]
         return Program(parts, dialect, in_order, self._known)
 
-    def _outdate(self, changed: Iterable[str]) -> None:
-        """A function's translation depends on those that it calls, so it lasts only as long."""
+    def _discard_translations(self, changed: Iterable[str]) -> None:
+        """Mark these functions as not ready, and all that call them, directly or through others."""
         todo = list(changed)
         for name in todo:
             self._known.effects.pop(name, None)
@@ -184,19 +187,19 @@ class Workspace(MutableMapping[str, Any]):
     def _forget(self, name: str) -> None:
         self._texts.pop(name, None)
         if self._known.roles.pop(name, None):
-            self._outdate([name])
+            self._discard_translations([name])
 
     def _run(self, source: str | Program, keep_last: bool) -> Array:
         with self._lock:
             self._choose_compiler()
             program = self.read(source) if isinstance(source, str) else source
-            self._take_up(program)
+            self._adopt_dialect(program)
             pieces = [piece for piece in program.main.body if not isinstance(piece, Note)]
             if keep_last and pieces:
                 pieces[-1] = _returning(pieces[-1])
-            return contextvars.copy_context().run(self._run_apart, program, pieces)
+            return contextvars.copy_context().run(self._run_with_own_settings, program, pieces)
 
-    def _take_up(self, program: Program) -> None:
+    def _adopt_dialect(self, program: Program) -> None:
         """Go on in the dialect of a program, with its system variables and its way to print."""
         if program.dialect.is_dyalog:
             self._chooser.dialect = program.final_dialect
@@ -204,8 +207,8 @@ class Workspace(MutableMapping[str, Any]):
             self._namespace.setdefault(identifier(name), array(value))
         self._machine.show = self._show or program.dialect.show
 
-    def _run_apart(self, program: Program, pieces: list[Flow]) -> Array:
-        """Run in a copy of the caller's context. Random numbers go on from here next time."""
+    def _run_with_own_settings(self, program: Program, pieces: list[Flow]) -> Array:
+        """Run with the workspace's system variables. If ⎕RL moves on, the workspace keeps it."""
         with self._own_settings():
             seed = int(quad.RL)
             try:
@@ -228,12 +231,12 @@ class Workspace(MutableMapping[str, Any]):
             result = self._compiler(program.scopes, self._machine).compile(piece)()
             for step in contents_of([piece]):
                 if isinstance(step, steps.Define | steps.NameFunction):
-                    self._remember(
-                        step.name, program.texts.get((step.name, step.span.line)), program
-                    )
+                    text = program.texts.get((step.name, step.span.line))
+                    self._remember(step.name, text, program)
         for name in {name for name, _ in program.texts} & self._known.roles.keys():
-            if OPERANDS not in (effects := program.scopes.outside[name]).calls:
-                self._known.effects[name] = effects  # an operator depends on its next operands
+            effects = program.scopes.outside[name]
+            if OPERANDS not in effects.calls:  # an operator's effects depend on its next operands
+                self._known.effects[name] = effects
         if result is None or result is NO_VALUE:
             return NO_VALUE
         value = to_array(result)
@@ -241,7 +244,10 @@ class Workspace(MutableMapping[str, Any]):
         return value
 
     def _can_repeat(self, step: steps.Step) -> bool:
-        """Whether `step` names a function, and keeps nothing but functions that are still here."""
+        """Whether a function's definition can be run again, to the same effect.
+
+        It can unless it captured a value, or a function that has since been replaced.
+        """
         if isinstance(step, steps.Define):
             kept = step.routine.captured
         elif isinstance(step, steps.NameFunction) and all(map(steps.is_constant, step.operands)):
@@ -275,6 +281,10 @@ class Workspace(MutableMapping[str, Any]):
                 if key in self._namespace:
                     self._namespace[key] = array(variable.get())
                     variable.set(value)
+
+
+def _may_set(variable: str, parts: list[Part]) -> bool:
+    return any(names.may_set(variable, part) for part in parts)
 
 
 def _returning(piece: Flow) -> Flow:
