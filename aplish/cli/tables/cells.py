@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from .sheet import shown
 
-# Minus signs, spaces and an apostrophe. Ї is the byte of ¯ as Windows-1251 shows it.
+# Gives minus signs, spaces and an apostrophe their ASCII forms.
+# Ї is the byte of ¯ as Windows-1251 shows it.
 PLAIN = str.maketrans("¯Ї−–\u00a0\u202f\u2009’", "----   '")
 MISSING = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|<?n/?a>?|n\.[ad]\.|null|none|[-—]{1,2}|[?.…⋮]+|#[^\W\d][\w/]*[!?]?",
@@ -26,21 +27,22 @@ DECORATED = re.compile(
 
 
 class CellError(Exception):
-    """Why a cell is no number, and the way out if leaving the cell out is none."""
+    """Why a cell is not a number. `remedy` is given only if leaving the cell out would not do."""
 
     def __init__(self, reason: str, remedy: str = "") -> None:
         self.reason, self.remedy = reason, remedy
 
 
-class Typed(str):
+class StoredNumber(str):
     """A number that a workbook holds as a number, so that no decimal mark applies to it."""
 
 
-class Unsaved(str):
+class UnsavedFormula(str):
     """A formula whose value the workbook does not hold."""
 
 
 def _spelling(mark: str, groups: str) -> re.Pattern[str]:
+    """A number with this decimal mark, and perhaps one of `groups` between its thousands."""
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{groups}][0-9]{{3}})+)"
     return re.compile(
         rf"[-+]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
@@ -65,7 +67,7 @@ def kind_of(cell: str) -> str:
         return " "
     if SPELLINGS["point"].fullmatch(text) or SPELLINGS["comma"].fullmatch(text):
         return "n"
-    if MISSING.fullmatch(text) or isinstance(cell, Unsaved):
+    if MISSING.fullmatch(text) or isinstance(cell, UnsavedFormula):
         return "m"
     return "d" if DECORATED.fullmatch(text) else "t"
 
@@ -75,10 +77,11 @@ def kinds_of(cells: Iterable[str]) -> str:
     return "".join(map(kind_of, cells)).rstrip()
 
 
-def weight(kinds: str, rows: int) -> float:
-    """How much some rows of the same kinds look like the table.
+def table_score(kinds: str, rows: int) -> float:
+    """How likely it is that so many `rows`, each with these `kinds`, are the file's table.
 
-    Many numbers and few words count most. A single row, or a single number in each, counts little.
+    Many numbers and few words score most. A single row, or a single number in each, scores little.
+    No numbers score 0.
     """
     numbers = kinds.count("n") + kinds.count("d") / 2
     share = numbers / (len(kinds.replace(" ", "")) or 1)
@@ -86,24 +89,26 @@ def weight(kinds: str, rows: int) -> float:
 
 
 class Notation:
-    """The decimal mark of a table, and whether the other mark is known to group thousands."""
+    """How a table writes its numbers, learnt from some `cells` unless --decimal has `given` it."""
 
     def __init__(self, cells: Iterable[str], given: str | None, semicolons: bool) -> None:
-        texts = {plain(cell) for cell in cells if not isinstance(cell, Typed)}
+        texts = {plain(cell) for cell in cells if not isinstance(cell, StoredNumber)}
         point, comma = (set(filter(form.fullmatch, texts)) for form in SPELLINGS.values())
+        # The cells that fit only one decimal mark are the evidence for that mark.
         only = {"point": point - comma, "comma": comma - point}
-        self.name = given or max(only, key=lambda name: len(only[name]))
+        self.decimal = given or max(only, key=lambda name: len(only[name]))
         if semicolons and not given and point == comma and not all("." in text for text in point):
             # Semicolons go with decimal commas, so 1.234 beside 987 may well mean thousands.
-            self.name = "comma"
-        self.other = THOUSANDS[self.name]
-        self.grouped = bool(given) or any(self.other in text for text in only[self.name])
+            self.decimal = "comma"
+        self.thousands_mark = THOUSANDS[self.decimal]
+        is_seen = any(self.thousands_mark in text for text in only[self.decimal])
+        self.groups_thousands = given or is_seen  # if not, 1,234 has two readings
 
     def numbers(self, cells: Sequence[str]) -> list[float] | None:
-        """The quick way for a row of ordinary numbers; None if `number` must look at each."""
+        """A row of ordinary numbers, read quickly. None if `number` must look at each cell."""
         text = ";".join(cells)
-        is_plain = self.other not in text and "_" not in text and text.isascii()
-        if not is_plain and not all(isinstance(cell, Typed) for cell in cells):
+        is_plain = self.thousands_mark not in text and "_" not in text and text.isascii()
+        if not is_plain and not all(isinstance(cell, StoredNumber) for cell in cells):
             return None
         if "," in text:
             cells = [cell.replace(",", ".") for cell in cells]
@@ -116,24 +121,24 @@ class Notation:
     def number(self, cell: str) -> float:
         text = plain(cell)
         if kind_of(cell) != "n":
-            raise _fault(cell)
-        if isinstance(cell, Typed):
+            raise _why_not_a_number(cell)
+        if isinstance(cell, StoredNumber):
             return float(cell)
-        if not SPELLINGS[self.name].fullmatch(text):
-            raise CellError(f"{shown(cell)} does not fit the table's decimal {self.name}")
-        if self.other in text and not self.grouped:
+        if not SPELLINGS[self.decimal].fullmatch(text):
+            raise CellError(f"{shown(cell)} does not fit the table's decimal {self.decimal}")
+        if self.thousands_mark in text and not self.groups_thousands:
             reason = f"{shown(cell)} has two readings, a fraction or thousands"
             raise CellError(reason, "pass --decimal comma or --decimal point")
-        digits = re.sub(rf"[{self.other} ']", "", text).replace(",", ".")
+        digits = re.sub(rf"[{self.thousands_mark} ']", "", text).replace(",", ".")
         value = float(digits.lower().replace("d", "e"))
         if math.isinf(value):
             raise CellError(f"{shown(cell)} is too large")
         return value
 
 
-def _fault(cell: str) -> CellError:
+def _why_not_a_number(cell: str) -> CellError:
     text = shown(cell)
-    if isinstance(cell, Unsaved):
+    if isinstance(cell, UnsavedFormula):
         return CellError(f"the formula {text} has no stored value, until a spreadsheet saves it")
     if cell.strip() in ("...", "…", "⋮"):
         return CellError(f"{text} stands for values that were not printed", "save them all")

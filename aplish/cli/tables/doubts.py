@@ -1,4 +1,4 @@
-"""Numbers that were read as data, but whose values or names suggest that they are none.
+"""Numbers that were read as data, but whose values or names suggest that they are not.
 
 A rule about columns is also the rule about rows, when it is given the table transposed.
 """
@@ -41,8 +41,8 @@ STATISTICS: list[Callable[..., Any]] = [
     partial(np.std, ddof=1),
     partial(np.var, ddof=1),
 ]
-FAR_LARGER = 5  # times the other columns
-MOST_SUMMARIES = 6  # rows with no name, at either end
+FAR_LARGER = 5  # a column that is this many times the others may be an axis
+MOST_SUMMARIES = 6  # how many rows, at either end, are tested for being summaries by their values
 EDGE = 3  # how many rows or columns, at either end, are the likely places of what is not data
 
 
@@ -62,57 +62,60 @@ def is_as_titled(values: Floats, title: str) -> bool:
     return len(values) >= 3 and bool(is_id or is_clock)
 
 
-def axes(table: Floats) -> Flags:
-    """The columns that only rise or only fall, as an axis does.
+def like_axes(table: Floats) -> Flags:
+    """For each column, whether it only rises or only falls, as the axis of a plot does.
 
-    The bands of spectra that drift with time do so too, but they are many, or move with the next.
-    An axis that stands out by its size or its even steps needs only five rows, and not eight.
+    So do the bands of spectra that drift with time. Those are told apart by being many, or by
+    moving with a neighbour. Eight rows are needed to tell, or five if the column stands out by
+    its size or its even steps.
     """
-    steps, sizes = np.diff(table, axis=0), abs(table).max(axis=0)
-    rows_run = 1 + np.count_nonzero(steps, axis=0)  # not counting a value that is repeated
-    one_way, even = _runs_one_way(steps) & (rows_run >= 5), _is_even(steps, slack=0.2)
+    steps = np.diff(table, axis=0)
+    sizes = abs(table).max(axis=0)
+    lengths = 1 + np.count_nonzero(steps, axis=0)  # in rows, not counting a repeated value
+    one_way = _runs_one_way(steps) & (lengths >= 5)
+    even = _is_even(steps, slack=0.2)
     third_largest = np.sort(sizes)[-3:][0]  # as there may be two axes
     is_large = _at_edge(table) & (sizes > FAR_LARGER * third_largest)
-    is_alone = _at_edge(table) & (rows_run >= 8) & (one_way.sum() < 3)
+    is_alone = _at_edge(table) & (lengths >= 8) & (one_way.sum() < 3)
     stands_out = is_large | ((even | is_alone) & ~_is_band(table))
     return np.asarray(one_way & stands_out & ~even.all())
 
 
 def _is_band(table: Floats) -> Flags:
-    """For each column of a wide table, whether it varies more than its gap from a neighbour."""
+    """For each column of a wide table, whether it moves with a neighbour, as a band does."""
     gaps = np.ptp(np.diff(table, prepend=np.nan, append=np.nan), axis=0)
     moves_with_one = np.fmin(gaps[1:], gaps[:-1]) < 0.7 * np.ptp(table, axis=0)
     return np.asarray(moves_with_one & (table.shape[1] > 2 * EDGE))
 
 
-def labels(table: Floats) -> Iterator[tuple[int, str]]:
-    """The columns of whole numbers that seem to class or to number the rows, and why."""
+def label_columns(table: Floats) -> Iterator[tuple[int, str]]:
+    """The columns of whole numbers that seem to be classes or row numbers, each with why."""
     whole = np.asarray(_is_whole(table[:2000]).all(axis=0))
     among_fractions = whole.mean() <= 0.5
     tried = np.flatnonzero(_at_edge(table) | (whole & among_fractions)).tolist()
     distinct = {j: len(np.unique(table[:, j])) for j in tried}
     # Among whole numbers, a column must be far less varied than another to stand out.
     most_classes = min(20, len(table) / 2 if among_fractions else max(distinct.values()) / 6)
-    runs = []
+    shuffled = []  # the columns that hold each of a run of whole numbers once
     for j, count in distinct.items():
         if whole[j] and 2 <= count <= most_classes:
             yield j, f"holds only {count} whole numbers, as if they were classes"
         if whole[j] and count == len(table) == np.ptp(table[:, j]) + 1:
-            runs.append(j)
-    # Several may be ranks, and a few small numbers may form a run by chance.
-    if len(runs) == 1 and len(table) >= (10 if whole.all() else 6):
-        yield runs[0], "numbers the points, in another order"
+            shuffled.append(j)
+    # If there are several, they may be rankings. And a few small numbers may form a run by chance.
+    if len(shuffled) == 1 and len(table) >= (10 if whole.all() else 6):
+        yield shuffled[0], "numbers the points, in another order"
 
 
-def headers(table: Floats, names: list[str], has_titles: bool, counts: bool) -> Iterator[int]:
+def header_rows(table: Floats, names: list[str], has_titles: bool, counts: bool) -> Iterator[int]:
     """The first rows, as long as they are axes or differ from the rest as headers do.
 
-    `counts` says that the first row is spelt 0, 1, 2…, as pandas names columns.
+    `counts` says that the first row is written 0, 1, 2…, as pandas names its columns.
     """
     table = table[:200]
     if _is_whole(table).all() and table[0].max() < 8 and not counts:
-        return  # an example made by hand may well start with 1 2 3 4 5
-    is_axis = axes(table.T)
+        return  # a made-up example may well start with 1 2 3 4 5
+    is_axis = like_axes(table.T)
     for i in range(min(EDGE, len(table) - 2)):
         signs = _signs_of_header(table[i:], names[i:200], counts and i == 0)
         if not is_axis[i] and signs < (3 if has_titles else 2):
@@ -129,19 +132,20 @@ def _signs_of_header(table: Floats, names: list[str], counts: bool) -> int:
     stems = [re.sub(r"\d", "", name) for name in names]
     signs = [
         alone_in_order and len(row) > 2,
-        alone_in_order and len(row) > 5,  # which is seldom by chance
+        alone_in_order and len(row) > 5,  # this counts twice, as it is seldom by chance
         counts and table.size >= 8 and not _runs_one_way(np.diff(table[:, 0])),
+        # It is written with fewer decimals.
         any((row.round(d) == row).all() and (rest.round(d) == rest).mean() < 0.25 for d in (0, 1)),
-        (gap > 3 * np.ptp(rest, axis=0)).all(),
+        (gap > 3 * np.ptp(rest, axis=0)).all(),  # it is far outside their range
         len(row) > 3 and len(set(stems[1:])) == 1 and stems[0] != stems[1],  # "nm" over s1, s2
     ]
     return sum(map(bool, signs)) if len(rest) >= 3 else 0
 
 
-def summaries(table: Floats, names: list[str], are_remarks: bool = False) -> Iterator[int]:
-    """The rows that sum up others, by their names or by their values.
+def summary_rows(table: Floats, names: list[str], are_remarks: bool = False) -> Iterator[int]:
+    """The rows that summarise others, as a total or a mean does, by their names or their values.
 
-    Names that may be mere remarks count only at the foot of the table.
+    If the names `are_remarks`, they count only at the foot of the table.
     """
     uses = collections.Counter(names)
     for i, name in list(enumerate(names))[-EDGE if are_remarks else 0 :]:
@@ -155,17 +159,18 @@ def summaries(table: Floats, names: list[str], are_remarks: bool = False) -> Ite
 
 
 def _last_summaries(table: Floats) -> Iterator[int]:
-    """The rows at the end that sum up all those before the first of them."""
+    """The last rows, if they are summaries. Each summarises the rows above the first summary."""
     end = None
     for i in range(4, len(table))[-MOST_SUMMARIES:]:
-        if _sums_up(table[i], table[: end or i]):
+        if _summarises(table[i], table[: end or i]):
             end = end or i
             yield i
 
 
-def _sums_up(row: Floats, others: Floats) -> bool:
+def _summarises(row: Floats, others: Floats) -> bool:
     """Whether `row` is a sum or a statistic of `others` to its last digit, and not by chance."""
     some = others[:2000]
+    # The unit of the row's last decimal, by which it may have been rounded.
     unit = next((10.0**-d for d in range(12) if (row.round(d) == row).all()), 0)
 
     def gives_row(statistic: Callable[..., Floats]) -> bool:
@@ -174,13 +179,15 @@ def _sums_up(row: Floats, others: Floats) -> bool:
 
     if gives_row(np.sum):
         return len(row) > 1 and bool((abs(row) > abs(others).max(axis=0)).any())
+    # For each column, how likely a row of data is to match a statistic by accident.
     chances = np.fmax(np.fmin(1, unit / some.std(axis=0)), (some == row).mean(axis=0))
     if chances.prod() >= 1e-4 or not any(map(gives_row, STATISTICS)):
         return False
-    return not (others == row).all(axis=1).any()  # a repeated point is a point
+    return not (others == row).all(axis=1).any()  # a copy of another row is data
 
 
 def _at_edge(table: Floats) -> Flags:
+    """For each column, whether it is among the first or the last few."""
     places = np.arange(table.shape[1])
     return np.minimum(places, places[::-1]) < EDGE
 

@@ -1,9 +1,9 @@
-"""What a user can tell the table reader, and how it reports what it cannot read."""
+"""What a user can tell the table reader, and the record of what the reader set aside."""
 
-import argparse
 import collections
 import re
 import sys
+from argparse import Namespace
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
@@ -37,7 +37,10 @@ class Choice:
         return not self.given or any(first <= number <= last for first, last in self.spans)
 
     def spelt_out(self) -> set[int]:
-        """The very numbers that the user wrote, and whose rows or columns they have looked at."""
+        """The numbers that the user wrote, such as 2 and 9 for `2-9`.
+
+        The user must have looked at those rows or columns, so the reader does not question them.
+        """
         return {number for span in self.spans for number in span} - {sys.maxsize}
 
     def check(self, count: int) -> None:
@@ -60,6 +63,7 @@ class Choice:
         return False
 
     def account(self) -> Iterator[str]:
+        """What was set aside, in phrases such as "rows 1-2 (comment)"."""
         for reason, numbers in self.aside.items():
             if numbers:
                 yield f"{self.noun}{'s' * (len(numbers) > 1)} {spans(numbers)} ({reason})"
@@ -76,13 +80,17 @@ class Options(NamedTuple):
     encoding: str | None = None
 
     @classmethod
-    def of(cls, arguments: argparse.Namespace) -> "Options":
+    def of(cls, arguments: Namespace) -> "Options":
+        """The options that `cli.options.add_table_reading` has declared."""
         return cls(*(getattr(arguments, name) for name in cls._fields))
 
 
 def runs(numbers: Iterable[int], spelt_out: Container[int] = ()) -> list[str]:
-    """Increasing numbers as a `Choice` is written. Each of `spelt_out` starts or ends a run."""
-    found: list[list[int]] = []
+    """Increasing numbers as ranges: 1, 2, 3 and 5 give "1-3" and "5".
+
+    A number in `spelt_out` is never hidden inside a range, but starts or ends one.
+    """
+    found: list[list[int]] = []  # each is [first] or [first, last]
     for number in numbers:
         follows = found and found[-1][-1] == number - 1
         if follows and (len(found[-1]) == 1 or number - 1 not in spelt_out):
@@ -93,6 +101,6 @@ def runs(numbers: Iterable[int], spelt_out: Container[int] = ()) -> list[str]:
 
 
 def spans(numbers: list[int]) -> str:
-    """Increasing numbers for a message: a long list is cut short."""
+    """Increasing numbers as text for a message, such as "1-3,5". A long list is cut short."""
     found = runs(numbers)
     return ",".join(found[:8]) + ",…" * (len(found) > 8)

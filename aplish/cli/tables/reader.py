@@ -12,13 +12,13 @@ from .block import MAX_CELLS, Block
 from .options import Choice, Options
 from .questions import ask
 from .separators import delimited
-from .sheet import refusal
+from .sheet import Sheet, refusal
 
 
 class Table(NamedTuple):
     values: NDArray[np.float64]
     names: list[str] | None = None  # of the rows, if the file has them
-    set_aside: tuple[str, ...] = ()
+    set_aside: tuple[str, ...] = ()  # each such as "row 1 (title or header)"
 
     def summary(self, source: str) -> str:
         rows, columns = self.values.shape
@@ -30,29 +30,31 @@ class Table(NamedTuple):
 def read_table(path: str, options: Options = Options(), *, keep_counters: bool = True) -> Table:  # noqa: B008
     """Read delimited text, an .xlsx workbook or a .npy array. "-" is standard input.
 
-    A column that counts the rows or tells the time may be the x of a fit, but is no feature of a
-    point: `keep_counters` says whether it stays.
+    `keep_counters` says whether to keep a column that counts the rows or tells the time. Such a
+    column may be the x of a fit, but it is not a feature to cluster by.
     """
     rows, columns = Choice("row", options.rows), Choice("column", options.columns)
-    with naming(path), np.errstate(all="ignore"):  # a doubt that overflows is no doubt
+    with naming(path), np.errstate(all="ignore"):  # the rules in `doubts` may overflow, harmlessly
         content = read_bytes(str(path))
         if content.startswith(b"\x93NUMPY"):
             values, names = _from_npy(content, rows, columns), None
         else:
-            if content.startswith(b"PK\x03\x04"):
-                from .workbooks import workbook
-
-                sheet = workbook(content, options.sheet)
-            else:
-                sheet = delimited(
-                    decoded(content, options.encoding), rows, columns, options.decimal
-                )
-            del content
+            sheet = _sheet(content, options, rows, columns)
+            del content  # it may be large
             block = Block(sheet, rows, columns, options.decimal)
             ask(block, options.transpose, keep_counters)
-            values, names = block.values, block.titles() if options.transpose else block.names
+            values = block.values
+            names = block.titles() if options.transpose else block.names
     values = np.ascontiguousarray(values.T if options.transpose else values)
     return Table(values, names or None, (*rows.account(), *columns.account()))
+
+
+def _sheet(content: bytes, options: Options, rows: Choice, columns: Choice) -> Sheet:
+    if content.startswith(b"PK\x03\x04"):  # a zip file, as a workbook is
+        from .workbooks import workbook  # openpyxl is slow to load
+
+        return workbook(content, options.sheet)
+    return delimited(decoded(content, options.encoding), rows, columns, options.decimal)
 
 
 def _from_npy(content: bytes, rows: Choice, columns: Choice) -> NDArray[np.float64]:
@@ -60,13 +62,11 @@ def _from_npy(content: bytes, rows: Choice, columns: Choice) -> NDArray[np.float
         values = np.load(io.BytesIO(content), allow_pickle=False)
     except Exception as error:  # a damaged header raises whatever Python's parser does
         raise FileError(f"this .npy is damaged, or holds Python objects ({error})") from None
-    if (
-        values.dtype.kind not in "biuf"
-        or values.ndim not in (1, 2)
-        or not 0 < values.size <= MAX_CELLS
-    ):
+    is_real = values.dtype.kind in "biuf"
+    if not (is_real and values.ndim in (1, 2) and 0 < values.size <= MAX_CELLS):
         raise FileError(f"a table of real numbers is needed, not {values.dtype} {values.shape}")
-    values, kept = values.reshape(len(values), -1), []
+    values = values.reshape(len(values), -1)
+    kept = []  # the indices of the chosen rows, and those of the chosen columns
     for count, choice in zip(values.shape, (rows, columns), strict=True):
         choice.check(count)
         kept.append([i for i in range(count) if choice.takes(i + 1)])

@@ -6,13 +6,14 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from .cells import kind_of, kinds_of, plain, weight
+from .cells import kind_of, kinds_of, plain, table_score
 from .options import Choice
 from .sheet import SAMPLE, Line, Row, Sheet, refusal, shown
 from .wrapping import check_not_wrapped
 
-SEPARATORS = "\t;|, "  # each may stand inside the cells that an earlier one separates
+SEPARATORS = "\t;|, "  # in the order tried; a cell may contain any that comes later
 QUOTED = re.compile(r'(?<![^\t;|, ])"([^"]*)"')
+# A line such as 12,5 or 1,234.5, which may be one number or two. Or a whole number alone.
 TWO_PARTS = re.compile(r"([-+]?[0-9]+)(?:,([0-9]{3}\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+)?)?")
 
 
@@ -23,19 +24,21 @@ def delimited(text: str, rows: Choice, columns: Choice, decimal: str | None) -> 
     sample = list(itertools.islice(wanted, SAMPLE))
     separator = _separator(sample)
     if separator == "," and columns.spelt_out() <= {1} and _is_one_column(sample, decimal):
-        separator = ";"
+        separator = ";"  # so that the commas stay inside the numbers
     if separator != "\t":
         check_not_wrapped(sample)
     return Sheet(_split(lines, separator), len(lines), separator)
 
 
 def _separator(sample: list[Line]) -> str:
-    """The separator of the lines that hold the most numbers."""
-    spread_out = sample[:: len(sample) // 50 + 1]
-    texts = [_unquoted(text) for _, text in spread_out if not re.match(r"\s*#\D", text)]
-    forms = collections.Counter(map(parsed, texts))
-    best, kinds = max(forms, key=lambda form: weight(form[1], forms[form]), default=("", ""))
-    return best or (_as_in_header(texts[0], texts[-1], sample[0][0]) if kinds else " ")
+    """The separator of the lines that hold the most numbers, not counting # comments."""
+    some_lines = sample[:: len(sample) // 50 + 1]
+    texts = [_unquoted(text) for _, text in some_lines if not re.match(r"\s*#\D", text)]
+    forms = collections.Counter(map(separator_and_kinds, texts))
+    best, kinds = max(forms, key=lambda form: table_score(form[1], forms[form]), default=("", ""))
+    if not kinds:  # there are no numbers, which is reported later
+        return " "
+    return best or _as_in_header(texts[0], texts[-1], sample[0][0])
 
 
 def _unquoted(line: str) -> str:
@@ -47,7 +50,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return line.split(None if separator == " " else separator)
 
 
-def parsed(line: str) -> tuple[str, str]:
+def separator_and_kinds(line: str) -> tuple[str, str]:
     """The first separator that cuts a line cleanly into cells, and the kinds of those cells.
 
     The separator is "" if each leaves some of the numbers together, as in `1,2,x|3|4`.
@@ -56,7 +59,7 @@ def parsed(line: str) -> tuple[str, str]:
     for separator in SEPARATORS:
         cells = _cells(line, separator)
         kinds = kinds_of(cells)
-        if weight(kinds, 1) and (len(cells) > 1 or (separator == " " and not unclean)):
+        if table_score(kinds, 1) and (len(cells) > 1 or (separator == " " and not unclean)):
             if not any(_is_uncut(cell, separator) for cell in cells):
                 return separator, kinds
             unclean = kinds
@@ -64,12 +67,15 @@ def parsed(line: str) -> tuple[str, str]:
 
 
 def _is_uncut(cell: str, separator: str) -> bool:
-    """Whether a cell needs more cutting. "5 200" is one, except between commas: "1,5 200,5"."""
+    """Whether a cell still holds several numbers, which shows that `separator` is the wrong one.
+
+    "5 200" is one number with its thousands grouped, except between commas, as in "1,5 200,5".
+    """
     if cell.endswith(","):
         return True
     if kind_of(cell) == "n" and separator != ",":
         return False
-    has_word = re.search(r"[^\W\deE]", cell)  # then its spaces separate nothing
+    has_word = re.search(r"[^\W\deE]", cell)  # spaces in a cell with words separate nothing
     return "nn" in kinds_of(re.split(r"[\t;|,]" if has_word else r"[\s;|,]+", cell))
 
 
@@ -83,7 +89,10 @@ def _as_in_header(first: str, last: str, number: int) -> str:
 
 
 def _is_one_column(sample: list[Line], decimal: str | None) -> bool:
-    """Whether lines such as "12,5" are one column. They are two, unless something says not."""
+    """Whether lines such as "12,5" are one column. They are two, unless --decimal says one.
+
+    Without that option, the user is asked if the header or the digits point to one column.
+    """
     found = [TWO_PARTS.fullmatch(plain(text)) for _, text in sample]
     pairs = [pair for pair in found if pair and pair[2]]
     if 2 * len(pairs) <= sum("," in text for _, text in sample):
@@ -92,6 +101,7 @@ def _is_one_column(sample: list[Line], decimal: str | None) -> bool:
     if decimal:
         return decimal == mark
     start = found.index(next(filter(None, found)))
+    # A header with no comma has one title. If there is no header, only the digits can tell.
     is_doubtful = "," not in sample[start - 1][1] if start else _look_like_decimals(pairs)
     if is_doubtful:
         remedy = f"pass --decimal {mark} for one column, or --columns 1-2 for two"
@@ -102,14 +112,15 @@ def _is_one_column(sample: list[Line], decimal: str | None) -> bool:
 def _look_like_decimals(pairs: list[re.Match[str]]) -> bool:
     """Whether the digits after the commas are written as those of fractions are."""
     tails = [pair[2] for pair in pairs]
-    widths, longest_whole = set(map(len, tails)), max(len(pair[1]) for pair in pairs)
+    widths = set(map(len, tails))
+    longest_whole = max(len(pair[1]) for pair in pairs)
     has_leading_zero = any(re.search(r"^-0,|,0\d", pair[0]) for pair in pairs)
     if has_leading_zero or (len(widths) == 1 and min(widths) > max(2, longest_whole)):
         return True
-    spread_out = int(max(tails)[0]) - int(min(tails)[0]) >= 5  # fractions run from .0 to .9
+    vary_widely = int(max(tails)[0]) - int(min(tails)[0]) >= 5  # fractions run from .0 to .9
     are_tenths = widths == {1} and (longest_whole > 1 or len(pairs) >= 30)
     lost_zeros = not any(tail.endswith("0") for tail in tails)
-    return len(pairs) >= 8 and spread_out and (are_tenths or lost_zeros)
+    return len(pairs) >= 8 and vary_widely and (are_tenths or lost_zeros)
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
@@ -125,8 +136,9 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
         try:
             cells = next(csv.reader(pieces, delimiter=separator, skipinitialspace=True))
         except csv.Error:
-            cells = [f"\n0{separator}"]
+            cells = [f"\n0{separator}"]  # which the check below refuses
         for column, cell in enumerate(cells, 1):
+            # A quote that is never closed swallows the rows below it.
             if re.search(rf"\n.*[0-9][{separator}]|\n[-0-9.]+\n", cell):
                 raise refusal(number, column, "a quote is not closed", "close it")
         yield number, cells

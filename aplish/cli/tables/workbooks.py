@@ -9,16 +9,17 @@ from typing import Any
 import openpyxl
 
 from ..files import MAX_BYTES, FileError
-from .cells import Typed, Unsaved, kinds_of
+from .cells import StoredNumber, UnsavedFormula, kinds_of
 from .sheet import SAMPLE, Sheet, shown
 
+# These are looked for in the XML inside a workbook.
 FORMULA_OR_HIDDEN = re.compile(rb"</(?:\w+:)?f>|hidden=.[1t]")
 NOT_WORKED_OUT = re.compile(rb"fullCalcOnLoad=.[1t]")
 
 
 def workbook(content: bytes, name: str | None) -> Sheet:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and other things unread
+        with warnings.catch_warnings(action="ignore"):  # they are about styles and the like
             return _sheet(content, name)
     except FileError:
         raise
@@ -35,11 +36,12 @@ def _sheet(content: bytes, name: str | None) -> Sheet:
     parts = (archive.read(part) for part in archive.namelist() if "worksheets/" in part)
     if not any(map(FORMULA_OR_HIDDEN.search, parts)):
         return Sheet(enumerate(rows, 1), len(rows))
-    books = (archive.read(part) for part in archive.namelist() if part.endswith("workbook.xml"))
-    source = openpyxl.load_workbook(io.BytesIO(content))[name]  # slower, but it shows both
-    _mark_unsaved(rows, source, any(map(NOT_WORKED_OUT.search, books)))
-    hidden_rows = {i for i, row in source.row_dimensions.items() if row.hidden}
-    groups = [group for group in source.column_dimensions.values() if group.hidden]
+    settings = (archive.read(part) for part in archive.namelist() if part.endswith("workbook.xml"))
+    # Only a full load, which is slower, shows the formulas and what is hidden.
+    full_sheet = openpyxl.load_workbook(io.BytesIO(content))[name]
+    _mark_unsaved(rows, full_sheet, any(map(NOT_WORKED_OUT.search, settings)))
+    hidden_rows = {i for i, row in full_sheet.row_dimensions.items() if row.hidden}
+    groups = [group for group in full_sheet.column_dimensions.values() if group.hidden]
     hidden_columns = {j for group in groups for j in range(group.min or 1, (group.max or 0) + 1)}
     return Sheet(enumerate(rows, 1), len(rows), "", hidden_rows, hidden_columns)
 
@@ -69,18 +71,22 @@ def _cells(sheet: Any) -> list[list[str]]:
 def _text(cell: Any) -> str:
     if cell.value is None:
         return " " if cell.data_type == "str" else ""  # a formula may give "", and that is a value
-    return Typed(cell.value) if cell.data_type == "n" else str(cell.value)
+    return StoredNumber(cell.value) if cell.data_type == "n" else str(cell.value)
 
 
 def _numbers_in(rows: list[list[str]]) -> int:
     return sum(kinds_of(row[:50]).count("n") for row in rows[:SAMPLE])
 
 
-def _mark_unsaved(rows: list[list[str]], source: Any, is_stale: bool) -> None:
-    """A program that writes formulas and cannot work them out stores nothing, or 0 for all."""
-    cells = (source.cell(i, j + 1) for i, row in enumerate(rows, 1) for j in range(len(row)))
+def _mark_unsaved(rows: list[list[str]], full_sheet: Any, is_stale: bool) -> None:
+    """Put an `UnsavedFormula` in each cell whose formula has no stored value.
+
+    A program that writes formulas but cannot work them out stores nothing for them. Or it stores
+    0 for them all, and marks the workbook as stale.
+    """
+    cells = (full_sheet.cell(i, j + 1) for i, row in enumerate(rows, 1) for j in range(len(row)))
     formulas = [(c.row - 1, c.column - 1, c.value) for c in cells if c.data_type == "f"]
     all_zero = is_stale and all(rows[i][j] == "0" for i, j, _ in formulas)
     for i, j, formula in formulas:
         if all_zero or not rows[i][j]:
-            rows[i][j] = Unsaved(getattr(formula, "text", formula))
+            rows[i][j] = UnsavedFormula(getattr(formula, "text", formula))

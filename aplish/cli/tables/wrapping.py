@@ -1,4 +1,4 @@
-"""Rows that a display has folded over several lines, which only their indents give away."""
+"""Refuses rows that a display has wrapped over several lines. Only their indents show that."""
 
 import itertools
 import re
@@ -10,7 +10,10 @@ FIRST_NUMBER = re.compile(r"( *)[-+¯−]?([0-9]+)[^\s,;|]*(?=[-+¯−\d\s.,;|eE
 
 
 def check_not_wrapped(lines: list[Line]) -> None:
-    """Refuse a line that is indented from the one above: by three, or slightly but often."""
+    """Refuse a line that is indented from the one above by three blanks or more.
+
+    A smaller indent is refused only if many lines have one.
+    """
     matches = ((number, FIRST_NUMBER.match(text[:100].expandtabs())) for number, text in lines)
     starts = [(number, start) for number, start in matches if start]
     indented = []
