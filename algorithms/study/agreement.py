@@ -1,7 +1,8 @@
-"""Holds a twin's answer against the port. A quirk excuses only a difference that it has caused.
+"""Compares a twin's answer with the port's. A quirk excuses only a difference that it causes.
 
-For `Kmean` and `Forel`, the twin's answer must be where its own rule leads, and each move of the
-port must be the one that APL's rule makes. The quirk is what happened where their paths parted.
+`Kmean` and `Forel` move their centres step by step, so one small difference can lead to quite
+another answer. To excuse that, the twin's answer must follow from the twin's rule, and each move
+that the port recorded must follow from APL's rule. The quirk is whatever made their paths part.
 """
 
 import contextlib
@@ -47,7 +48,7 @@ class Outcome(NamedTuple):
 
 
 def compare(pair: Pair, answer: Any, s: Floats, *others: Any) -> Outcome:
-    """Hold the twin's `answer` for `s` and the `others` of its arguments against the port."""
+    """Compare `answer`, which the twin gave for the arguments `s, *others`, with the port's."""
     if pair.transcription is CKO:
         return compare_cuts(s, [(others[0], pair.port(s, *others), answer)])
     if pair.transcription in (Kmean, Forel):
@@ -69,19 +70,25 @@ def compare_cuts(s: Floats, answers: list[tuple[int, float, float]]) -> Outcome:
 
 
 def _excess(part: Floats) -> float:
-    """What a sum of squares gains from being taken about APL's rounded mean."""
+    """How much a sum of squares grows if it is taken about APL's rounded mean.
+
+    It is 0 if APL's mean is further off than rounding could explain.
+    """
     rounded = np.asarray(reduce(plus)(enclose(part, axis=2) / len(part)))
     error = rounded - part[0] - (part - part[0]).mean(axis=0)
     return len(part) * float(error @ error) if _alike(rounded, idiomatic.mean(part), part) else 0
 
 
 def _compare_centres(pair: Pair, answer: Floats, s: Floats, given: Any) -> Outcome:
-    name, is_forel, ported = pair.apl_name, pair.transcription is Forel, None
+    """`given` is the radius for `Forel`, or the starting centres for `Kmean`."""
+    name = pair.apl_name
+    is_forel = pair.transcription is Forel
+    ported = None
     with recorded_moves() as moves, contextlib.suppress(EndlessError):
         ported = pair.port(s, given)
     if ported is not None and _alike(ported, answer, s):
         return Outcome(name, Finding.SAME, Quirk.SCALAR if is_forel and len(answer) == 1 else None)
-    if not _alike((idiomatic.forel if is_forel else _lloyd)(s, given), answer, s):
+    if not _alike((idiomatic.forel if is_forel else _plain_kmeans)(s, given), answer, s):
         return Outcome(name, Finding.DIFFERENT)
     if ported is None:
         return Outcome(name, Finding.INCONCLUSIVE, Quirk.ENDLESS)
@@ -90,25 +97,30 @@ def _compare_centres(pair: Pair, answer: Floats, s: Floats, given: Any) -> Outco
 
 
 def _kmean_quirk(s: Floats, start: Floats, moves: list[Move], ported: Floats) -> Quirk | None:
-    """Where the port first left the twin's path; None if it ever broke its own rule."""
-    quirk, centres, twins = None, start, start
+    """Why the port first left the twin's path. None if one of its moves breaks APL's rule."""
+    quirk = None
+    centres = by_twin = start  # where the port's centres are, and where the twin would put them
     for move in moves:
         labels = tuned.classify(s, centres)
         if not _is_move(move, centres, _means(s, labels, np.ones_like(start)), s):
             return None
-        if (labels != tuned.classify(s, twins)).any():
+        if (labels != tuned.classify(s, by_twin)).any():
             quirk = quirk or Quirk.ROUNDING
         if len(np.unique(labels)) < len(start):
             quirk = quirk or Quirk.EMPTIED
         if move.is_last and np.array_equal(centres, ported):
             return quirk or Quirk.STOPPED
-        centres, twins = np.asarray(move.after, float), _means(s, labels, twins)
+        centres = np.asarray(move.after, float)
+        by_twin = _means(s, labels, by_twin)
     return None
 
 
 def _forel_quirk(s: Floats, radius: float, moves: list[Move], ported: Floats) -> Quirk | None:
     """The same, for `Forel`."""
-    quirk, left, centre, twins, found = None, s, s[0], s[0], []
+    quirk = None
+    left = s  # the points that are in no sphere yet
+    centre = by_twin = s[0]
+    found = []
 
     def around(point: Floats) -> Any:
         return np.linalg.norm(left - point, axis=1) <= radius * SLACK
@@ -118,17 +130,18 @@ def _forel_quirk(s: Floats, radius: float, moves: list[Move], ported: Floats) ->
         mean = idiomatic.mean(left[inside]) if inside.any() else np.zeros_like(centre)
         if not _is_move(move, centre, mean, s):
             return None
-        if (inside != around(twins)).any():
+        if (inside != around(by_twin)).any():
             quirk = quirk or Quirk.ROUNDING
-        centre, twins = np.asarray(move.after, float), mean
+        centre = np.asarray(move.after, float)
+        by_twin = mean
         if move.is_last:
-            if (inside != around(twins)).any():
+            if (inside != around(by_twin)).any():
                 quirk = quirk or Quirk.STOPPED
             found.append(centre)
             left = left[~inside]
             if not len(left):
                 return quirk if np.array_equal(found, ported) else None
-            centre = twins = left[0]
+            centre = by_twin = left[0]
     return None
 
 
@@ -140,20 +153,27 @@ def _is_move(move: Move, before: Floats, after: Floats, s: Floats) -> bool:
     return not move.is_last or np.allclose(moved, before, rtol=2 * (SLACK - 1), atol=0)
 
 
-def _lloyd(s: Floats, centres: Floats) -> Floats:
-    """`idiomatic.kmeans`, in the memory that a large table leaves."""
+def _plain_kmeans(s: Floats, centres: Floats) -> Floats:
+    """The answer of `idiomatic.kmeans`, which would need too much memory for a large table."""
     seen = set()
-    while (labels := tuned.classify(s, centres)).tobytes() not in seen:
+    while True:
+        labels = tuned.classify(s, centres)
+        if labels.tobytes() in seen:
+            return centres
         seen.add(labels.tobytes())
         centres = _means(s, labels, centres)
-    return centres
 
 
 def _means(s: Floats, labels: Integers, if_empty: Floats) -> Floats:
+    """The mean of each cluster. A cluster with no rows gets its row of `if_empty`."""
     parts = (s[labels == i] for i in range(len(if_empty)))
     return np.array([idiomatic.mean(p) if len(p) else if_empty[i] for i, p in enumerate(parts)])
 
 
 def _alike(a: Floats, b: Floats, s: Floats) -> bool:
-    """Each feature is judged on its own scale, and from a point of the table, not from 0."""
+    """Whether two centres are the same, to within the rounding of sums over `s`.
+
+    Each feature is judged on its own scale. Both are measured from a point of the table, so that a
+    large offset cannot hide a difference.
+    """
     return same(a - s[0], b - s[0], abs(s).sum(axis=0))

@@ -1,12 +1,16 @@
-"""The handout's listings as text."""
+"""The handout's listings as text, and the other files that come with `algorithms`."""
 
 import re
 from importlib import resources
 
 
+def packaged(path: str) -> str:
+    return resources.files("algorithms").joinpath(path).read_text("utf-8")
+
+
 def listing(name: str = "repaired") -> str:
     """All six functions, "repaired" or "as-printed"."""
-    return resources.files("algorithms").joinpath(f"{name}.apl").read_text("utf-8")
+    return packaged(f"{name}.apl")
 
 
 def function_lines(name: str) -> list[str]:

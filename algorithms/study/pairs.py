@@ -1,4 +1,8 @@
-"""Each transcription beside its twin, wrapped so that it takes and gives what the twin does."""
+"""Each of the six functions beside its twin in `idiomatic`.
+
+The functions here have the twins' names, arguments and results, and count from 0 as the twins do.
+But they get their answers from the line-for-line transcriptions, so that the two can be compared.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -13,9 +17,9 @@ from ..tuned import Integers
 
 
 class Pair(NamedTuple):
-    transcription: Callable[..., Any]
-    twin: Callable[..., Any]
-    port: Callable[..., Any]  # the transcription, in the twin's terms
+    transcription: Callable[..., Any]  # such as `Kmean`
+    twin: Callable[..., Any]  # such as `idiomatic.kmeans`
+    port: Callable[..., Any]  # the transcription, wrapped so that it is called as the twin is
 
     @property
     def name(self) -> str:

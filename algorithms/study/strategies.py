@@ -18,6 +18,8 @@ from ..idiomatic import Floats
 
 
 class Space(NamedTuple):
+    """A table, with strategies for centres and radii that suit it."""
+
     s: Floats
     centres: st.SearchStrategy[Floats]
     radii: st.SearchStrategy[float]
@@ -25,7 +27,9 @@ class Space(NamedTuple):
 
 @st.composite
 def grids(draw: st.DrawFn, least: int, means: bool) -> Space:
-    d, square = draw(st.integers(1, 4)), draw(st.integers(0, 4)) == 4
+    """At `least` so many points on a grid. With `means`, every mean of them is a whole number."""
+    d = draw(st.integers(1, 4))
+    square = draw(st.integers(0, 4)) == 4  # in a square table, a wrong axis raises no error
     cells = draw(st.sampled_from([st.integers(-4, 4), st.integers(0, 2)]))
     row = st.lists(cells, min_size=d, max_size=d)
     fewest = max(least, d if square else 1)
@@ -43,7 +47,9 @@ def grids(draw: st.DrawFn, least: int, means: bool) -> Space:
 
 @st.composite
 def clouds(draw: st.DrawFn, most_rows: int) -> Space:
-    n, k = draw(st.integers(9, most_rows)), draw(st.integers(1, 4))
+    """`n` random points with `d` features, around `k` middles."""
+    n = draw(st.integers(9, most_rows))
+    k = draw(st.integers(1, 4))
     d = draw(st.sampled_from([1, 2, 3, 4, 5, 70, 200]))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     middles = random.normal(0, 3, (k, d))
@@ -58,7 +64,9 @@ def arguments(name: str) -> st.SearchStrategy[Arguments]:
 
 @st.composite
 def of_kind(draw: st.DrawFn, name: str, *, on_grid: bool, most_rows: int = 30) -> Arguments:
-    least, means = 1 + name.startswith("cko"), name in ("cko", "cko_curve", "kmeans", "forel")
+    """Arguments for the twin called `name`, with the table on a grid or else in clouds."""
+    least = 2 if name.startswith("cko") else 1
+    means = name in ("cko", "cko_curve", "kmeans", "forel")
     s, centres, radii = draw(grids(least, means) if on_grid else clouds(most_rows))
     if name == "cko_curve":
         return (s,)

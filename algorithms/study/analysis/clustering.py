@@ -1,4 +1,7 @@
-"""The handout's study of one table, by the twins, with the port run beside them."""
+"""The handout's study of one table: the best cut, k-means and FOREL.
+
+The answers come from the twins in `tuned`, which are fast. The ports are run too, as a check.
+"""
 
 import itertools
 from dataclasses import dataclass
@@ -19,7 +22,9 @@ from ..pairs import BY_APL_NAME
 from .radii import Scan, scan
 
 DEFAULT_SEED = 16807  # ⎕RL in a clear workspace
-CUT_BUDGET = 10**9  # numbers that the port may pass over for the CKO curve, each cut taking all
+# The port reads the whole table for each cut. If it would read over CUT_BUDGET numbers in all, or
+# there are over MOST_CUTS cuts, it checks only a sample of them.
+CUT_BUDGET = 10**9
 MOST_CUTS = 3000
 SAMPLED_CUTS = 50
 FEW = 0.1  # the largest share of the rows that counts as outliers
@@ -30,17 +35,17 @@ class Analysis:
     """Rows, cuts and labels count from 1 here, and the label 0 means in no sphere."""
 
     s: Floats
-    curve: Floats
-    split: int
+    curve: Floats  # CKO for each cut
+    split: int  # the row after which the best cut is made
     cuts_checked: int
-    start: list[int]
+    start: list[int]  # the rows that k-means starts from
     kmeans_centres: Floats
     kmeans_labels: Integers
     scan: Scan
     radius: float | None
     forel_centres: Floats | None
     forel_labels: Integers | None
-    outcomes: list[Outcome]
+    outcomes: list[Outcome]  # of comparing each twin with its port
 
     @property
     def k(self) -> int:
@@ -53,19 +58,24 @@ class Analysis:
     @property
     def pairing(self) -> tuple[int, int]:
         """The two different k-means clusters that best stand for the two sides of the cut."""
+        # The size of each cluster before the cut, and after it.
         before, after = (
             np.bincount(part, minlength=max(self.k, 2) + 1)
             for part in np.split(self.kmeans_labels, [self.split])
         )
-        pairs = itertools.product(
-            *(np.argsort(-n[1:], kind="stable")[:2] + 1 for n in (before, after))
-        )
-        i, j = max(((i, j) for i, j in pairs if i != j), key=lambda p: before[p[0]] + after[p[1]])
+        two_largest = (np.argsort(-sizes[1:], kind="stable")[:2] + 1 for sizes in (before, after))
+        pairs = ((i, j) for i, j in itertools.product(*two_largest) if i != j)
+        i, j = max(pairs, key=lambda pair: before[pair[0]] + after[pair[1]])
         return int(i), int(j)
 
     @property
+    def paired_labels(self) -> Integers:
+        """For each row, the k-means cluster that stands for its side of the cut."""
+        return np.array(self.pairing)[self.cut_labels - 1]
+
+    @property
     def disagreement(self) -> int:
-        return int((np.array(self.pairing)[self.cut_labels - 1] != self.kmeans_labels).sum())
+        return int((self.paired_labels != self.kmeans_labels).sum())
 
     @property
     def outliers(self) -> list[int]:
@@ -101,7 +111,8 @@ def analyze(
     first = s[np.array(start) - 1]
     centres = tuned.kmeans(s, first)
     labels = tuned.classify(s, centres)
-    work: list[tuple[str, Any, list[Any]]]  # a function, its twin's answer, the arguments after s
+    # To be checked: a function's name, its twin's answer, and the arguments after s.
+    work: list[tuple[str, Any, list[Any]]]
     work = [("Kmean", centres, [first]), ("Class", labels, [centres])]
 
     radii = scan(s, len(start))

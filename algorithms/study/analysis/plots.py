@@ -1,6 +1,7 @@
 """The pictures of an analysis. Only this module needs matplotlib."""
 
 import io
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -35,9 +36,9 @@ def _cko(axes: Axes, a: Analysis) -> None:
 
 
 def _labels(axes: Axes, a: Analysis) -> None:
-    rows, cut = np.arange(1, len(a.s) + 1), np.array(a.pairing)[a.cut_labels - 1]
-    differs = cut != a.kmeans_labels
-    axes.step(rows, cut, where="mid", color="0.6", label="the cut")
+    rows = np.arange(1, len(a.s) + 1)
+    differs = a.paired_labels != a.kmeans_labels
+    axes.step(rows, a.paired_labels, where="mid", color="0.6", label="the cut")
     axes.plot(rows[~differs], a.kmeans_labels[~differs], "o", ms=4, label="k-means agrees")
     axes.plot(rows[differs], a.kmeans_labels[differs], "X", color="C3", label="k-means differs")
     title = f"The cut and k-means disagree on {a.disagreement} of {len(rows)} rows"
@@ -62,8 +63,10 @@ def _radii(axes: Axes, a: Analysis) -> None:
 
 
 def _spectra(axes: Axes, a: Analysis) -> None:
-    features, step = np.arange(1, a.s.shape[1] + 1), -(-len(a.s) // MOST_CURVES)
-    style, halo = "-" if len(features) > 1 else "o", [withStroke(linewidth=4, foreground="white")]
+    features = np.arange(1, a.s.shape[1] + 1)
+    step = math.ceil(len(a.s) / MOST_CURVES)
+    style = "-" if len(features) > 1 else "o"
+    halo = [withStroke(linewidth=4, foreground="white")]
     for row, label in zip(a.s[::step], a.kmeans_labels[::step], strict=True):
         axes.plot(features, row, style, color=f"C{label - 1}", linewidth=0.6, alpha=0.35)
     for i, centre in enumerate(a.kmeans_centres[:MOST_CURVES]):

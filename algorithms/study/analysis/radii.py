@@ -14,9 +14,9 @@ MANY_NUMBERS, MANY_ROWS = 500_000, 20_000  # past either, the scan takes fewer r
 
 
 class Scan(NamedTuple):
-    counts: dict[float, int]  # by radius, in order; counting stops at `cap`
-    cap: int
-    range: tuple[float, float] | None  # the widest that gives k centres
+    counts: dict[float, int]  # the number of centres for each radius tried, in order of radius
+    cap: int  # where the counting of centres stops
+    range: tuple[float, float] | None  # the widest range of radii that gives k centres
     radius: float | None  # its middle
 
 
@@ -39,17 +39,25 @@ def scan(s: Floats, k: int) -> Scan:
     grid = np.linspace(0, diameter, steps + 1).tolist()
     for radius in progress(grid, "Scanning radii"):
         count(radius)
+    # Where the count jumps over k between two neighbours, look between them for k itself.
     for low, high in itertools.pairwise(grid):
         for _ in range(3 * halvings):
             if (count(low) - k) * (count(high) - k) >= 0:
                 break
             middle = (low + high) / 2
-            low, high = (middle, high) if (count(middle) > k) == (count(low) > k) else (low, middle)
+            if (count(middle) > k) == (count(low) > k):
+                low = middle
+            else:
+                high = middle
 
     def edge(inside: float, outside: float) -> float:
+        """The radius nearest to `outside` that gives k centres, as `inside` does."""
         for _ in range(halvings):
             middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if count(middle) == k else (inside, middle)
+            if count(middle) == k:
+                inside = middle
+            else:
+                outside = middle
         return inside
 
     radii = sorted(counts)
@@ -60,6 +68,7 @@ def scan(s: Floats, k: int) -> Scan:
     low = edge(run[0], radii[max(radii.index(run[0]) - 1, 0)])
     high = edge(run[-1], radii[min(radii.index(run[-1]) + 1, len(radii) - 1)])
     middle = (low + high) / 2
+    # A short number is best, but not every radius in the range need give k centres.
     choices = [float(f"{middle:.4g}"), middle, min(run, key=lambda r: abs(r - middle))]
     chosen = next(r for r in choices if low <= r <= high and count(r) == k)
     return Scan(dict(sorted(counts.items())), cap, (low, high), chosen)

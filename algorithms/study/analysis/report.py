@@ -15,7 +15,7 @@ from ..agreement import Finding
 from .clustering import Analysis
 
 WIDTH = 100
-LISTED = 120  # labels, or runs of them, that the text shows
+LISTED = 120  # the most labels, or runs of them, that the text shows
 LONG_RUN = 6
 BARS = "▁▂▃▄▅▆▇█"
 
@@ -64,6 +64,7 @@ def field(title: str, text: str) -> str:
 
 def _cut(a: Analysis) -> Iterator[str]:
     yield f"CKO: the best cut is after row {a.split}, where CKO is {a.curve[a.split - 1]:.7g}"
+    # The curve is drawn as at most 60 bars, each for the least value in its stretch.
     lows = np.array([part.min() for part in np.array_split(a.curve, min(len(a.curve), 60))])
     heights = np.rint(7 * (lows - lows.min()) / (np.ptp(lows) or 1)).astype(int)
     yield field("curve", f"{''.join(BARS[h] for h in heights)}  (cuts 1 to {len(a.curve)})")

@@ -12,7 +12,7 @@ from aplish.translate.dialects.dyalog import LEVELS
 from ..listings import listing
 
 POINTS = "x←(0 0)(1 0)(10 10)(11 10)"
-CASES = {  # in the order of the listing: a call that shows the fault, and what it is
+CASES = {  # in the order of the listing: a call that shows the fault, and what the line does wrong
     "fclass[3]": ("2 fclass x ((0 0)(10 10))", "squares only the centre"),
     "FClassV[1]": ("2 FClassV x ((0 0)(10 10))", "assigns one name, xM"),
     "FClassV[6]": ("2 FClassV x ((0 0)(5 5)(10 10))", "expands by counts"),
@@ -37,10 +37,10 @@ def faults() -> Iterator[Fault]:
     differing = [(bad, good) for bad, good in pairs if bad != good]
     for (place, (call, what)), (bad, good) in zip(CASES.items(), differing, strict=True):
         faulty = repaired.replace(good, bad)
-        as_printed = _outcome(faulty, call, LEVELS[3]), _outcome(faulty, call, STRICT_APL2)
-        yield Fault(
-            place, what, call, bad, *as_printed, good, _outcome(repaired, call, STRICT_APL2)
-        )
+        in_dyalog = _outcome(faulty, call, LEVELS[3])
+        in_apl2 = _outcome(faulty, call, STRICT_APL2)
+        when_repaired = _outcome(repaired, call, STRICT_APL2)
+        yield Fault(place, what, call, bad, in_dyalog, in_apl2, good, when_repaired)
 
 
 def _outcome(text: str, call: str, dialect: Dialect) -> str:

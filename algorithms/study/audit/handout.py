@@ -1,9 +1,10 @@
 """What the handout prints. Its session is the transcript `data/handout.txt`."""
 
 import itertools
-from importlib import resources
 
-SESSION = resources.files("algorithms").joinpath("data", "handout.txt").read_text("utf-8")
+from ..listings import packaged
+
+SESSION = packaged("data/handout.txt")
 
 
 def printed(apl: str) -> list[int]:
@@ -12,8 +13,8 @@ def printed(apl: str) -> list[int]:
     return [int(word) for word in below[apl].split()]
 
 
-SHAPE = (59, 200)
-(SPLIT,) = printed("ck⍳⌊/ck")
+SHAPE = (59, 200)  # of its matrix s, which is lost
+(SPLIT,) = printed("ck⍳⌊/ck")  # the row after which CKO is least
 LABELS = printed("+ck←m Class ⊂[2]s")
 OUTSIDE_SPHERE = sorted(set(range(1, SHAPE[0] + 1)) - set(printed("⊃⍕¨cf")))
 

@@ -1,4 +1,9 @@
-"""The handout's session, replayed as `aplish verify` would, with what we infer to fill its gaps."""
+"""A verdict on each result that the handout prints.
+
+Its session is replayed as `aplish verify` would replay it. But its matrix `s` is lost, as is the
+random start of k-means, and the session uses names that it never defines. Each function here says
+what it assumes in their place.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -14,16 +19,19 @@ from ...idiomatic import Floats
 from ..listings import listing
 from . import handout
 
+# Inputs in the session.
 CENTRES = "m←2 Kmean⊂[2]s"
 LABELS = "+ck←m Class ⊂[2]s"
 SPHERES = "cf←80 FClass (⊂[2]s)f"
 LAST_ROW = "⊃⍕¨cf"
-FROM_LABELS = "+/1 2∘.=ck", "c≡ck", "+/c≠ck"
-SECONDS = 600  # the listings do end, or are stopped by APL's own limits, on any 59 points
+FROM_LABELS = "+/1 2∘.=ck", "c≡ck", "+/c≠ck"  # these need only the labels
+
+BY_PRINT = "printed output"  # the basis of a claim that needs no data
+SECONDS = 600  # in effect no limit: on 59 points the listings end, or APL's own limits stop them
 
 
 def replayed(session: str, **names: Any) -> dict[str, Claim]:
-    """The claims of a session that follows the repaired listings, by their inputs."""
+    """Run a session after the repaired listings. Returns the claim for each of its inputs."""
     claims = verify(f"{listing()}\n{session}\n      )OFF", names, dialect="apl2", seconds=SECONDS)
     return {
         c.apl: c._replace(printed=_value(c.printed), computed=_value(c.computed), line=None)
@@ -34,48 +42,45 @@ def replayed(session: str, **names: Any) -> dict[str, Claim]:
 def from_print() -> Iterator[Claim]:
     """The claims that the printed output decides by itself, if its labels are taken as given."""
     ck = handout.LABELS
-    given = handout.SESSION.replace(LABELS, "+ck←labels")
-
-    def with_cut(after: int) -> dict[str, Claim]:
-        return replayed(given, labels=ck, c=[1] * after + [2] * (len(ck) - after))
-
     count = replayed(f"      ⍴ck\n{handout.SPECTRA_IN_PROSE}", ck=ck)["⍴ck"]
-    yield count._replace(basis="printed output", note='"N=40" in the prose')
+    yield count._replace(basis=BY_PRINT, note='"N=40" in the prose')
 
-    claims = with_cut(handout.SPLIT)
+    cut = [1] * handout.SPLIT + [2] * (len(ck) - handout.SPLIT)
+    claims = replayed(handout.SESSION.replace(LABELS, "+ck←labels"), labels=ck, c=cut)
     notes = (
         "from the printed labels",
         f"if c, never defined, is the cut at {handout.SPLIT}",
         f"if c is the cut at {' or '.join(map(str, _cuts_that_miss(claims['+/c≠ck'].printed)))}",
     )
     for apl, note in zip(FROM_LABELS, notes, strict=True):
-        yield claims[apl]._replace(basis="printed output", note=note)
+        yield claims[apl]._replace(basis=BY_PRINT, note=note)
     yield from _of_the_last_lines()
 
 
 def _cuts_that_miss(count: int) -> list[int]:
-    """The cuts from which just `count` of the printed labels differ."""
-    rows, second = np.arange(handout.SHAPE[0]), np.equal(handout.LABELS, 2)
+    """The cuts that disagree with exactly `count` of the printed labels."""
+    rows = np.arange(handout.SHAPE[0])
+    second = np.equal(handout.LABELS, 2)
     return [k for k in range(1, len(rows)) if ((rows >= k) != second).sum() == count]
 
 
 def _of_the_last_lines() -> Iterator[Claim]:
-    """Any two points will do here, since nothing depends on their values."""
+    """The claims about the call of `FClass`. They hold for any points, so two are made up."""
     names = {"s": np.eye(2), "f": enclose(np.eye(2), axis=2)}
     call = SPHERES.removeprefix("cf←")
     radii = handout.RADIUS_IN_PROSE, int(call.split()[0])
     note = "can be centres from radius {}, in spheres of {}".format(*radii)
-    yield Claim(call, *radii, UNDECIDED, "printed output", note)
+    yield Claim(call, *radii, UNDECIDED, BY_PRINT, note)
 
     failure = replayed(f"      {SPHERES}\nVALUE ERROR", **names)[SPHERES]
     verdict = CONTRADICTED if failure.verdict == CONFIRMED else CONFIRMED
     note = "the function's name is fclass"
-    yield Claim(SPHERES, "a result", failure.computed, verdict, "printed output", note)
+    yield Claim(SPHERES, "a result", failure.computed, verdict, BY_PRINT, note)
 
     apl = f"↑⍴{LAST_ROW}"
     rows = replayed(f"      {SPHERES.replace('FClass', 'fclass')}\n      {apl}\n1", **names)[apl]
     note = "the document ends here, and may be cut short"
-    yield Claim(apl, rows.printed, rows.computed, UNDECIDED, "printed output", note)
+    yield Claim(apl, rows.printed, rows.computed, UNDECIDED, BY_PRINT, note)
 
 
 def from_data(s: Floats, *, constructed: bool) -> Iterator[Claim]:
@@ -88,7 +93,7 @@ def from_data(s: Floats, *, constructed: bool) -> Iterator[Claim]:
 
 
 def _of_the_session(s: Floats) -> Iterator[Claim]:
-    """K-means' start is lost, so it is given the one that comes nearest the printed labels."""
+    """The session's own claims, with k-means started so as to come nearest the printed labels."""
     start = nearest_start(s)
     session = handout.SESSION.replace(CENTRES, "⍝ m is given").partition(SPHERES)[0].rstrip()
     for apl, claim in replayed(session, s=s, m=Kmean(2, s, start=start)).items():
@@ -102,6 +107,7 @@ def _of_the_session(s: Floats) -> Iterator[Claim]:
 
 
 def _of_every_radius(s: Floats) -> Claim:
+    """The claim in the prose that each radius in a range gives two centres."""
     radii = handout.RADII_WITH_TWO_CENTRES
     apl = f"≢¨({radii[0] - 1}+⍳{len(radii)})Forel¨⊂⊂[2]s"
     claim = replayed(f"      {apl}\n{'2 ' * len(radii)}", s=s)[apl]
@@ -113,8 +119,12 @@ def _of_every_radius(s: Floats) -> Claim:
 
 
 def _of_the_last_row(s: Floats) -> Claim:
-    """`f` may come from the prose's radius, or from the last that the session used."""
-    apl, readings = f"↑{SPHERES.replace('FClass', 'fclass')}", {}
+    """The last row that is printed. It depends on the centres `f`, which have two readings.
+
+    They may come from the radius in the prose, or from the last radius that the session used.
+    """
+    apl = f"↑{SPHERES.replace('FClass', 'fclass')}"
+    readings = {}
     row = " ".join(map(str, handout.printed(LAST_ROW)))
     for radius in (handout.RADIUS_IN_PROSE, handout.RADII_WITH_TWO_CENTRES[-1]):
         readings[radius] = replayed(f"      f←,{radius} Forel ⊂[2]s\n      {apl}\n{row}", s=s)[apl]
@@ -134,9 +144,11 @@ def _value(text: str | None) -> Any:
 
 def nearest_start(s: Floats) -> list[int]:
     """The pair of starting points, from 1, whose k-means labels are nearest the printed ones."""
-    printed, best = np.array(handout.LABELS) - 1, (len(s) + 1, [1, 2])
+    printed = np.array(handout.LABELS) - 1
+    best = (len(s) + 1, [1, 2])  # the number of labels missed, and the start
     for i, j in itertools.combinations(range(len(s)), 2):
         missed = int((tuned.classify(s, tuned.kmeans(s, s[[i, j]])) != printed).sum())
+        # Starting from the same two points in the other order swaps every label.
         best = min(best, (missed, [i + 1, j + 1]), (len(s) - missed, [j + 1, i + 1]))
         if best[0] == 0:
             break

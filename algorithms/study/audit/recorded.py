@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from importlib import resources
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from aplish.more.compare import same
 
 from ... import CKO, Class, FClassV, Forel, Kmean, fclass
 from ..agreement import Outcome, compare
+from ..listings import packaged
 from ..pairs import BY_APL_NAME
 
 
@@ -27,8 +27,8 @@ class Tally(NamedTuple):
 
 
 def cases() -> Iterator[dict[str, Any]]:
-    text = resources.files("algorithms").joinpath("data", "listings.jsonl").read_text("utf-8")
-    return map(json.loads, text.splitlines())
+    """Each has the name of a function, its arguments by name, and GNU APL's result."""
+    return map(json.loads, packaged("data/listings.jsonl").splitlines())
 
 
 def ported(case: dict[str, Any]) -> Array:
@@ -43,7 +43,8 @@ def ported(case: dict[str, Any]) -> Array:
 
 
 def against_twin(case: dict[str, Any]) -> Outcome:
-    pair, s = BY_APL_NAME[case["function"]], np.array(case["points"], float)
+    pair = BY_APL_NAME[case["function"]]
+    s = np.array(case["points"], float)
     if "start" in case:
         others = [s[np.array(case["start"]) - 1]]
     else:
@@ -53,7 +54,7 @@ def against_twin(case: dict[str, Any]) -> Outcome:
 
 
 def matches(ours: Any, recorded: Any) -> bool:
-    """Whether two recorded forms are the same. The recordings' numbers add up to about 100."""
+    """Whether two `to_json` forms are the same. The numbers in a recording add up to about 100."""
     return same(recorded, ours, scale=100)
 
 
@@ -61,4 +62,5 @@ def tally() -> Tally:
     right = [matches(to_json(ported(case)), case["result"]) for case in cases()]
     outcomes = [against_twin(case) for case in cases()]
     quirks = [outcome.quirk for outcome in outcomes if outcome.explained]
-    return Tally(len(right), sum(right), quirks.count(None), len(quirks) - quirks.count(None))
+    no_quirk = quirks.count(None)
+    return Tally(len(right), sum(right), no_quirk, len(quirks) - no_quirk)

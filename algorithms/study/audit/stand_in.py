@@ -4,11 +4,10 @@ It was built so that the printed numbers come out. It shows that they can all ho
 nothing about the real spectra. `data/stand_in.csv` is `construct(SEED)`.
 """
 
-from importlib import resources
-
 import numpy as np
 
 from ...idiomatic import Floats
+from ..listings import packaged
 from . import handout
 
 NAME = "the constructed stand-in"
@@ -20,7 +19,9 @@ START = [3, 1]  # the rows from which k-means reaches the printed labels
 def construct(seed: int) -> Floats:
     """Place the rows along one direction by their printed labels, and blur them in three more."""
     random = np.random.RandomState(seed)  # this generator's stream never changes
-    rows, labels = np.arange(1, handout.SHAPE[0] + 1), np.array(handout.LABELS)
+    rows = np.arange(1, handout.SHAPE[0] + 1)
+    labels = np.array(handout.LABELS)
+    # Each row is of the first kind that fits it, and each kind has a range of positions.
     kinds = [np.isin(rows, handout.OUTSIDE_SPHERE), labels == 1, rows <= handout.SPLIT, True]
     along = random.uniform(np.select(kinds, [97, -12, 24, 55]), np.select(kinds, [106, 10, 48, 85]))
     across = random.normal(0, random.uniform(3, 9), (len(rows), 3))
@@ -37,7 +38,7 @@ def construct(seed: int) -> Floats:
 
 
 def text() -> str:
-    return resources.files("algorithms").joinpath("data", "stand_in.csv").read_text("utf-8")
+    return packaged("data/stand_in.csv")
 
 
 def matrix() -> Floats:

@@ -12,7 +12,7 @@ from .faults import POINTS, Fault, faults
 
 
 class Verification(NamedTuple):
-    constructed: bool
+    constructed: bool  # whether the table is the stand-in
     from_print: list[Claim]
     from_data: list[Claim]
     faults: list[Fault]
@@ -20,7 +20,7 @@ class Verification(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        """The handout's own slips do not count: they are there whatever the data."""
+        """The handout's own mistakes do not count, because they are there whatever the data."""
         return self.tally.agree and all(
             c.verdict == CONFIRMED or self.constructed for c in self.from_data
         )
@@ -87,6 +87,7 @@ def _row(apl: str, printed: str, ours: str, verdict: str, note: str) -> str:
 
 
 def _short(value: Any) -> str:
+    """A claim's value, short enough for its column."""
     if not isinstance(value, list):
         return str(value)
     if len(value) > 6 and len(set(value)) == len(value):  # the rows in a sphere

@@ -1,4 +1,4 @@
-"""Marks a translation of one of the six, with hints for the classic slips."""
+"""Marks a translation of one of the six, with hints for the classic mistakes."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -18,8 +18,6 @@ from ..pairs import PAIRS, Pair
 from ..strategies import of_kind
 from .starter import pair_called, parameters
 
-__all__ = ["check", "marker"]
-
 ORIGIN = "index origin: APL counts from 1, but the twins count from 0"
 STRICT = "a strict inequality: R≥ takes in the points on the sphere, so use <=, not <"
 UNSQUARED = "an unsquared radius: squared distances must be compared with radius**2"
@@ -34,6 +32,8 @@ EMPTIED = Hardship(
 
 
 class Clustering(Exercise):
+    """The exercise of writing one twin. The port gives the right answers."""
+
     ready_made = ("algorithms", "aplish.translate")
 
     def __init__(self, pair: Pair) -> None:
@@ -44,6 +44,7 @@ class Clustering(Exercise):
         hardship = OFFSET if abs(arguments[0]).max() > 1e6 else None
         case = Case(arguments, self.pair.port(*arguments), hardship)
         if self.pair.transcription is Kmean:
+            # If a cluster empties, the twin's answer is the one wanted, but APL's is accepted.
             staying_put = self.pair.twin(*arguments)
             if not self.accepts(case, staying_put):
                 return Case(arguments, staying_put, EMPTIED, quirk=case.expected)
@@ -59,15 +60,17 @@ class Clustering(Exercise):
         has_radius = "radius" in self.names
         answered = [t for t in trials if not t.answer.mishap]
         usual = [t for t in answered if not has_radius or t.case.arguments[-1] > 0]
-        for hint, slipped in self._slips() if not all(t.right for t in usual) else ():
-            cases = (Case(t.case.arguments, slipped(*t.case.arguments)) for t in usual)
-            if all(map(self.accepts, cases, (t.answer.value for t in usual))):
-                return hint
+        if not all(t.right for t in usual):
+            # A mistake is named only if it accounts for every answer.
+            for hint, mistaken in self._mistakes():
+                cases = (Case(t.case.arguments, mistaken(*t.case.arguments)) for t in usual)
+                if all(map(self.accepts, cases, (t.answer.value for t in usual))):
+                    return hint
         only_at_0 = has_radius and all(t.right or t.case.arguments[-1] == 0 for t in trials)
         return STRICT if only_at_0 else ""
 
-    def _slips(self) -> Iterator[tuple[str, Callable[..., Any]]]:
-        """Classic mistakes, each as the twin would be if it made that one."""
+    def _mistakes(self) -> Iterator[tuple[str, Callable[..., Any]]]:
+        """Each classic mistake: its hint, and what the twin would be if it made that mistake."""
         twin = self.pair.twin
 
         def last_of_a_tie(s: Any, centres: Any, *radius: float) -> Any:
@@ -96,9 +99,10 @@ def marker(name: str, seconds: float) -> Callable[[str], Verdict]:
     def mark(path: str) -> Verdict:
         verdicts = []
         for twin, exercise in exercises.items():
-            verdicts.append(verdict := check(exercise, FromFile(path, twin), seconds=seconds))
+            verdict = check(exercise, FromFile(path, twin), seconds=seconds)
             if not (verdict.failure and verdict.failure.mishap is Mishap.UNDEFINED):
                 return verdict
-        return verdicts[0]
+            verdicts.append(verdict)
+        return verdicts[0]  # the file defines none of them, so report the one that was asked for
 
     return mark

@@ -29,7 +29,8 @@ def starter(name: str) -> str:
     pair = pair_called(name)
     apl = textwrap.indent("\n".join(function_lines(pair.apl_name)), "# ")
     meanings = "\n".join(f"    {p}: {ARGUMENTS[p]}" for p in parameters(pair))
-    edges, hard = "ties and duplicates", "an offset of 1E9"
+    edges = "ties and duplicates"
+    hard = "an offset of 1E9"
     if "radius" in parameters(pair):
         edges += ", points on the sphere, and radius 0"
     if pair is PAIRS["kmeans"]:

@@ -1,4 +1,7 @@
-"""The lesson on the six functions: an example for each, its plot, and its twin."""
+"""The lesson on the six functions: an example for each, its plot, and its twin.
+
+The page itself is made by `aplish.teach.lesson`. The plots are drawn by `scenes`.
+"""
 
 import inspect
 from collections.abc import Iterator
@@ -53,7 +56,8 @@ def chapters() -> Iterator[lesson.Chapter]:
             names = {"x": POINTS, **given}
             listing = "\n".join(function_lines(name))
             chapter = lesson.chapter(listing, call, names, plot=plot, seconds=60)
-        chapter.purpose, chapter.last_word = purpose, twin(name)
+        chapter.purpose = purpose
+        chapter.last_word = twin(name)
         yield chapter
 
 

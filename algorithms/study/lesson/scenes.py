@@ -12,6 +12,8 @@ SIZE = 9  # of the plane that the points are in
 
 
 class Scene:
+    """A plot that changes as the function assigns its variables. A subclass knows their names."""
+
     def __init__(self, points: list[list[float]]) -> None:
         self.points = points
         self.labels = [0] * len(points)  # 0 for a point in no cluster
@@ -19,6 +21,7 @@ class Scene:
         self.radius = 0.0
 
     def assigned(self, name: str, value: Array, depth: int) -> None:
+        """Follow `name←value`. `depth` is the number of calls that have not yet returned."""
         raise NotImplementedError
 
     def figure(self) -> Figure:
@@ -78,7 +81,7 @@ class Nearest(Scene):
 
 
 class MovingSphere(Scene):
-    """Each call of Forel, one inside another, moves one more sphere over the points left."""
+    """Forel is recursive. Each call moves one more sphere over the points that are left."""
 
     def assigned(self, name: str, value: Array, depth: int) -> None:
         if name == "R":

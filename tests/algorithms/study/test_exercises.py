@@ -9,8 +9,8 @@ import pytest
 from hypothesis import strategies as st
 
 from algorithms.study.exercises import checking
-from algorithms.study.exercises.checking import check
 from algorithms.study.pairs import BY_APL_NAME
+from aplish.teach import check
 from aplish.teach.marking.cases import Trial
 from aplish.teach.marking.sampling import drawn
 from aplish.teach.marking.worker import Answer, Mishap
