@@ -19,9 +19,10 @@ def decode(radices: Array, digits: Array) -> Array:
     count = len(b) if a.shape[-1] == 1 else a.shape[-1]
     require(len(b) in (1, count), "LENGTH", "one radix for each digit is needed")
     shape = within_limit(a.shape[:-1] + b.shape[1:])
+    # Now `a[i]` holds the i-th radix of every base, and broadcasts against `b[i]`.
     a = np.moveaxis(a, -1, 0).reshape(a.shape[-1:] + a.shape[:-1] + (1,) * (b.ndim - 1))
     total = reshape(list(shape), 0)
-    for i in range(count):
+    for i in range(count):  # Horner's rule
         radix, digit = (Array(np.broadcast_to(x[i % len(x)], shape)) for x in (a, b))
         total = digit + radix * total
     return total
@@ -33,11 +34,13 @@ def encode(radices: Array, values: Array) -> Array:
     a, b = np.atleast_1d(numbers(radices)), numbers(values)
     shape = within_limit(a.shape[1:] + b.shape)
     within_limit((len(a), *shape))
-    rest, digits = np.broadcast_to(b, shape), []
+    rest = np.broadcast_to(b, shape)
+    digits = []  # the last comes first
     for row in a[::-1]:
         radix = np.broadcast_to(np.reshape(row, a.shape[1:] + (1,) * b.ndim), shape)
         digits.append(residue(Array(radix), Array(rest)).data)
-        whole, divisor = np.asarray(rest - digits[-1]), np.where(radix == 0, 1, radix)
+        whole = np.asarray(rest - digits[-1])
+        divisor = np.where(radix == 0, 1, radix)
         inexact = whole.dtype.kind == "f"
         rest = np.asarray(np.rint(divide(whole, divisor).data) if inexact else whole // divisor)
     return Array(np.array(digits[::-1]).reshape(radices.shape + values.shape))
@@ -58,28 +61,30 @@ def matrix_divide(b: Array, a: Array) -> Array:
 
 
 def _matrix(a: Array) -> Data:
+    """A matrix of floats. A vector becomes a column, and a scalar a 1 by 1 matrix."""
     require(a.rank <= 2, "RANK", "a matrix is needed")
     return numbers(a).reshape(math.prod(a.shape[:1]), math.prod(a.shape[1:])).astype(float)
 
 
 @np.errstate(all="raise", under="ignore")
 def _solve(matrix: Data, wanted: Data | None) -> Data:
-    """Solve by elimination, after making a tall system square. No `wanted` is the identity."""
+    """The x for which `matrix @ x` is nearest to `wanted`. If that is None, x is the inverse."""
     rows, unknowns = matrix.shape
     require(rows >= unknowns, "DOMAIN", "there are more unknowns than equations")
-    column_units = _units(matrix)  # so that no column's unit can make it look like 0
+    # Scale each column, so that one in tiny units does not make the matrix look singular.
+    column_units = _units(matrix)
     matrix = matrix / column_units
-    if rows > unknowns:
+    if rows > unknowns:  # least squares, as a square system
         q, matrix = np.linalg.qr(matrix)
         wanted = q.T if wanted is None else q.T @ wanted
         balanced = matrix
     else:
-        balanced = matrix.T / _units(matrix.T)  # and likewise no equation's
+        balanced = matrix.T / _units(matrix.T)  # for the test below, scale each row as well
     if unknowns and not np.linalg.cond(balanced, 1) * unknowns < 1e15:
         raise APLError("DOMAIN ERROR", "the matrix is singular")
     solution = np.linalg.solve(matrix, np.eye(rows) if wanted is None else wanted)
     require(np.isfinite(solution).all(), "DOMAIN", "the result is too large")
-    return np.asarray(solution / column_units[:, None] + 0.0)
+    return np.asarray(solution / column_units[:, None] + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
 def _units(matrix: Data) -> Data:

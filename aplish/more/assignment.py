@@ -1,7 +1,10 @@
 """Assignment to part of an array. The old array is never changed.
 
-v[i]←x          v = amend(v, places(v)[i], x)
-(2↑v)←x         v = amend(v, take(2, places(v)), x)
+    v[i]←x      v = amend(v, places(v)[i], x)
+    (2↑v)←x     v = amend(v, take(2, places(v)), x)
+
+`places` numbers the items of the array. The selection is then made from those numbers, and `amend`
+puts the new items at the numbers that were selected.
 """
 
 import itertools
@@ -18,7 +21,8 @@ from ..core.scalars import paired
 
 def places(value: Value, depth: Value = 1) -> Array:
     """The array with its items numbered from 1; or the items of those, `depth` levels down."""
-    a, levels = array(value), whole(array(depth))
+    a = array(value)
+    levels = whole(array(depth))
     if a.ragged and levels > 1:
         return _rebuilt(a, levels, map(array, itertools.count(1)))
     shape = _merged(a, levels).shape
@@ -29,10 +33,12 @@ def places(value: Value, depth: Value = 1) -> Array:
 
 def amend(value: Value, chosen: Value, new: Value, depth: Value = 1) -> Array:
     """A copy of `value` with `new` items at a selection of its `places`."""
-    a, where, items, levels = array(value), array(chosen), array(new), whole(array(depth))
+    a, where, items = array(value), array(chosen), array(new)
+    levels = whole(array(depth))
     if levels == 1:
         return _replaced(a, where, items)
     if not a.ragged and (where.depth <= 1 or items.depth == 0):
+        # A regular array can be changed all at once, if the result is regular too.
         result = _replaced(_merged(a, levels), enlist(where) if where.depth > 1 else where, items)
         if not result.ragged:
             return Array(result.data, a.levels[:levels] + result.levels[1:])
@@ -44,13 +50,14 @@ def amend(value: Value, chosen: Value, new: Value, depth: Value = 1) -> Array:
 
 
 def _merged(a: Array, levels: int) -> Array:
-    """A regular array with its outer `levels` as one."""
+    """A regular array with its outer `levels` of nesting merged into one."""
     return a if levels == 1 else Array(a.data, (sum(a.levels[:levels]), *a.levels[levels:]))
 
 
 def _replaced(a: Array, where: Array, items: Array) -> Array:
+    """`a` with `items` at the places `where`, which are in its outer level."""
     _check_fit(where, items)
-    index = numbers(where).ravel() - 1  # -1 where the selection made a fill, which is no place
+    index = numbers(where).ravel() - 1  # -1 where the selection added fill, as 9↑v may
     if not index.size:
         return a
     if not a.ragged and form(a.prototype) == form(items.prototype) and not items.ragged:
@@ -59,7 +66,7 @@ def _replaced(a: Array, where: Array, items: Array) -> Array:
     else:
         result, fresh = (np.fromiter(x.items(), object) for x in (a, items))
     chosen = index >= 0
-    rows = result.reshape(a.size, *fresh.shape[1:])
+    rows = result.reshape(a.size, *fresh.shape[1:])  # a view, so that `result` is changed
     rows[index[chosen]] = fresh if items.size == 1 else fresh[chosen]
     return pack(list(result), a.shape) if result.dtype == object else Array(result, a.levels)
 
@@ -72,18 +79,21 @@ def _check_fit(where: Array, items: Array) -> None:
 
 
 def _assignments(where: Array, items: Array) -> Iterator[tuple[int, Array]]:
+    """Each place in `where`, however deeply it is nested, with its new item."""
     _check_fit(where, items)
     for place, item in paired(where.shape, where, items):
         yield from _assignments(place, item) if place.depth else [(whole(place), item)]
 
 
 def _parts(a: Array, levels: int) -> list[Array]:
+    """All that lies so many `levels` down in `a`, in the order that `places` numbers it."""
     if levels == 0 or a.depth == 0:
         return [a]
     return [part for item in a.items() for part in _parts(item, levels - 1)]
 
 
 def _rebuilt(a: Array, levels: int, parts: Iterator[Array]) -> Array:
+    """The reverse of `_parts`: the outer `levels` of `a`, filled with `parts`."""
     if levels == 0:
         return next(parts)
     items = [_rebuilt(item, levels - 1 if item.depth else 0, parts) for item in a.items()]

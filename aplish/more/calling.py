@@ -53,6 +53,7 @@ def modify(f: Operand, chosen: Value) -> Definition:
         require(new.rank == where.rank, "RANK", "the new items do not fit")
         require(new.shape == where.shape, "LENGTH", "the new items do not fit")
         numbers = where.data.ravel().tolist()
+        # If no place is fill or is chosen twice, they can all be changed at once.
         if 0 not in numbers and len(set(numbers)) == len(numbers):
             with system(IO=1):
                 old = ravel(a)[where]

@@ -21,22 +21,29 @@ def roll(a: Array) -> Array:
     sides = integers(a.data) if a.data.size else np.zeros(a.data.shape, np.int64)
     require((sides > 0).all(), "DOMAIN", "a die needs at least one side")
     links = next_links(sides.size).reshape(sides.shape)
-    return Array(sides // MODULUS * links + sides % MODULUS * links // MODULUS + IO.get(), a.levels)
+    # This is `sides * links // MODULUS`, in two parts so that no product overflows.
+    rolled = sides // MODULUS * links + sides % MODULUS * links // MODULUS
+    return Array(rolled + IO.get(), a.levels)
 
 
 def next_links(count: int) -> Data:
-    """Step ⎕RL so many times, and give its values."""
-    links, step = np.array([RL.get()]), MULTIPLIER
+    """Advance the random link ⎕RL so many times, and return each value that it takes."""
+    links = np.array([RL.get()])
+    step = MULTIPLIER  # multiplying by this advances a link len(links) times
     while len(links) <= count:  # each pass doubles the run of links
-        links, step = np.append(links, links * step % MODULUS), step * step % MODULUS
+        links = np.append(links, links * step % MODULUS)
+        step = step * step % MODULUS
     RL.set(int(links[count]))
     return links[1 : count + 1]
 
 
 @contextmanager
-def stacked_deal(hand: Sequence[int] | None) -> Iterator[None]:
-    """Make Deal give `hand`, counted from 1, so as to replay a run from another APL system."""
-    token = STACKED_DEAL.set(hand)
+def stacked_deal(indices: Sequence[int] | None) -> Iterator[None]:
+    """Make `k?n` return these `indices`, counted from 1, instead of random ones.
+
+    This replays a run from another APL system, which would deal differently.
+    """
+    token = STACKED_DEAL.set(indices)
     try:
         yield
     finally:

@@ -15,10 +15,10 @@ from .system import quad, system
 
 Body = Callable[..., "Value | None"]
 
-LOCK = "<dynamic scope>"  # in a module's globals; no name can spell it
+LOCK = "<dynamic scope>"  # the key of a lock in a module's globals; no variable can have this name
 MAX_GROWTH = 3 * 2**30  # bytes by which a recursion may grow the process
 
-_before = ContextVar("the memory in use near the top of the calls", default=0)
+_memory_at_start = ContextVar("the bytes in use when the recursion began", default=0)
 
 
 class _NoValue:
@@ -49,21 +49,23 @@ def function(body: Body | None = None, /, *, shadows: str = "") -> Any:
     Its arguments become Arrays, a left argument may be left out, and it may recurse deeply.
     `shadows` lists globals and system variables, such as "k ⎕IO", that are local to each call:
     the functions that it calls see its values, and the old ones come back when it returns.
-    Threads take turns in a module that shadows a global, lest one see another's.
+    In a module that shadows a global, threads take turns, so that none sees another's value.
     """
     if body is None:
         return functools.partial(function, shadows=shadows)
-    valence, names, module = body.__code__.co_argcount, shadows.split(), body.__globals__
+    valence = body.__code__.co_argcount
+    names = shadows.split()
+    module = body.__globals__
     if any(name[0] != "⎕" for name in names):
         module.setdefault(LOCK, threading.RLock())
 
     @functools.wraps(body)
     def call(a: Any = ..., b: Any = ..., /) -> Array:
         given = (a is not ...) + (b is not ...)
-        if given != valence and (given, valence) != (1, 2):
+        if given != valence and (given, valence) != (1, 2):  # a left argument may be left out
             raise APLError("VALENCE ERROR", f"{body.__name__} does not take {given} arguments")
         scope = shadowed(names, module) if names else nullcontext()
-        with module.get(LOCK, nullcontext()), scope, watched():
+        with module.get(LOCK, nullcontext()), scope, _one_call_deeper():
             # Plain calls, unlike body(*arguments), use none of the C stack.
             if valence == 2:
                 result = body(NO_VALUE, array(a)) if given == 1 else body(array(a), array(b))
@@ -75,19 +77,23 @@ def function(body: Body | None = None, /, *, shadows: str = "") -> Any:
 
 
 @contextmanager
-def watched() -> Iterator[None]:
-    """Go a call deeper, unless the recursion is running away with the memory."""
-    depth, before = CALLS.get(), _before.get()
-    token = _before.set(check_growth(before) if depth and depth % 4 == 0 else before)
+def _one_call_deeper() -> Iterator[None]:
+    """Count a call, and at every fourth level check that recursion is not using up the memory."""
+    depth = CALLS.get()
+    before = _memory_at_start.get()
+    token = _memory_at_start.set(check_growth(before) if depth and depth % 4 == 0 else before)
     try:
         with deeper():
             yield
     finally:
-        _before.reset(token)
+        _memory_at_start.reset(token)
 
 
 def check_growth(before: int) -> int:
-    """Stop if far more memory is in use than `before`. Give that, or for 0 the present use."""
+    """Raise WS FULL if far more bytes are in use than `before`.
+
+    Returns what to pass next time. The first time, pass 0, and the present use is returned.
+    """
     now = 0
     with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as pages:  # Linux only
         now = int(pages.read().split()[1]) * mmap.PAGESIZE
@@ -98,7 +104,7 @@ def check_growth(before: int) -> int:
 
 @contextmanager
 def shadowed(names: list[str], module: dict[str, Any]) -> Iterator[None]:
-    """Hide some globals, and bring them and the system variables among `names` back afterwards."""
+    """Make `names` local: hide those globals, and restore them and any ⎕ names afterwards."""
     settings = {name[1:]: getattr(quad, name[1:]) for name in names if name[0] == "⎕"}
     hidden = {name: module.pop(name) for name in names if name in module}
     try:

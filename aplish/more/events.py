@@ -10,17 +10,17 @@ from ..core.declare import primitive
 from ..core.errors import APLError, require
 from .defined import NO_VALUE
 
-NUMBERS = {
+NUMBERS = {  # Dyalog's number for each error
     "WS FULL": 1, "SYNTAX ERROR": 2, "VALENCE ERROR": 2, "INDEX ERROR": 3, "RANK ERROR": 4,
     "AXIS ERROR": 4, "LENGTH ERROR": 5, "VALUE ERROR": 6, "LIMIT ERROR": 10, "DOMAIN ERROR": 11,
     "NONCE ERROR": 16,
 }  # fmt: skip
-TYPES = {  # as APL2 knows them
+TYPES = {  # APL2 knows each error by two numbers
     (1, 3): "WS FULL", (2, 1): "SYNTAX ERROR", (3, 1): "VALUE ERROR", (5, 1): "VALENCE ERROR",
     (5, 2): "RANK ERROR", (5, 3): "LENGTH ERROR", (5, 4): "DOMAIN ERROR", (5, 5): "INDEX ERROR",
     (5, 6): "AXIS ERROR",
 }  # fmt: skip
-PYTHONS = {NameError: "VALUE ERROR", MemoryError: "WS FULL", RecursionError: "LIMIT ERROR"}
+FROM_PYTHON = {NameError: "VALUE ERROR", MemoryError: "WS FULL", RecursionError: "LIMIT ERROR"}
 
 _last = ContextVar("the number and message of the last error that was trapped", default=(0, ""))
 
@@ -33,7 +33,7 @@ class Signalled(APLError):
 
 
 def _system_function(glyph: str) -> Callable[[Callable[..., Array]], Any]:
-    """Declare a function whose errors are the program's, and so do not name it."""
+    """Declare a primitive, but do not wrap it, since the wrapper would add its glyph to errors."""
 
     def declare(body: Any) -> Any:
         body.spec = primitive(glyph, "", pure=False)(body).spec
@@ -45,14 +45,16 @@ def _system_function(glyph: str) -> Callable[[Callable[..., Array]], Any]:
 def trapped(numbers: Value) -> tuple[type[BaseException], ...]:
     """For `except trapped(11):`, which catches DOMAIN ERROR. 0 stands for any error.
 
-    What could not be translated is never caught, lest it pass for an error in the APL.
+    Python evaluates this only when an error has been raised. It looks at that error, and returns
+    either a class that matches it or none. A NONCE ERROR for something that could not be translated
+    is never caught, so that it is not mistaken for an error in the APL.
     """
     error = sys.exc_info()[1]
     if isinstance(error, Signalled):
         number, message = error.number, error.heading or error.name
     elif isinstance(error, APLError) and error.name != "NONCE ERROR":
         number, message = NUMBERS.get(error.name, 2), error.name
-    elif name := next((name for kind, name in PYTHONS.items() if isinstance(error, kind)), ""):
+    elif name := next((FROM_PYTHON[kind] for kind in FROM_PYTHON if isinstance(error, kind)), ""):
         number, message = NUMBERS[name], name
     else:
         return ()
@@ -94,12 +96,14 @@ def signal(a: Value, b: Value = NO_VALUE) -> Array:
         require("EN" in fields, "DOMAIN", "a signal needs an EN")
         message, detail = (_text(fields.get(key, "")) for key in ("EM", "Message"))
         event = fields["EN"]
-    if not event.size or not (number := whole(event.items()[0])):
+    number = whole(event.items()[0]) if event.size else 0
+    if not number:
         return event
     require(0 < number < 1000, "DOMAIN", "an event number is from 1 to 999")
     name = next((name for name, n in NUMBERS.items() if n == number), f"ERROR {number}")
     error = Signalled(name, ": ".join(filter(None, (message, detail))))
-    error.number, error.heading = number, message
+    error.number = number
+    error.heading = message
     raise error
 
 
@@ -108,9 +112,8 @@ def simulate_event(a: Value, b: Value = NO_VALUE) -> Array:
     """Event simulate: raises the error with this message or type, unless that is empty or 0 0."""
     message, event = ("", array(a)) if b is NO_VALUE else (_text(a), array(b))
     if event.text and event.size:
-        raise Signalled(
-            text if (text := _text(event)) in NUMBERS else "ERROR", "" if text in NUMBERS else text
-        )
+        text = _text(event)
+        raise Signalled(text) if text in NUMBERS else Signalled("ERROR", text)
     kind = tuple(wholes(event)) if event.size else (0, 0)
     require(len(kind) == 2, "DOMAIN", "an event is a message, or two numbers")
     if any(kind):

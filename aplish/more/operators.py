@@ -10,6 +10,7 @@ from ..core.operators import fold, reduce
 from ..core.scalars import minus, plus
 from ..core.settings import IO
 from .axis import axis_of, first_axis, moved
+from .structure import at_least_vector
 
 ASSOCIATIVE = ("plus", "times", "minimum", "maximum")
 
@@ -46,12 +47,14 @@ def reduce_nwise(f: Operand, *, axis: Array | None = None) -> Definition:
     """N-wise reduce: reduces each window of so many items. A negative width reverses them."""
 
     def derived(n: Array, a: Array) -> Array:
-        width, along = whole(n), axis_of(axis, a.rank)
+        width = whole(n)
+        along = axis_of(axis, a.rank)
         if a.rank == 0 and abs(width) == 1:
             return a
-        a = a if a.rank else a.reshaped((1,))
+        a = at_least_vector(a)
         count = a.shape[along] - abs(width) + 1
         require(count >= 0, "DOMAIN", "the window is too wide")
+        # A view of the data with two axes in place of one: which window, and where in it.
         dims, steps = list(a.data.shape), list(a.data.strides)
         dims[along : along + 1] = count, abs(width)
         within_limit(tuple(dims), MAX_LOOP if a.ragged else MAX_VISITS)
@@ -99,7 +102,10 @@ def scan_first(f: Operand, *, axis: Array | None = None) -> Definition:
 
 
 def _prefixes(f: Operand, items: list[Array], is_running: bool) -> list[Array]:
-    """Where algebra allows, each result comes from the one before, which may round differently."""
+    """The reduction of each prefix of `items`.
+
+    If `is_running`, each comes from the one before. That is quicker, but may round differently.
+    """
     results = items[:1]
     for i, item in enumerate(items[1:], 1):
         if f is minus:  # a-(b-(c-d)) is ((a-b)+c)-d

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.declare import primitive
+from ..core.declare import Function, primitive
 from ..core.errors import require
 from ..core.functions import catenate, grade_up, index_of, interval, match, replicate, without
 from ..core.settings import IO
@@ -50,9 +50,10 @@ def find(pattern: Array, a: Array) -> Array:
     shape = (1,) * (a.rank - pattern.rank) + pattern.shape
     starts = [n - m + 1 for n, m in zip(a.shape, shape, strict=False)]
     if pattern.rank <= a.rank and min(starts, default=1) > 0:
+        # Number the items by their first place in the pattern, so that NumPy can compare them.
         codes = index_of(ravel(pattern), a).data
         wanted = index_of(ravel(pattern), pattern).data.reshape(shape)
-        corner = found[tuple(map(slice, starts)) or ...]
+        corner = found[tuple(map(slice, starts)) or ...]  # a view of where the pattern would fit
         corner[...] = True
         for offset in np.ndindex(*shape):
             window = tuple(slice(i, i + n) for i, n in zip(offset, starts, strict=True))
@@ -67,7 +68,12 @@ def grade_down(a: Array) -> Array:
     """Grade down: the indices that would sort it, largest first.
     It is not Grade up reversed: equal items still keep their order.
     """
-    from_the_end = reverse(grade_up(reverse_first(a)))
+    return descending(grade_up, a)
+
+
+def descending(grade: Function, a: Array) -> Array:
+    """Grade down, by a function that grades up. Reversing twice keeps equal items in order."""
+    from_the_end = reverse(grade(reverse_first(a)))
     return (2 * IO.get() + len(a) - 1) - from_the_end
 
 
@@ -84,7 +90,10 @@ def grade_down_by(alphabet: Array, a: Array) -> Array:
 
 
 def _collated(alphabet: Array, a: Array) -> Array:
-    """Each letter's least place on each axis of the alphabet. The last axis counts for most."""
+    """The keys to sort text by: each letter's least index along each axis of the alphabet.
+
+    The alphabet's last axis is compared first.
+    """
     simple = all(x.text and x.depth == 1 for x in (alphabet, a))
     require(simple, "DOMAIN", "arrays of characters are needed")
     letters = ravel(alphabet)

@@ -7,8 +7,9 @@ from ..core.declare import Spec, primitive
 from ..core.errors import require, within_limit
 from ..core.functions import brackets, enclosed, first, gather, replicate, take
 from .axis import axis_of, first_axis, moved
-from .structure import ravel
+from .structure import at_least_vector, ravel
 
+# Brackets are syntax and not a function, but the phrasebook and the lessons describe them as one.
 BRACKETS = Spec(
     "[]",
     1,
@@ -30,9 +31,12 @@ def replicate_first(counts: Array, a: Array, axis: Array | None = None) -> Array
 def expand(counts: Array, a: Array, axis: Array | None = None) -> Array:
     """Expand: the items, with a fill put in for each 0. Counts above 1 repeat, as in Dyalog."""
     require(counts.rank <= 1, "RANK", "the counts are a vector")
-    a = a if a.rank else a.reshaped((1,))
-    along, times = axis_of(axis, a.rank), integers(numbers(counts)).ravel()
-    length, uses_item, times = a.shape[along], times > 0, np.maximum(abs(times), 1)
+    a = at_least_vector(a)
+    along = axis_of(axis, a.rank)
+    length = a.shape[along]
+    given = integers(numbers(counts)).ravel()
+    uses_item = given > 0  # any other count gives fill
+    times = np.maximum(abs(given), 1)
     require(length in (1, uses_item.sum()), "LENGTH", "the counts do not match the items")
     within_limit((int(times.sum(dtype=float)),))
     places = np.where(uses_item, uses_item.cumsum() - 1 if length > 1 else 0, -1)
@@ -85,5 +89,6 @@ def runs_of(marks: Array, length: int) -> tuple[Data, Data]:
     require((levels >= 0).all(), "DOMAIN", "a mark is negative")
     levels = np.broadcast_to(levels, length)
     rises = np.diff(levels, prepend=0) > 0
-    starts, stops = np.flatnonzero(rises), np.flatnonzero(np.append(rises | (levels == 0), True))
+    starts = np.flatnonzero(rises)
+    stops = np.flatnonzero(np.append(rises | (levels == 0), True))  # wherever a run could stop
     return starts, stops[np.searchsorted(stops, starts, "right")]

@@ -12,6 +12,11 @@ from ..core.settings import IO, in_dyalog
 from .axis import axis_of, first_axis, new_axis, omitted
 
 
+def at_least_vector(a: Array) -> Array:
+    """`a`, or a vector of its one item if it is a scalar."""
+    return a if a.rank else a.reshaped((1,))
+
+
 @primitive("≢", "≢m")
 def tally(a: Array) -> Array:
     """Tally: the length of the first axis. A scalar counts as 1."""
@@ -30,10 +35,11 @@ def reshape(lengths: Array, a: Array) -> Array:
     new = tuple(wholes(lengths))
     require(min(new, default=0) >= 0, "DOMAIN", "a length is negative")
     within_limit(new + a.cell)
-    items, size = ravel(a) if a.size else pack([a.prototype], (1,)), math.prod(new)
+    items = ravel(a) if a.size else pack([a.prototype], (1,))
+    size = math.prod(new)
     if size == 0:
         return pack([], new, a.prototype)
-    copies = items.data[None, :size].repeat(-(-size // items.size), axis=0)
+    copies = items.data[None, :size].repeat(math.ceil(size / items.size), axis=0)
     run = copies.reshape(len(copies) * copies.shape[1], *items.cell)
     return items.like(run[:size].reshape(new + items.cell))
 
@@ -81,7 +87,8 @@ def rotate(counts: Array, a: Array, axis: Array | None = None) -> Array:
     """Rotate: each row, with so many items moved from its front to its back.
     Positive is to the left, unlike `np.roll`. Each row may have its own count.
     """
-    along, by = axis_of(axis, a.rank), integers(numbers(counts))
+    along = axis_of(axis, a.rank)
+    by = integers(numbers(counts))
     if counts.size != 1 or (counts.rank > 1 and not in_dyalog()):
         require(counts.rank == max(a.rank - 1, 0), "RANK", "one count for each row is needed")
         require(counts.shape == omitted(a.shape, along), "LENGTH", "one count a row is needed")
@@ -111,15 +118,18 @@ def transpose_by(places: Array, a: Array) -> Array:
     """General transpose: each axis, moved to the place that the left gives it.
     `np.transpose` says instead where each is from. Two axes in one place give a diagonal.
     """
-    goes = [place - IO.get() for place in wholes(places)]
-    require(len(goes) == a.rank, "LENGTH", "one place for each axis is needed")
-    rank = len(set(goes))
-    require(set(goes) == set(range(rank)), "DOMAIN", "the places have a gap")
+    targets = [place - IO.get() for place in wholes(places)]
+    require(len(targets) == a.rank, "LENGTH", "one place for each axis is needed")
+    rank = len(set(targets))
+    require(set(targets) == set(range(rank)), "DOMAIN", "the places have a gap")
     if rank == a.rank:
-        return a.like(np.moveaxis(a.data, range(rank), goes))
-    lengths = [min(n for n, to in zip(a.shape, goes, strict=True) if to == i) for i in range(rank)]
+        return a.like(np.moveaxis(a.data, range(rank), targets))
+    # A diagonal is as long as the shortest of the axes that go into it.
+    lengths = [
+        min(n for n, to in zip(a.shape, targets, strict=True) if to == i) for i in range(rank)
+    ]
     grid = np.indices(lengths, sparse=True)
-    return a.like(a.data[tuple(grid[to] for to in goes)])
+    return a.like(a.data[tuple(grid[to] for to in targets)])
 
 
 @primitive("⊢", "⊢v")

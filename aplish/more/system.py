@@ -10,7 +10,7 @@ from ..core.errors import require
 from ..core.settings import CT, IO, RL
 
 PP = ContextVar("⎕PP", default=10)  # printing precision
-PW = ContextVar("⎕PW", default=80)  # printing width, which is kept, though no line is folded
+PW = ContextVar("⎕PW", default=80)  # printing width; it can be set, but no line is wrapped
 DIV = ContextVar("⎕DIV", default=0)  # division method, which `quotient` and `one_over` follow
 
 VARIABLES: dict[str, tuple[ContextVar[Any], float, float]] = {  # with least and greatest values
@@ -24,7 +24,7 @@ VARIABLES: dict[str, tuple[ContextVar[Any], float, float]] = {  # with least and
 
 
 class Quad:
-    """`quad.IO` is ⎕IO, to read or to assign; likewise CT, RL and PP."""
+    """`quad.IO` is ⎕IO, to read or to assign; likewise the rest of `VARIABLES`."""
 
     def __getattr__(self, name: str) -> Array:
         if name not in VARIABLES:
@@ -32,7 +32,7 @@ class Quad:
         return array(VARIABLES[name][0].get())
 
     def __setattr__(self, name: str, value: Value) -> None:
-        getattr(self, name)
+        getattr(self, name)  # raises if there is no such variable
         variable, least, greatest = VARIABLES[name]
         number = single(array(value)) if variable is CT else whole(array(value))
         require(least <= number <= greatest, "DOMAIN", f"⎕{name} is from {least} to {greatest}")

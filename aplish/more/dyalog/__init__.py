@@ -2,6 +2,24 @@
 
 Dyalog sees an array as a list of *major cells*: the items of a vector, the rows of a matrix.
 Most of these functions enclose the cells, and leave the rest to a function of the core.
+
+    scalars       the scalar functions that have another rule
+    nesting       mix, split and partitioned enclose, and `cells`, which the others build on
+    selection     take, drop, replicate and index
+    search        index of, unique, where and grade
+    order         which of any two arrays comes first, for grade
+    formatting    `⍕`
+    text          `⎕C`, `⎕UCS` and `⎕VFI`
+    combinators   `∘ ⍤ ⍥ ⍛ ⍨`, which make one function of two
+    operators     rank, key and stencil
+    folds         reduce and the inner product
+    empties       what Each, the outer product and reduce give for an empty argument
+    scatter       nested indices, and `@`
+    power         `⍣`
+    inverses      what `f⍣¯1` does
+
+A primitive of the core follows Dyalog's rule if it is called from a module that sets `__dialect__`,
+as this one does: see `core.settings.in_dyalog`.
 """
 
 import functools
@@ -16,4 +34,5 @@ def as_dyalog(f: Any) -> Any:
     >>> reduce(plus)(take(0, [[1, 2]])).depth, as_dyalog(reduce(plus))(take(0, [[1, 2]])).depth
     (0, 2)
     """
+    # The lambda is the caller that `in_dyalog` finds.
     return functools.wraps(f)(lambda *arguments, **options: f(*arguments, **options))

@@ -9,11 +9,11 @@ import numpy as np
 from ...core.arrays import Array, numbers
 from ...core.declare import primitive
 from ...core.errors import MAX_LOOP, within_limit
-from ..formatting import aligned, characters, fields_for, format_, planes_ended
+from ..formatting import aligned, characters, fields_for, format_, planes_ended, to_places
 
 LARGEST_INTEGER = 2**31 - 1  # beyond it Dyalog holds a float, to which ⎕PP applies
-DIGITS = 16  # that a float is trusted for
-EXPONENT = 4  # columns that a field keeps after the E
+DIGITS = 16  # how many digits of a float are trusted
+EXPONENT_WIDTH = 4  # the columns that a field keeps after the E
 
 Block = list[str]  # lines of equal length
 
@@ -30,6 +30,7 @@ def as_text(a: Array) -> Array:
 
 
 def _is_flat(a: Array) -> bool:
+    """Whether `a` has only scalars and vectors, so that its format is a vector."""
     return a.rank <= 1 and (a.depth <= 1 or all(map(_is_flat, a.items())))
 
 
@@ -46,9 +47,11 @@ def _block(a: Array) -> Block:
 def _rows(a: Array) -> list[Block]:
     """The lines of each row of an array, with the columns aligned."""
     within_limit(a.shape, MAX_LOOP)
-    count, is_simple = math.prod(a.shape[-1:]), a.depth <= 1 and not a.ragged
+    count = math.prod(a.shape[-1:])
+    is_simple = a.depth <= 1 and not a.ragged
     values = a.data.ravel().tolist() if is_simple else list(map(_value, a.items()))
-    columns, before = [], None
+    columns = []
+    before = None  # the kind of the column on the left
     for j in range(count):
         kind, blocks = _column(values[j::count])
         gap = " " if before and (kind != before or kind == "numbers") else ""
@@ -62,7 +65,7 @@ def _value(item: Array) -> Array | float | str:
 
 
 def _column(values: list[Array | float | str]) -> tuple[str, list[Block]]:
-    """What a column holds, and a block for each item. Any number sets them all to the right."""
+    """A column's kind, and a block for each item. If any is a number, all are aligned right."""
     figures = [_as_held(x) for x in values if not isinstance(x, Array | str)]
     written = iter(aligned(figures))
 
@@ -80,6 +83,7 @@ def _column(values: list[Array | float | str]) -> tuple[str, list[Block]]:
 
 
 def _as_held(x: float) -> float:
+    """`x` as Dyalog would hold it: as an integer if it can, and otherwise as a float."""
     return int(x) if x % 1 == 0 and abs(x) <= LARGEST_INTEGER else float(x)
 
 
@@ -94,7 +98,8 @@ def as_fields(spec: Array, a: Array) -> Array:
     """Format by specification: each column as characters, with a width and so many decimals.
     Halves round away from 0, and a number that does not fit gives stars.
     """
-    fields, count = fields_for(spec, a), math.prod(a.shape[-1:])
+    fields = fields_for(spec, a)
+    count = math.prod(a.shape[-1:])
     within_limit(a.shape, MAX_LOOP)
     within_limit((*a.shape[:-1], sum(map(abs, fields))))
     values = numbers(a).ravel().tolist()
@@ -114,20 +119,20 @@ def _field(column: list[float], width: int, places: int) -> list[str]:
 
 
 def _lined_up(cells: list[str], width: int) -> list[str]:
-    """Scaled numbers with blanks after their exponents, as far as the width allows."""
+    """Pad the exponents with blanks so that the Es line up, as far as the width allows."""
     lengths = [len(cell.partition("E")[2]) for cell in cells]
-    room = EXPONENT if width else max(lengths, default=0)
+    room = EXPONENT_WIDTH if width else max(lengths, default=0)
     padded = [cell + " " * (room - n) for cell, n in zip(cells, lengths, strict=True)]
     return [x[: max(width, len(x.rstrip()))] for x in padded] if width else padded
 
 
 def _fixed(x: float, places: int) -> str:
-    step = Decimal(1).scaleb(-places)
-    rounded = _trusted(x).quantize(step, context=Context(1400, ROUND_HALF_UP))
+    rounded = to_places(_trusted(x), places)
     return "¯" * (rounded < 0) + _marked(f"{rounded.copy_abs():f}")
 
 
 def _scaled(x: float, digits: int) -> str:
+    """`x` with so many digits and an exponent, such as 1.23E4."""
     rounded = Context(digits, ROUND_HALF_UP).plus(_trusted(x))
     exponent = rounded.adjusted() if x else 0
     mantissa = f"{rounded.scaleb(-exponent):.{digits - 1}f}" + "." * (digits == 1)

@@ -1,4 +1,7 @@
-"""Inverses, for `f⍣¯1`. A derived function is undone by undoing its operands."""
+"""Inverses, for `f⍣¯1`. A derived function is undone by undoing its operands.
+
+The tables at the end say which inverses are known. In them, `y` is the result to be undone.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -30,7 +33,8 @@ from .selection import drop_cells, repeat, repeat_first, take_cells
 
 def inverse(f: Operand) -> Operand:
     """The function that gives `x` from `f x`, or from `a` and `a f x`."""
-    if ways := getattr(f, "ways", None):  # it may have an inverse in only one of them
+    # An `ambivalent` function may have an inverse for only one valence, so wait for the call.
+    if ways := getattr(f, "ways", None):
         return lambda a, b=None: inverse(ways[0])(a) if b is None else inverse(ways[1])(a, b)
     spec = spec_of(f)
     if spec.operands and spec.name in OF_DERIVED:
@@ -46,30 +50,33 @@ def _left_inverse(f: Operand) -> Operand:
 
 def _listed(inverses: dict[Any, Operand], f: Operand) -> Operand:
     f = _dyadic(f)
-    _known(f in inverses, f)
+    _require_known(f in inverses, f)
     return inverses[f]
 
 
 def _dyadic(f: Operand) -> Operand:
+    """The dyadic half of an `ambivalent` function, or else `f` itself."""
     ways: list[Operand] = getattr(f, "ways", [f])
     return ways[-1]
 
 
-def _known(condition: bool, f: Operand) -> None:
-    """Dyalog may know an inverse that is not here, so this is no DOMAIN ERROR."""
+def _require_known(condition: bool, f: Operand) -> None:
+    """Refuse `f` unless `condition` holds. It is a NONCE ERROR, as Dyalog may know an inverse."""
     what = spec_of(f).glyph if hasattr(f, "spec") else "a train or a defined function"
     require(condition, "NONCE", f"no inverse is known for this use of {what}")
 
 
 def _digits(radices: Array, a: Array) -> Array:
-    """With one radix, there are as many digits as the largest number needs."""
+    """The inverse of decode. With one radix, it gives as many digits as the largest needs."""
     if radices.rank:
         return encode_exactly(radices, a)
-    base, largest = float(radices), abs(numbers(a)).max(initial=0).item()
+    base = float(radices)
+    largest = abs(numbers(a)).max(initial=0).item()
     require(base > 1 and (numbers(a) >= 0).all(), "DOMAIN", "no digits give this number")
     count = 0
     while largest >= 1:
-        largest, count = largest // (int(base) if base % 1 == 0 else base), count + 1
+        largest //= int(base) if base % 1 == 0 else base
+        count += 1
     return encode_exactly(radices.stretched((count,)), a)
 
 
@@ -85,14 +92,15 @@ def _counts(indices: Array) -> Array:
 
 
 def _checked(f: Operand, guess: Array, wanted: Array) -> Array:
+    """`guess`, provided that `f` of it is `wanted`."""
     require(match(f(guess), wanted), "DOMAIN", "no argument gives this result")
     return guess
 
 
 def _of_scan(spec: Spec, f: Operand) -> Operand:
-    """Each item is what takes the result before it to its own."""
+    """Each item is found from two neighbouring results, as differences undo a running sum."""
     f = _dyadic(f)
-    _known(f in (plus, times, equal, not_equal), f)
+    _require_known(f in (plus, times, equal, not_equal), f)
 
     def undo(a: Array) -> Array:
         if not a.rank or not a.size:
@@ -118,12 +126,8 @@ def _of_over(spec: Spec, f: Operand, g: Operand) -> Operand:
     return lambda a, b=None: undo(a) if b is None else undo(g(a), b)
 
 
-def _of_along(spec: Spec, f: Operand, axis: Any) -> Operand:
-    return along(_listed(ALONG, f), axis)
-
-
 def _of_outer(spec: Spec, f: Operand) -> Operand:
-    """Any one item on the left gives the whole of the right."""
+    """The right argument can be found from the first item on the left, and its results."""
 
     def undo(a: Array, y: Array) -> Array:
         require(a.size and y.shape[: a.rank] == a.shape, "DOMAIN", "no argument gives this result")
@@ -134,7 +138,7 @@ def _of_outer(spec: Spec, f: Operand) -> Operand:
 
 
 def _of_inner_product(spec: Spec, f: Operand, g: Operand) -> Operand:
-    _known((_dyadic(f), _dyadic(g)) == (plus, times), g)
+    _require_known((_dyadic(f), _dyadic(g)) == (plus, times), g)
     return commute(matrix_divide)
 
 
@@ -149,11 +153,14 @@ def _undropped(counts: Array, y: Array) -> Array:
     return take_cells(lengths * (1 - 2 * (counts > 0)), y)
 
 
-_OWN = (conjugate, negative, reciprocal, not_, reverse, reverse_first, transpose, matrix_inverse)
+OWN_INVERSES = (
+    conjugate, negative, reciprocal, one_over, not_, minus, divide, quotient, equal, not_equal,
+    reverse, reverse_first, transpose, matrix_inverse, ucs,
+    structure.same, structure.same_left, structure.right,
+)  # fmt: skip
 
 INVERSES: dict[Any, Operand] = {
-    **{f: f for f in (*_OWN, ucs, minus, divide, quotient, one_over, equal, not_equal)},
-    **{f: f for f in (structure.same, structure.same_left, structure.right)},
+    **{f: f for f in OWN_INVERSES},
     exponential: natural_log,
     natural_log: exponential,
     pi_times: lambda y: y / np.pi,
@@ -183,7 +190,7 @@ INVERSES: dict[Any, Operand] = {
     catenate: _tried(catenate, lambda a, y: drop_cells(ravel(a).size, y)),
 }
 
-LEFT_INVERSES: dict[Any, Operand] = {
+LEFT_INVERSES: dict[Any, Operand] = {  # each finds the left argument, given the right one `b`
     **{f: INVERSES[f] for f in (plus, times, equal, not_equal)},
     minus: plus,
     divide: times,
@@ -200,9 +207,10 @@ ALONG: dict[Any, Operand] = {  # f[axis]
 
 OF_SELF: dict[Any, Operand] = {plus: lambda y: y / 2, times: lambda y: y**0.5}  # f⍨
 
+# By the name of an operator. Each is given the derived function's Spec, and its operands.
 OF_DERIVED: dict[str, Callable[..., Operand]] = {
     "each": lambda spec, f: each(inverse(f)),
-    "along": _of_along,
+    "along": lambda spec, f, axis: along(_listed(ALONG, f), axis),
     "rank": lambda spec, f, ranks: rank(inverse(f), ranks),
     "beside": lambda spec, f, g: atop(inverse(g), inverse(f)),
     "atop": lambda spec, f, g: beside(inverse(g), inverse(f)),

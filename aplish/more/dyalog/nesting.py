@@ -9,7 +9,7 @@ from ...core.functions import disclose, enclose, first, shape
 from ...core.operators import each
 from ...core.settings import IO, accelerated
 from ..axis import axis_of, new_axis
-from ..structure import tally
+from ..structure import at_least_vector, tally
 
 
 def cells(a: Array, rank: int) -> Array:
@@ -19,9 +19,9 @@ def cells(a: Array, rank: int) -> Array:
     return enclose(a, axis=range(a.rank - rank + IO.get(), a.rank + IO.get()))
 
 
-def as_list(a: Array) -> Array:
-    """`a`, or a vector of it if it is a scalar."""
-    return a if a.rank else a.reshaped((1,))
+def with_rank(a: Array, rank: int) -> Array:
+    """`a` with leading axes of length 1 added, so that it has this rank."""
+    return a.reshaped((1,) * (rank - a.rank) + a.shape)
 
 
 @primitive("↑", "↑v(1 2)")
@@ -29,9 +29,10 @@ def mix(a: Array, axis: Array | None = None) -> Array:
     """Mix: one level less, the items' axes becoming the last ones.
     Items of lower rank or shorter length are padded, where `np.stack` refuses.
     """
-    result = _merged(a) if a.ragged and a.size else disclose(a)
+    result = _disclose_any_ranks(a) if a.ragged and a.size else disclose(a)
     if axis is None:
         return result
+    # The axis says where the items' axes go: one place for them all, or a place for each.
     count = result.rank - a.rank
     start = new_axis(axis, a.rank)
     if start is None and axis.size == 1:
@@ -41,14 +42,13 @@ def mix(a: Array, axis: Array | None = None) -> Array:
     return result.like(np.moveaxis(result.data, range(a.rank, result.rank), places))
 
 
-def _merged(a: Array) -> Array:
+def _disclose_any_ranks(a: Array) -> Array:
     """Disclose, after adding leading axes of length 1 to the items of lower rank."""
     ranks = set(each(tally)(each(shape)(a)).data.ravel().tolist())
     if ranks == {0}:
         return each(first)(a)
     if len(ranks - {0}) > 1:
-        raised = [x.reshaped((1,) * (max(ranks) - x.rank) + x.shape) for x in a.items()]
-        a = pack(raised, a.shape)
+        a = pack([with_rank(item, max(ranks)) for item in a.items()], a.shape)
     return disclose(a)
 
 
@@ -71,8 +71,9 @@ def partitioned_enclose(marks: Array, a: Array, axis: Array | None = None) -> Ar
     Whatever is before the first mark is left out.
     """
     require(marks.rank <= 1, "RANK", "the marks are a vector")
-    a = as_list(a)
-    along, counts = axis_of(axis, a.rank), integers(numbers(marks))
+    a = at_least_vector(a)
+    along = axis_of(axis, a.rank)
+    counts = integers(numbers(marks))
     length = a.shape[along]
     counts = counts if marks.rank else counts.repeat(length)
     require(len(counts) <= length + 1, "LENGTH", "there are more marks than places")

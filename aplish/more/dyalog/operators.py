@@ -23,7 +23,7 @@ def rank(f: Operand, ranks: Value) -> Definition:
     def derived(a: Array, b: Array | None = None) -> Array:
         given = wholes(array(ranks))
         require(1 <= len(given) <= 3, "LENGTH", "one, two or three ranks are needed")
-        only, left, right = (given * 3)[-3:]
+        only, left, right = (given * 3)[-3:]  # two ranks l r mean r l r, and one means all three
         if b is None:
             return _mixed(f, _cells_of_rank(a, only))
         x, y = _cells_of_rank(a, left), _cells_of_rank(b, right)
@@ -58,9 +58,9 @@ def key(f: Operand) -> Definition:
         require(keys.rank and (values is None or values.rank), "RANK", "a scalar has no cells")
         values = interval(len(keys)) if values is None else values
         require(len(keys) == len(values), "LENGTH", "one key for each major cell is needed")
-        owners = index_of_cells(keys, keys).data - IO.get()
-        order = owners.argsort(kind="stable")
-        starts = np.flatnonzero(np.diff(owners[order], prepend=-1))
+        groups = index_of_cells(keys, keys).data - IO.get()  # each is numbered by its first key
+        order = groups.argsort(kind="stable")
+        starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
         distinct = cells(gather(keys, 0, order[starts]), keys.rank - 1)
         return _mixed(f, distinct, cut(gather(values, 0, order), starts, 0))
 
@@ -75,13 +75,15 @@ def stencil(f: Operand, sizes: Value) -> Definition:
 
     def derived(a: Array) -> Array:
         widths, steps = _widths_and_steps(array(sizes), a)
-        windows, paddings = a, []
+        windows = a
+        paddings = []
         for axis, (width, step) in enumerate(zip(widths, steps, strict=True)):
             length = a.shape[axis]
             require(width <= 2 * length, "DOMAIN", "the window is too large for the array")
             starts = np.arange(0, length - (width + 1) % 2, step) - (width - 1) // 2
             paddings.append(np.where(starts < 0, -starts, np.minimum(length - width - starts, 0)))
             windows = _windows(windows, 2 * axis, starts, width)
+        # The axes that go inside each window: all but those that say which window it is.
         within = [i + IO.get() for i in range(windows.rank) if i % 2 or i >= 2 * len(widths)]
         padding = np.stack(np.meshgrid(*paddings, indexing="ij"), -1)
         return _mixed(f, Array(padding, (len(widths), 1)), enclose(windows, axis=within))
@@ -101,6 +103,5 @@ def _widths_and_steps(sizes: Array, a: Array) -> tuple[list[int], list[int]]:
 def _windows(a: Array, axis: int, starts: Data, width: int) -> Array:
     """`a` with two axes for `axis`: which window, and where in it."""
     shape = within_limit((*a.shape[:axis], len(starts), width, *a.shape[axis + 1 :]))
-    return gather(a, axis, (starts[:, None] + np.arange(width)).ravel(), a.prototype).reshaped(
-        shape
-    )
+    places = starts[:, None] + np.arange(width)
+    return gather(a, axis, places.ravel(), a.prototype).reshaped(shape)

@@ -4,6 +4,7 @@ import functools
 from typing import Any
 
 from ...core.arrays import Array, pack
+from .nesting import with_rank
 
 
 def total_order(a: Array) -> list[int]:
@@ -17,12 +18,17 @@ def total_order(a: Array) -> list[int]:
 
 
 def _has_no_table(a: Array) -> bool:
-    parts = a.items() or [a.prototype] if a.ragged else []
+    """Whether `a` has only scalars and vectors, at every level."""
+    parts = (a.items() or [a.prototype]) if a.ragged else []
     return max(a.levels) <= 1 and all(map(_has_no_table, parts))
 
 
 def _key(a: Array, depth: int) -> Any:
-    """Sorts as `_compare` does. All keys go down to one `depth`, a scalar as its own item."""
+    """A key by which Python sorts as `_compare` does, but faster.
+
+    Keys can be compared only if they are equally deep. So each goes down to `depth`, and a simple
+    scalar counts as its own item.
+    """
     if depth == 0:
         return a.text, a.data.item()
     if depth == 1 and not a.ragged:
@@ -35,11 +41,12 @@ def _compare(a: Array, b: Array) -> int:
     if a.depth == b.depth == 0:
         return _sign(_key(a, 0), _key(b, 0))
     if a.rank != b.rank:  # leading axes of length 1 make them alike
-        x, y = (z.reshaped((1,) * (max(a.rank, b.rank) - z.rank) + z.shape) for z in (a, b))
-        return _compare(x, y) or a.rank - b.rank
+        rank = max(a.rank, b.rank)
+        return _compare(with_rank(a, rank), with_rank(b, rank)) or a.rank - b.rank
     if not a.size or not b.size:
         return _sign(a.size > 0, b.size > 0) or _compare(_filled(a), _filled(b))
     parts = zip(a, b, strict=False) if a.rank else zip(a.items(), b.items(), strict=True)
+    # The first pair that differs decides. If none does, the shorter array comes first.
     return next(filter(None, (_compare(x, y) for x, y in parts)), _sign(a.shape, b.shape))
 
 

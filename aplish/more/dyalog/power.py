@@ -21,6 +21,7 @@ def iterate(f: Operand, count: Value) -> Definition:
     return ambivalently(derived)
 
 
+# The inverse of f⍣n is f⍣-n. It is entered here because `inverses` cannot import this module.
 OF_DERIVED["iterate"] = lambda spec, f, count: iterate(f, -array(count))
 
 

@@ -7,9 +7,10 @@ from ...core.declare import primitive
 from ...core.errors import require
 from ...core.functions import catenate, grade_up, index_of, interval, replicate, without
 from ...core.settings import IO
+from ..search import descending
 from ..selection import replicate_first
-from ..structure import ravel, reverse, reverse_first
-from .nesting import as_list, cells
+from ..structure import at_least_vector, ravel
+from .nesting import cells
 from .order import total_order
 
 
@@ -32,14 +33,14 @@ def _comparable(a: Array, wanted: Array) -> tuple[Array, Array]:
 @primitive("≠", "≠v")
 def unique_mask(a: Array) -> Array:
     """Unique mask: 1 for each major cell that is the first of its kind."""
-    a = as_list(a)
+    a = at_least_vector(a)
     return index_of_cells(a, a) == interval(len(a))
 
 
 @primitive("∪", "∪m⍪m")
 def unique_cells(a: Array) -> Array:
     """Unique: the major cells without their repeats. They stay in order; `np.unique` sorts."""
-    return replicate_first(unique_mask(a), as_list(a))
+    return replicate_first(unique_mask(a), at_least_vector(a))
 
 
 @primitive("~", "v~m-2")
@@ -62,6 +63,7 @@ def interval_index(bounds: Array, a: Array) -> Array:
     The left must be sorted, and ⎕CT does not apply.
     """
     bounds, a = _comparable(bounds, a)
+    # Sort the bounds and the values together, and count the bounds that come before each value.
     order = grade_up_total(catenate(bounds, ravel(a))).data - IO.get()
     is_bound = order < bounds.size
     require((np.diff(order[is_bound]) > 0).all(), "DOMAIN", "the left argument is not sorted")
@@ -88,5 +90,4 @@ def grade_down_total(a: Array) -> Array:
     """Grade down: the indices that would sort the major cells of any array, largest first.
     Equal cells still keep their order.
     """
-    from_the_end = reverse(grade_up_total(reverse_first(a)))
-    return (2 * IO.get() + len(a) - 1) - from_the_end
+    return descending(grade_up_total, a)

@@ -24,6 +24,7 @@ def drop_cells(counts: Array, a: Array, axis: Array | None = None) -> Array:
 
 
 def _for_every_axis(counts: Array, defaults: Shape, axis: Array | None) -> Value:
+    """A count for every axis, as APL2 wants: the one given, or else the axis's default."""
     if axis is None and len(defaults) in (0, counts.size):
         return counts
     given = wholes(counts)
@@ -41,6 +42,7 @@ def repeat(counts: Array, a: Array, axis: Array | None = None) -> Array:
     """
     one_for_each = counts.size > 1 and a.rank and counts.size == a.shape[axis_of(axis, a.rank)]
     if one_for_each and numbers(counts).min() < 0:
+        # Here a negative count replaces its item with fill. In APL2 it has no item, so drop those.
         a = replicate(counts >= 0, a, axis=axis)
     return replicate(counts, a, axis=axis)
 

@@ -11,7 +11,7 @@ from ...core.declare import primitive
 from ...core.errors import APLError, require
 from ...core.operators import each
 
-CASES: dict[int, tuple[Callable[[str], str], ...]] = {  # each is tried in turn
+CASES: dict[int, tuple[Callable[[str], str], ...]] = {  # the first that gives one letter is used
     1: (str.upper, str.title),
     -1: (lambda letter: letter.lower()[0],),
     -3: (str.casefold, str.lower),
@@ -75,7 +75,8 @@ def read_numbers(a: Array) -> Array:
 @primitive("⎕VFI", "',' ⎕VFI '12,x,,3'")
 def read_fields(separators: Array, a: Array) -> Array:
     """Verify and fix fields: the same, for the fields between separators. A blank one is 0."""
-    ends, fields = _line(separators), [""]
+    ends = _line(separators)
+    fields = [""]
     for letter in _line(a):
         if letter in ends:
             fields.append("")
@@ -85,6 +86,7 @@ def read_fields(separators: Array, a: Array) -> Array:
 
 
 def _read(words: list[str]) -> Array:
+    """Two vectors: which words are numbers, and their values."""
     values = [_value(word) for word in words]
     return array([[value is not None for value in values], [value or 0 for value in values]])
 
@@ -103,4 +105,5 @@ def _line(a: Array) -> str:
 
 
 def _string(a: Array) -> str:
+    """The characters of `a`. NumPy gives the character NUL as "", so it is put back."""
     return "".join(letter or "\0" for letter in a.data.ravel().tolist())
