@@ -1,4 +1,8 @@
-"""Printed text against arrays: numbers at the precision printed, and rows but not spacing."""
+"""Compares printed text with arrays.
+
+Both are made into a list of marks, each a number or one other character. Numbers are compared at
+the precision printed, so `3.14` fits `○1`. The rows must be the same, but the spacing need not.
+"""
 
 import re
 import sys
@@ -29,17 +33,19 @@ RESIDUE = Decimal("1E-19"), Decimal("1E-12")  # the sizes that rounding leaves i
 
 
 class Fit(Enum):
+    """How well print fits a value, from best to worst."""
+
     SAME = auto()
     ROUNDING = auto()  # the same, but for digits that depend on the machine
     ELIDED = auto()  # the same up to an ellipsis
     SHORT = auto()  # the same as far as it goes, which is to the end of a line
-    ILLEGIBLE = auto()
+    ILLEGIBLE = auto()  # boxes that are out of line
     DIFFERENT = auto()
 
 
 class Comparison(NamedTuple):
     fit: Fit
-    difference: str = ""  # the first
+    difference: str = ""  # the first one, in words
     agreed: int = 0  # how many marks agree, by which the likeliest reading is chosen
 
 
@@ -49,7 +55,7 @@ class Mark(NamedTuple):
     text: str
     row: int
     item: int  # its place in the row, from 1
-    may_continue: bool  # whether its row can be the rest of the one before
+    may_continue: bool  # whether its row can be the folded rest of the row before
     after_gap: bool  # whether it is the first after a blank line
     rest: str  # its row, from here on
 
@@ -60,9 +66,11 @@ def marks(text: str) -> list[Mark]:
     before = ""
     for row, line in enumerate(lines, 1):
         for item, match in enumerate(MARK.finditer(line), 1):
-            folded = line.startswith(INDENT[:2]) or len(before) + match.end() >= NARROWEST - 1
+            would_not_fit = len(before) + match.end() >= NARROWEST - 1
+            may_continue = line.startswith(INDENT[:2]) or would_not_fit
+            after_gap = item == 1 and row > 1 and not before
             rest = line[match.start() : match.start() + 40]
-            found.append(Mark(match[0], row, item, folded, item == 1 < row and not before, rest))
+            found.append(Mark(match[0], row, item, may_continue, after_gap, rest))
         before = line.rstrip()
     return found
 
@@ -71,20 +79,23 @@ def compare(lines: list[str], values: Sequence[ap.Array], precision: int) -> Com
     """How the printed `lines` fit `values`, in the style that suits best. `precision` is ⎕PP."""
     digits = min(precision, LEAST_DIGITS)
     printed = list(dict.fromkeys(readings(lines)))
-    drawn = any(mark in text for mark in (OPEN, "'", '"') for text in printed)
+    is_decorated = any(mark in text for mark in (OPEN, "'", '"') for text in printed)
     best = Comparison(Fit.DIFFERENT, agreed=-1)
-    for style in STYLES if drawn else [plain]:
+    for style in STYLES if is_decorated else [plain]:
         ours = _marks_of(values, style)
         for text in printed:
-            found = _walk(marks(text), ours, digits)
+            found = _compare_marks(marks(text), ours, digits)
             if found.fit is Fit.SAME:
                 return found
             best = max(best, found, key=lambda c: (c.fit is not Fit.DIFFERENT, c.agreed))
+
+    # If no reading could take the boxes apart, they are out of line. Compare only their contents.
     ours = _marks_of(values, plain)
     if all(map(has_box, printed)) and not has_box("".join(mark.text for mark in ours)):
         contents = marks(without_rules(lines))
-        best = _walk(contents, ours, digits)
-        if best.fit is Fit.DIFFERENT and not len(contents) == len(ours) <= best.agreed + 1:
+        best = _compare_marks(contents, ours, digits)
+        is_one_misprint = len(contents) == len(ours) <= best.agreed + 1
+        if best.fit is Fit.DIFFERENT and not is_one_misprint:
             return Comparison(Fit.ILLEGIBLE)
     return best
 
@@ -94,8 +105,8 @@ def _marks_of(values: Sequence[ap.Array], style: Callable[[ap.Array], str]) -> l
         return marks("\n".join(map(style, values)))
 
 
-def _walk(printed: list[Mark], ours: list[Mark], digits: int) -> Comparison:
-    """Go along both. A difference in a number does not end the walk, so `agreed` is fair."""
+def _compare_marks(printed: list[Mark], ours: list[Mark], digits: int) -> Comparison:
+    """Compare mark by mark. Go on after a difference, so that `agreed` counts all that agree."""
     fit, difference, agreed = Fit.SAME, "", 0
     for theirs, mine in zip(printed, ours, strict=False):
         here = _fit(theirs.text, mine.text, digits)
@@ -118,23 +129,25 @@ def _walk(printed: list[Mark], ours: list[Mark], digits: int) -> Comparison:
 
 
 def _fit(printed: str, ours: str, digits: int) -> Fit:
+    """How one printed mark fits ours. A number with no point has at least so many `digits`."""
     if printed == ours:
         return Fit.SAME
     if not (IS_NUMERAL(printed) and IS_NUMERAL(ours)):
         return Fit.DIFFERENT
     theirs, mine = (Decimal(text.replace("¯", "-")) for text in (printed, ours))
-    error, last = abs(theirs - mine), int(theirs.as_tuple().exponent)
-    if not re.search("[.Ee]", printed + ours):
+    error = abs(theirs - mine)
+    if not re.search("[.Ee]", printed + ours):  # two whole numbers
         return Fit.DIFFERENT if error else Fit.SAME
+    last = int(theirs.as_tuple().exponent)  # the place of the last digit: -2 for 3.14
     if "." not in printed:
         last = min(last, theirs.adjusted() + 1 - digits) if theirs else RESIDUE[1].adjusted()
     slack = Decimal(5).scaleb(last - 1)
-    if abs(theirs) < abs(mine) == LARGEST:  # it is cut, since rounded up it is not a number
+    if abs(theirs) < abs(mine) == LARGEST:  # printed cut off, since rounding up would overflow
         slack *= 2
     if error <= slack:
         return Fit.SAME
     residues = all(x == 0 or RESIDUE[0] < abs(x) < RESIDUE[1] for x in (theirs, mine))
-    residues &= error > abs(mine) / 100  # two residues that start alike came by the same way
+    residues &= error > abs(mine) / 100  # if their first digits agree, the rest should too
     noise = error <= slack + NOISE * abs(mine)
     return Fit.ROUNDING if residues or noise else Fit.DIFFERENT
 
@@ -144,6 +157,7 @@ def _unlike(theirs: Mark, mine: Mark) -> str:
 
 
 def _rows_unlike(theirs: Mark, mine: Mark) -> str:
+    """The difference, if only one of the two marks starts a row."""
     if mine.item == 1 < theirs.item:
         return f"{_place(theirs)}: a new row should start at {_name(theirs)}"
     if theirs.item == 1 < mine.item and not theirs.may_continue:

@@ -1,83 +1,188 @@
 """The edge cases on which GNU APL is known to give another answer than `aplish`.
 
-An output that went through one is confirmed if it agrees, but is no misprint if it does not.
+An output that went through one is confirmed if it agrees. If it does not, it is undecided, since it
+may be no misprint. To add a case, add a row, with an example recorded from GNU APL 2.0.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import aplish as ap
 
-from ... import Array
-from ...core.arrays import Data
-from ...translate.dialects.dialect import Dialect
+from ...core.arrays import Array, Data
+from ...more.compare import EXACT
 from ...translate.ir import steps
-from .halted_locals import Halts
+from .outcomes import UNDECIDED, Doubt
 
 NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT
 
 
-class Disputes(Halts):
-    """Also notes the first such case that it sees. `dialect` is that of the transcript."""
-
-    def __init__(self, dialect: Dialect) -> None:
-        super().__init__()
-        self._is_dyalog = dialect.is_dyalog
-        self.forget()
-
-    def forget(self) -> None:
-        self.halted = {}
-        self.of_value: str | None = None  # a case in which the value is disputed
-        self.of_error: str | None = None  # one in which only the error is, or whether there is one
-
-    def starting(self, step: steps.Step, arguments: Sequence[Any]) -> None:
-        if not isinstance(step, steps.Apply) or not step.arguments:
-            return
-        f, arrays = step.function, [arguments[0], arguments[-1]][-len(step.arguments) :]
-        if not all(isinstance(a, Array) for a in arrays):
-            return
-        if not self._is_dyalog:
-            self.of_value = self.of_value or _value_in_apl2(f, arrays)
-            self.of_error = self.of_error or _error_in_apl2(f, arrays)
+class Dispute(NamedTuple):
+    case: str  # completes the note "interpreters differ on …"
+    apl: str  # an example
+    gnu: str  # what GNU APL prints for it; of an error, only the name
+    ours: str  # what `aplish` gives
+    reason: str  # for our answer
+    # The case is recognised when one of the `functions` is applied, and the `test` holds.
+    functions: list[Any]  # primitive functions or operators
+    test: Callable[[Array, Array], Any]  # takes the left and right arguments, or the only one twice
+    valence: int = 2
+    operand: Any = None  # the primitive that an operator must have as its operand, if it matters
 
 
-def _value_in_apl2(f: steps.Function, arguments: Sequence[Array]) -> str | None:
-    a, b = arguments[0], arguments[-1]
-    match _meaning(f), len(arguments):
-        case ap.union, 2 if max(a.rank, b.rank) <= 1 and (_has_repeats(a) or _has_repeats(b)):
-            return "∪ of vectors with repeated items"
-        case ap.or_, 2 if _has_zero_and_negative(np.append(_numbers(a), _numbers(b))):
-            return "∨ of 0 and a negative number"
-        case ap.binomial, 2 if _chooses_more_than_there_are(_numbers(a), _numbers(b)):
-            return "! of fractions, where the left is the larger"
-        case ap.residue, 2 if _is_nearly_a_multiple(a, b):
-            return "| at the limit of precision"
-        case ap.grade_up | ap.grade_down, 1 if _has_near_ties(b):
-            return "the grade of numbers that are equal within ⎕CT"
-        case ap.enlist | ap.find, _ if not a.size:
-            return "∊ and ⍷ of an empty array"
-        case ap.inner, 2 if a.size == 1 and b.shape[:1] > (1,) and a.rank:
-            return "the inner product of a single item with many"
-        case ap.inner, 2 if a.size == 1 and not b.size:
-            return "the inner product of a single item with none"
-    return None
+# The two give different values.
+ON_VALUES = [
+    Dispute(
+        "∪ of vectors with repeated items",
+        apl="1 0 1∪1",
+        gnu="1 0",
+        ours="1 0 1",
+        reason="Union is a,b~a, which keeps duplicates.",
+        functions=[ap.union],
+        test=lambda a, b: max(a.rank, b.rank) <= 1 and (_has_repeats(a) or _has_repeats(b)),
+    ),
+    Dispute(
+        "∨ of 0 and a negative number",
+        apl="0 1∨¯1",
+        gnu="¯1 1",
+        ours="1 1",
+        reason="A greatest common divisor is never negative.",
+        functions=[ap.or_],
+        test=lambda a, b: _has_zero_and_negative(np.append(_numbers(a), _numbers(b))),
+    ),
+    Dispute(
+        "! of fractions, where the left is the larger",
+        apl="2.5!2",
+        gnu="0",
+        ours="0.3395305453",
+        reason="For fractions, k!n is (!n)÷(!k)×!n-k, by the gamma function.",
+        functions=[ap.binomial],
+        test=lambda a, b: _chooses_more_than_there_are(_numbers(a), _numbers(b)),
+    ),
+    Dispute(
+        "| at the limit of precision",
+        apl="0.01|100.1",
+        gnu="0.01",
+        ours="0",
+        reason="100.1 is a multiple of 0.01 within ⎕CT.",
+        functions=[ap.residue],
+        test=lambda a, b: _is_nearly_a_multiple(_numbers(a), _numbers(b)),
+    ),
+    Dispute(
+        "the grade of numbers that are equal within ⎕CT",
+        apl="⍋1+1E¯14 0",
+        gnu="1 2",
+        ours="2 1",
+        reason="Grade is exact. Tolerant equality is not transitive, so it gives no order.",
+        functions=[ap.grade_up, ap.grade_down],
+        test=lambda _, b: _has_near_ties(b),
+        valence=1,
+    ),
+    Dispute(
+        "∊ and ⍷ of an empty array",
+        apl="⍴∊⍳0",
+        gnu="1",
+        ours="0",
+        reason="An empty array has no numbers to enlist.",
+        functions=[ap.enlist],
+        test=lambda _, b: not b.size,
+        valence=1,
+    ),
+    Dispute(
+        "∊ and ⍷ of an empty array",
+        apl=",⍬⍷2 2⍴1",
+        gnu="0 0 0 0",
+        ours="1 1 1 1",
+        reason="An empty vector is found at every place, in a matrix as in a vector.",
+        functions=[ap.find],
+        test=lambda a, _: not a.size,
+    ),
+    Dispute(
+        "the inner product of a single item with many",
+        apl="(,2)+.×1 0 1",
+        gnu="2",
+        ours="4",
+        reason="A single item goes with each item on the other side, as in +/(,2)×1 0 1.",
+        functions=[ap.inner],
+        test=lambda a, b: a.size == 1 and a.rank and b.shape[:1] > (1,),
+    ),
+    Dispute(
+        "the inner product of a single item with none",
+        apl="1∧.=''",
+        gnu="0",
+        ours="1",
+        reason="This is ∧/1='', and a reduction of no items gives the identity.",
+        functions=[ap.inner],
+        test=lambda a, b: a.size == 1 and not b.size,
+    ),
+]
+
+# Only one of the two gives an error, or they give different errors. Where neither does, a wrong
+# value is still a misprint.
+ON_ERRORS = [
+    Dispute(
+        "⊤ of negative numbers",
+        apl=",1 0 1⊤2 ¯1 0.5",
+        gnu="DOMAIN ERROR",
+        ours="0 0 0 2 ¯1 0 0 0 0.5",
+        reason="Each number is encoded by itself, and GNU APL too can encode ¯1 alone.",
+        functions=[ap.encode],
+        test=lambda _, b: (_numbers(b) < 0).any(),
+    ),
+    Dispute(
+        "⊥ of an empty array",
+        apl="1 0 1⊥''",
+        gnu="0",
+        ours="LENGTH ERROR",
+        reason="Three radices need three digits, or a single one.",
+        functions=[ap.decode],
+        test=lambda a, b: not a.size or not b.size,
+    ),
+    Dispute(
+        "the error for a negative index",
+        apl="¯1⌷1 2",
+        gnu="DOMAIN ERROR",
+        ours="INDEX ERROR",
+        reason="A negative index is out of range, like one that is too large.",
+        functions=[ap.index],
+        test=lambda a, _: (_numbers(a) < 0).any(),
+    ),
+    Dispute(
+        "⍴¨ with empty text on its left",
+        apl="⍴''⍴¨1",
+        gnu="DOMAIN ERROR",
+        ours="0",
+        reason="There are no items to reshape, so the result is empty.",
+        functions=[ap.each],
+        test=lambda a, _: a.text and not a.size,
+        operand=ap.reshape,
+    ),
+    Dispute(
+        "¨ of a matrix of one item",
+        apl="⍴'abc',¨1 1⍴2",
+        gnu="RANK ERROR",
+        ours="3",
+        reason="Any array of one item extends like a scalar.",
+        functions=[ap.each],
+        test=lambda a, b: any(x.size == 1 and x.rank > 1 for x in (a, b)),
+    ),
+]
 
 
-def _error_in_apl2(f: steps.Function, arguments: Sequence[Array]) -> str | None:
-    a, b = arguments[0], arguments[-1]
-    match _meaning(f), len(arguments):
-        case ap.encode, 2 if (_numbers(b) < 0).any():
-            return "⊤ of negative numbers"
-        case ap.decode, 2 if not a.size or not b.size:
-            return "⊥ of an empty array"
-        case ap.index, 2 if (_numbers(a) < 0).any():
-            return "the error for a negative index"
-        case ap.each, 2 if _operand(f) is ap.reshape and a.text and not a.size:
-            return "⍴¨ with empty text on its left"
-        case ap.each, 2 if any(x.size == 1 and x.rank > 1 for x in (a, b)):
-            return "¨ of a matrix of one item"
+def doubt(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Doubt | None:
+    """The doubt from the first row that recognises a step, which is about to be `given` these."""
+    if not isinstance(step, steps.Apply) or not step.arguments:
+        return None
+    function, valence = _meaning(step.function), len(step.arguments)
+    left, right = given[0 if valence == 2 else -1], given[-1]  # an axis or operand may be between
+    if not (isinstance(left, Array) and isinstance(right, Array)):
+        return None
+    for row in table:
+        is_applied = function in row.functions and valence == row.valence
+        if is_applied and row.operand in (None, _operand(step.function)) and row.test(left, right):
+            return Doubt(UNDECIDED, f"interpreters differ on {row.case}")
     return None
 
 
@@ -101,7 +206,7 @@ def _has_repeats(a: Array) -> bool:
 
 
 def _chooses_more_than_there_are(k: Data, n: Data) -> bool:
-    """Whether that may be so, and there is a fraction among them."""
+    """Whether some k in `k!n` is more than some n, and there is a fraction among them."""
     return bool(k.size and n.size and k.max() > n.min() and (np.append(k, n) % 1).any())
 
 
@@ -115,10 +220,11 @@ def _has_near_ties(a: Array) -> bool:
     return distinct.dtype.kind == "f" and bool(is_near.any())
 
 
-@np.errstate(all="ignore")
-def _is_nearly_a_multiple(divisors: Array, values: Array) -> bool:
-    a, b = _numbers(divisors), _numbers(values)
+def _is_nearly_a_multiple(a: Data, b: Data) -> bool:
+    """Whether a float in `a|b` is within rounding of a multiple, or too large to tell."""
     if "f" not in a.dtype.kind + b.dtype.kind or not (a.size == b.size or 1 in (a.size, b.size)):
         return False
-    is_near = np.isclose(b / a, np.rint(b / a), NEAR, NEAR)
-    return bool(((is_near & (abs(np.fmod(b, a)) > 0)) | (abs(b) >= 2**53)).any())
+    with np.errstate(all="ignore"):
+        is_near = np.isclose(b / a, np.rint(b / a), NEAR, NEAR)
+        is_inexact = abs(np.fmod(b, a)) > 0
+    return bool(((is_near & is_inexact) | (abs(b) >= EXACT)).any())

@@ -1,4 +1,4 @@
-"""Plain text, Markdown and notebooks, as passages and cells."""
+"""Splits a document into pieces: plain text and Markdown into passages, a notebook into cells."""
 
 import html
 import json
@@ -38,27 +38,42 @@ class Document(NamedTuple):
 
 
 def read_document(text: str) -> Document:
+    """Tell the kind of document from its text, and read it."""
     if len(text) > MAX_TEXT:
         raise ValueError(f"the text is over the limit of {MAX_TEXT:,} characters")
     if re.match(r'\ufeff?\s*\{\s*"', text):
         return _notebook(text)
     text = "\n".join(_lines(text))
-    blocks = [(m, name[1]) for m in FENCED.finditer(text) if (name := LANGUAGE.match(m["info"]))]
-    if not blocks and re.search("(?m)^```", text):
+    blocks = [block for block in FENCED.finditer(text) if _language(block)]
+    if blocks:
+        return _markdown(text, blocks)
+    if re.search("(?m)^```", text):
         raise ValueError("no block of this Markdown file is marked as APL, with ```apl")
-    if not blocks:
-        return Document([Passage(text.split("\n"), 1)])
-    passages, line, end = [], 1, 0
-    for block, _ in blocks:
-        line, end = line + text.count("\n", end, block.start("text")), block.start("text")
-        lines = [row.removeprefix(block["margin"]) for row in block["text"].splitlines()]
-        passages.append(Passage([row * (row != block["margin"].rstrip()) for row in lines], line))
-    is_dyalog = any(name.lower() == "dyalog" for _, name in blocks)
+    return Document([Passage(text.split("\n"), 1)])
+
+
+def _markdown(text: str, blocks: list[re.Match[str]]) -> Document:
+    """Each block of APL is a passage. It has a margin if it is in a list or a quotation."""
+    passages = []
+    line, position = 1, 0
+    for block in blocks:
+        line += text.count("\n", position, block.start("text"))
+        position = block.start("text")
+        margin = block["margin"]
+        rows = [row.removeprefix(margin) for row in block["text"].splitlines()]
+        passages.append(Passage(["" if row == margin.rstrip() else row for row in rows], line))
+    is_dyalog = "dyalog" in map(_language, blocks)
     return Document(passages, "dyalog" if is_dyalog else None)
 
 
+def _language(block: re.Match[str]) -> str:
+    """The APL that a fenced block is marked as, or "" if it is not APL."""
+    name = LANGUAGE.match(block["info"])
+    return name[1].lower() if name else ""
+
+
 def _lines(text: str) -> list[str]:
-    """Lines with plain blanks. One tab at the start of a line is the prompt."""
+    """The lines, with every kind of space made a blank. One tab at the start is APL's prompt."""
     lines = re.split("\r\n?|[\n\u2028\u2029\x85]", INVISIBLE.sub("", text).replace("\f", ""))
     return [
         re.sub("^\t(?=\\S)", " " * 6, BLANK.sub(" ", line.rstrip())).expandtabs() for line in lines
@@ -74,14 +89,15 @@ def _notebook(text: str) -> Document:
             if cell["cell_type"] == "code"
         ]
         kernel = notebook.get("metadata", {}).get("kernelspec", {})
-        language, name = kernel.get("language", "apl").lower(), json.dumps(kernel).lower()
+        language = kernel.get("language", "apl").lower()
+        is_dyalog = "dyalog" in json.dumps(kernel).lower()
     except json.JSONDecodeError as error:
         raise ValueError(f"the notebook is not valid JSON: {error}") from None
     except (KeyError, TypeError, AttributeError, RecursionError):
         raise ValueError("this JSON is not a Jupyter notebook of format 4") from None
-    if "apl" not in language and "dyalog" not in name:
+    if "apl" not in language and not is_dyalog:
         raise ValueError(f"this is a notebook of {language}, not of APL")
-    return Document(cells, "dyalog" if "dyalog" in name else None)
+    return Document(cells, "dyalog" if is_dyalog else None)
 
 
 def _outputs(outputs: list[Any]) -> list[list[str]]:

@@ -1,4 +1,8 @@
-"""Dyalog answers a function with no argument by drawing it: in a line, in boxes or as a tree."""
+"""Dyalog answers a function with no argument by drawing it: in a line, in boxes or as a tree.
+
+The function and the drawing are each made into a Structure, and those are compared. The Structure
+of `+/÷≢` is `[["+", "/"], "÷", "≢"]`.
+"""
 
 import itertools
 import re
@@ -27,6 +31,7 @@ def structure_of(text: str, known: Mapping[str, Part]) -> "Structure | None":
 
 
 def is_drawn(printed: list[str], function: Structure) -> bool:
+    """Whether `printed` is a drawing of `function`, in any of the three ways."""
     lines = [line for line in printed if line.strip()]
     return bool(lines) and (
         function == structure_of("\n".join(lines), {})
@@ -66,16 +71,20 @@ def _boxed(function: Structure) -> str:
 
 
 def _root(line: str) -> int:
+    """The column at which a tree starts, on its first line."""
     joint = re.search("[┴┼]", line)
     return joint.start() if joint else len(line) - len(line.lstrip())
 
 
 def _of_tree(lines: list[str], row: int, column: int) -> Structure:
-    """A train is a fork of lines. An operator is a glyph, with a fork to its operands below it."""
+    """Read the part of a drawn tree that starts at `row` and `column`.
+
+    A train is a fork, `┌─┼─┐`. An operator is a glyph, with a fork to its operands below it.
+    """
     line, below = [*lines[row:], "", ""][:2]
     if line[column : column + 1] in ("┴", "┼"):
         return [_of_tree(lines, row + 1, end) for end in _ends(line, column)]
-    word = _run_at(r"[^\s┌─┴┼┐]+", line, column)[0]
+    word = _match_at(r"[^\s┌─┴┼┐]+", line, column)[0]
     if below[column : column + 1] not in ("┴", "┘") or not _ends(below, column):
         return word
     first, *rest = (_of_tree(lines, row + 2, end) for end in _ends(below, column))
@@ -84,10 +93,11 @@ def _of_tree(lines: list[str], row: int, column: int) -> Structure:
 
 def _ends(line: str, column: int) -> list[int]:
     """The columns that a fork leads down to."""
-    fork, start = _run_at("┌[─┴┼]*[┐┘]", line, column)
+    fork, start = _match_at("┌[─┴┼]*[┐┘]", line, column)
     return [start + i for i, mark in enumerate(fork) if mark in "┌┼┐"]
 
 
-def _run_at(pattern: str, line: str, column: int) -> tuple[str, int]:
+def _match_at(pattern: str, line: str, column: int) -> tuple[str, int]:
+    """The match of `pattern` that covers `column`, and where it starts."""
     found = (m for m in re.finditer(pattern, line) if m.start() <= column < m.end())
     return next(((m[0], m.start()) for m in found), ("", 0))

@@ -11,12 +11,13 @@ LONGEST = 5000  # lines of one function
 
 STRINGS_AND_COMMENTS = re.compile(r"'[^']*'|⍝.*")
 NUMBER = r"\s*[0-9]{1,9}(?:\.[0-9]+)?\s*"
+# In brackets: [2] goes to a line, [∆2] deletes one, and [⎕] lists the function.
 REQUEST = re.compile(rf"\s*\[(?:(?P<go>{NUMBER})|∆(?P<delete>(?:{NUMBER})+)|[0-9]*⎕[0-9-]*)\]")
 OPENING = re.compile(rf"\s*∇\s*(?:(?P<name>{NAME})\s*(?=\[|∇|$))?")
 LISTING_REQUEST = re.compile(rf"\s*∇\s*({NAME})\s*\[⎕\]\s*∇\s*")
 CLOSING = re.compile(r"\s*∇(?:\s+[0-9].*)?\s*$")  # APL2 lists the time of the last change
 
-Lines = dict[Decimal, str]
+Lines = dict[Decimal, str]  # of a function, by number; [1.5] goes between [1] and [2]
 
 
 def opens(line: str) -> bool:
@@ -40,7 +41,7 @@ def _words(line: str) -> list[str]:
 
 
 def read(lines: list[str], start: int, known: dict[str, list[str]]) -> tuple[list[str], int]:
-    """The function that is left by the editing that begins at `start`, and where that ends.
+    """Carry out the editing that begins at `start`. Give the function, and the next line's index.
 
     `known` has the header and lines of each function that can be opened again.
     """
@@ -60,8 +61,9 @@ def read(lines: list[str], start: int, known: dict[str, list[str]]) -> tuple[lis
 
 
 def _until_closed(lines: list[str]) -> list[str]:
-    """The lines of one editing, less the closing ∇. If that is lost, only the numbered ones."""
-    numbered, depth = 0, 0  # how many lines there are up to the last with a number; open braces
+    """The lines up to the closing ∇, without it. If there is none, only the numbered lines."""
+    numbered = 0  # how many lines there are, up to the last that has a number
+    depth = 0  # of braces, inside which ∇ is a dfn's name for itself
     for i, line in enumerate(lines):
         plain = line.translate(PLAIN).rstrip()
         code = STRINGS_AND_COMMENTS.sub("", plain)
@@ -76,7 +78,8 @@ def _until_closed(lines: list[str]) -> list[str]:
             break
         if depth <= 0 and plain.endswith("∇") and code.endswith("∇"):
             return [*lines[:i], line[: len(plain) - 1]]
-        numbered = i + 1 if request else numbered
+        if request:
+            numbered = i + 1
     return lines[: numbered or 1]
 
 

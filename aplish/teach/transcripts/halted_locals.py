@@ -1,4 +1,7 @@
-"""An error halts a ∇ function, and its locals hide the globals until `→` drops it."""
+"""An error halts a ∇ function, and its locals hide the globals until `→` drops it.
+
+A workspace of `aplish` ends the function instead, so its locals are followed here as it runs.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,12 +15,12 @@ from ...translate.run.runner import Observer
 Locals = dict[str, ap.Array | None]  # None for one that has no value
 
 
-class Halts(Observer):
+class LocalsWatcher(Observer):
     """Follows the locals of each call, so as to have them if the call fails."""
 
     def __init__(self) -> None:
         self._calls: list[Locals] = []
-        self.halted: Locals = {}  # of the calls that the last error ended, the innermost in front
+        self.halted: Locals = {}  # of the calls that the last error ended; the innermost wins
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         own: Locals = dict.fromkeys(name for name in routine.locals if name[0] != "⎕")

@@ -1,7 +1,8 @@
-"""Which lines of a passage were typed, and which were printed.
+"""Tells which lines of a passage were typed, and which were printed.
 
 Input is indented, but so is some output: the rest of a folded line, or a short number above a long
-one. So each input is run before the lines below it are read, and its result says how many are its.
+one. So each input is run before the lines below it are read, and its result tells how many of them
+are its output.
 """
 
 import re
@@ -11,12 +12,14 @@ from ...translate.read.tokens import PLAIN
 from . import editor
 from .compare_print import MARK, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
+from .outcomes import Outcome
 from .print_styles import INDENT
-from .verdicts import CARET, ERROR, Outcome
+from .verdicts import CARET, ERROR
 
 LONGEST_INPUT = 500  # lines
-LONGEST_REPORT = 6  # lines, with a statement that is folded
+LONGEST_REPORT = 6  # lines in the report of an error, if its statement is folded
 
+# Signs that a line is APL, prose, a row of numbers, or part of a box.
 GLYPH = re.compile(r"[←×÷⌈⌊⍳⍴⌽⊖⍉⊂⊃∊⍋⍒⌹⍕⍟○∘¨⌿⍀≡≢⊤⊥⎕⍵]|^\s*[)\]][A-Za-z]|[\w)] ?[+*] ?[\w(¯]|\+[/\\]")
 PROSE = re.compile(r"[^\W\d]{2}[,.:]? [^\W\d]+,? [^\W\d]{2}|[^\W\d][.,:]$")
 NUMBERS = re.compile(r"(?:[\s0-9¯.…·│]|(?<=[0-9])[EJ])+")
@@ -29,7 +32,7 @@ BLOCK_END = re.compile(r"(?i)(?:^|⋄)\s*:(?:end|until)")
 
 
 def without_margin(lines: list[str]) -> list[str]:
-    """A page may indent a whole session, its outputs too."""
+    """Remove the margin by which a page has indented a whole session, its outputs too."""
     margin = min([prompt_of(lines) - len(INDENT), *map(_indent, filter(str.strip, lines))])
     return [line[max(margin, 0) :] for line in lines]
 
@@ -42,7 +45,8 @@ def prompt_of(lines: list[str]) -> int:
         if editor.opens(lines[i]):
             i = editor.read(lines, i, {})[1]
             continue
-        indents.update([_indent(lines[i])] * _is_code(lines[i]))
+        if _is_code(lines[i]):
+            indents[_indent(lines[i])] += 1
         i += 1
     if indents:
         commonest, count = indents.most_common(1)[0]
@@ -71,38 +75,44 @@ def _end_of_input(lines: list[str], start: int) -> int:
 
 
 def end_of_output(lines: list[str], start: int, prompt: int, ours: Outcome) -> int:
-    """Where the next input is, after one that had the outcome `ours`."""
-    owed, i = _Owed(ours), start
+    """The index of the next input. The output of the last one, `ours`, begins at `start`."""
+    expected = _Expected(ours)
+    i = start
     while i < len(lines):
         length = _length_of_report(lines[i : i + LONGEST_REPORT], prompt)
-        if length and not owed.may_include(lines[i]):
+        if length and not expected.may_include(lines[i]):
             i += length
-        elif _is_output(lines, i, prompt, ours, owed):
-            owed.pay(lines[i])
+        elif _is_output(lines, i, prompt, ours, expected):
+            expected.take(lines[i])
             i += 1
         else:
             break
     return i
 
 
-class _Owed:
-    """How much of a result is still to be printed: characters of text, or else marks."""
+class _Expected:
+    """The part of a result that has not yet been found in the print.
+
+    `count` is how much is left: in characters if the result is text, or else in marks.
+    """
 
     def __init__(self, ours: Outcome) -> None:
         text = "\n".join(ours.lines).translate(PLAIN)
         self._unit = re.compile(r"\S") if all(value.text for value in ours.shown) else MARK
         self._alphabet = {*text, *"0123456789¯.E "}
         self._sides: set[str] = set()  # of boxes, once one has been seen
-        self.count, self.is_begun = len(self._unit.findall(text)), False
+        self.count = len(self._unit.findall(text))
+        self.is_begun = False
 
     def may_include(self, line: str) -> bool:
         return self.count > 0 and set(line.translate(PLAIN)) <= self._alphabet | self._sides
 
-    def pay(self, line: str) -> None:
+    def take(self, line: str) -> None:
         units = self._unit.findall(ASCII_BORDER.sub("", line.translate(PLAIN)))
         self.count -= sum(unit[0] in self._alphabet for unit in units)
         self.is_begun |= bool(units)
-        self._sides |= {*"|↓⌽"} if BORDER.search(line) else set()
+        if BORDER.search(line):
+            self._sides = {*"|↓⌽"}
 
 
 def is_prose(lines: list[str]) -> bool:
@@ -110,21 +120,21 @@ def is_prose(lines: list[str]) -> bool:
     return compare(lines, [], 0).fit is Fit.SAME
 
 
-def _is_output(lines: list[str], i: int, prompt: int, ours: Outcome, owed: _Owed) -> bool:
+def _is_output(lines: list[str], i: int, prompt: int, ours: Outcome, expected: _Expected) -> bool:
     line = lines[i]
     if not line.strip() or BORDER.search(_code(line)):
         return True
-    if ours.doubt or (ours.error and owed.count <= 0):
+    if ours.doubt or (ours.error and expected.count <= 0):
         return _may_be_output(lines, i, prompt)
-    if ours.shown and (ASCII_BORDER.search(line) or owed.may_include(line)):
-        return owed.is_begun or not _is_echoed(lines, i)
+    if ours.shown and (ASCII_BORDER.search(line) or expected.may_include(line)):
+        return expected.is_begun or not _is_echoed(lines, i)
     if _indent(line) < prompt:
-        return owed.count > 0 or not (_is_code(line) or editor.opens(line))
+        return expected.count > 0 or not (_is_code(line) or editor.opens(line))
     return bool(ours.shown and NUMBERS.fullmatch(line)) and not _is_answered(lines, i)
 
 
 def _may_be_output(lines: list[str], i: int, prompt: int) -> bool:
-    """For an input whose result is not known."""
+    """As `_is_output`, for an input whose result is not known."""
     line = lines[i]
     if NUMBERS.fullmatch(line):
         return not _is_echoed(lines, i)
@@ -134,7 +144,10 @@ def _may_be_output(lines: list[str], i: int, prompt: int) -> bool:
 
 
 def _length_of_report(lines: list[str], prompt: int) -> int:
-    """A report of an error is its name or a message, then the statement, then a caret."""
+    """How many of the first lines are the report of an error, or 0.
+
+    A report is the error's name or a message, then the statement, then a caret.
+    """
     named = bool(ERROR.match(lines[0]))
     if not named and (_indent(lines[0]) >= prompt or not lines[0].strip()):
         return 0
@@ -170,6 +183,7 @@ def _is_code(line: str) -> bool:
 
 
 def _code(line: str) -> str:
+    """The line without the text of its strings and its comment."""
     return STRINGS_AND_COMMENTS.sub("''", line)
 
 

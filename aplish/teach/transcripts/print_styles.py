@@ -1,4 +1,7 @@
-"""Printed output and arrays, both as flat text that can be compared.
+"""Brings printed output and arrays to one form, flat text, so that they can be compared.
+
+`readings` makes flat text of printed lines. Each function in `STYLES` makes it of an array, as one
+interpreter would print that array.
 
 In flat text a box is its contents between OPEN and CLOSE, so `┌───┬─┐ │1 2│3│ └───┴─┘` is
 `⟦1 2⟧⟦3⟧`. Where the items stood in their boxes, and the marks on the borders, are dropped.
@@ -16,6 +19,7 @@ from ...more.formatting import lines_of
 OPEN, CLOSE = "⟦", "⟧"
 INDENT = " " * 6  # of input, and of the rest of a line that is folded at ⎕PW
 
+# The borders of boxes, in line-drawing characters and in ASCII.
 TOP = re.compile(r"[┌┏╔]{1,15}[^┌┏╔┐┓╗]*[┐┓╗]|\.{1,15}[-→>⊖]+(?:\.[-→]+)*\.|\+[-→>]+(?:\+[-→]+)*\+")
 BOTTOM_LEFT, BOTTOM_RIGHT = "└┗╚'+", "┘┛╝'+"
 SIDES = "│┃║|↓⌽v├┤╞╡" + BOTTOM_LEFT + BOTTOM_RIGHT
@@ -24,7 +28,10 @@ RULES = re.compile("[┌┏╔└┗╚├][^┐┓╗┘┛╝┤↓]*[┐┓�
 
 
 def readings(lines: list[str]) -> Iterator[str]:
-    """What printed lines may say. Text can look like a fold or a box, so each way is offered."""
+    """Each flat text that the lines may stand for: unfolded or not, and with boxes read or not.
+
+    All are offered, because characters that APL has printed can look like a fold or a box.
+    """
     width = max(map(len, lines), default=0)
     rows = [_rows_joined(lines, least) for least in (1, width)]
     panels = [_panels_joined(lines, gap) for gap in ("", " ")]
@@ -33,8 +40,8 @@ def readings(lines: list[str]) -> Iterator[str]:
         if any(map(TOP.search, unfolded)):
             longest = max(map(len, unfolded))
             yield _flat([line.ljust(longest) for line in unfolded if line.strip()])
-    if len("".join(lines).strip()) <= 3:
-        yield _between(lines)
+    if len("".join(lines).strip()) <= 3:  # perhaps one character, which DISPLAY has underlined
+        yield _beside_boxes(lines)
 
 
 def has_box(text: str) -> bool:
@@ -42,12 +49,12 @@ def has_box(text: str) -> bool:
 
 
 def without_rules(lines: list[str]) -> str:
-    """For boxes that a paste has put out of line, so that only their contents can be read."""
+    """The lines without any borders. This is for boxes that pasting has put out of line."""
     return "\n".join(RULES.sub(" ", line) for line in lines)
 
 
 def _rows_joined(lines: list[str], least: int) -> list[str]:
-    """GNU APL folds each row as it prints it. Rejoin the lines that are at `least` so long."""
+    """GNU APL folds each row as it prints it. Undo that after lines of at `least` this length."""
     width, rows = max(map(len, lines), default=0), [""]
     for before, line in itertools.pairwise(["", *lines]):
         if len(before.rstrip()) >= max(least, 1) and line.startswith(INDENT):
@@ -58,8 +65,9 @@ def _rows_joined(lines: list[str], least: int) -> list[str]:
 
 
 def _panels_joined(lines: list[str], gap: str) -> list[str]:
-    """APL2 and Dyalog print as much of every row as fits, and then the rest below."""
+    """APL2 and Dyalog print as much of every row as fits, and then the rest below. Undo that."""
     filled = [line for line in lines if line.strip()]
+    # Only the first panel has lines that are not indented, and all panels have the same height.
     least = max((i + 1 for i, line in enumerate(filled) if not line.startswith(INDENT)), default=1)
     height = next((n for n in range(least, len(filled)) if len(filled) % n == 0), 0)
     if not height:
@@ -70,7 +78,7 @@ def _panels_joined(lines: list[str], gap: str) -> list[str]:
 
 
 def _flat(block: list[str]) -> str:
-    """Lines of one length, with each box in them replaced by its contents."""
+    """Lines of equal length as flat text. A band of boxes that stand side by side is one row."""
     rows, top = [], 0
     while top < len(block):
         boxes = [(m.start(), m.end(), _bottom(block, top, m)) for m in TOP.finditer(block[top])]
@@ -78,11 +86,11 @@ def _flat(block: list[str]) -> str:
         band = block[top : max((bottom for *_, bottom in boxes), default=top) + 1]
         row, column = "", 0
         for left, right, bottom in boxes:
-            row += _between([line[column:left] for line in band])
+            row += _beside_boxes([line[column:left] for line in band])
             row += _cells([line[left:right] for line in block[top : bottom + 1]])
-            row += _between([line[left:right] for line in band[bottom + 1 - top :]])
+            row += _beside_boxes([line[left:right] for line in band[bottom + 1 - top :]])
             column = right
-        rows.append(row + (_between([line[column:] for line in band]) if boxes else band[0]))
+        rows.append(row + (_beside_boxes([line[column:] for line in band]) if boxes else band[0]))
         top += len(band)
     return "\n".join(rows)
 
@@ -103,7 +111,8 @@ def _bottom(block: list[str], top: int, edge: re.Match[str]) -> int:
 
 def _cells(box: list[str]) -> str:
     """The inside of a box, which lines may divide into a grid."""
-    side = len(box[0]) - len(box[0].lstrip(box[0][0])) - 1  # DISPLAY has one for each leading axis
+    # The column of the innermost left border. DISPLAY draws one border for each leading axis.
+    side = len(box[0]) - len(box[0].lstrip(box[0][0])) - 1
     joints = (i for i, mark in enumerate(box[0][:-1]) if i > side and mark in COLUMN_MARKS)
     columns = [side, *joints, -1]
     rows = [0, *(i for i, line in enumerate(box[:-1]) if i and line[0] in ROW_MARKS), -1]
@@ -116,14 +125,18 @@ def _cells(box: list[str]) -> str:
     )
 
 
-def _between(strip: list[str]) -> str:
+def _beside_boxes(strip: list[str]) -> str:
     """The scalars that stand beside boxes. DISPLAY underlines those that are characters."""
     filled = [line for line in strip if line.strip()]
     underlined = len(filled) == 2 and not filled[1].strip(" -─")
     return " " + "\n".join(filled[:1] if underlined else filled) + " "
 
 
+# The styles
+
+
 def plain(a: ap.Array) -> str:
+    """As APL prints with no boxes."""
     return "\n".join(lines_of(a)) if a.size else ""
 
 
@@ -131,14 +144,14 @@ def _gridded(a: ap.Array) -> str:
     """As Dyalog's `]box on` draws: a cell for each item of a nested array."""
     if a.depth <= 1:
         return plain(a)
-    return _rows(_filled(a), lambda item: OPEN + _gridded(item) + CLOSE)
+    return _rows(_with_prototype(a), lambda item: OPEN + _gridded(item) + CLOSE)
 
 
 def _gridded_with_prototypes(a: ap.Array) -> str:
     """As `disp` draws."""
     if a.depth <= 1:
-        return plain(_filled(a))
-    return _rows(_filled(a), lambda item: OPEN + _gridded_with_prototypes(item) + CLOSE)
+        return plain(_with_prototype(a))
+    return _rows(_with_prototype(a), lambda item: OPEN + _gridded_with_prototypes(item) + CLOSE)
 
 
 def _framed(a: ap.Array) -> str:
@@ -147,7 +160,7 @@ def _framed(a: ap.Array) -> str:
 
 
 def _inside_frame(a: ap.Array) -> str:
-    return plain(_filled(a)) if a.depth <= 1 else _rows(_filled(a), _framed)
+    return plain(_with_prototype(a)) if a.depth <= 1 else _rows(_with_prototype(a), _framed)
 
 
 def _bare_frames(a: ap.Array) -> str:
@@ -162,7 +175,7 @@ def _quoted(a: ap.Array) -> str:
         return f'"{plain(a)}"' if a.rank else f"'{plain(a)}'"
     if a.depth == 0 or (a.text and a.depth == 1):
         return _framed(a)
-    return OPEN + _rows(_filled(a), _quoted) + CLOSE
+    return OPEN + _rows(_with_prototype(a), _quoted) + CLOSE
 
 
 STYLES = (plain, _gridded, _gridded_with_prototypes, _framed, _inside_frame, _bare_frames, _quoted)
@@ -173,6 +186,6 @@ def _rows(a: ap.Array, draw: Callable[[ap.Array], str]) -> str:
     return "\n".join(" ".join(items[i : i + count]) for i in range(0, len(items), count))
 
 
-def _filled(a: ap.Array) -> ap.Array:
+def _with_prototype(a: ap.Array) -> ap.Array:
     """An empty array is drawn with its prototype, as if each empty axis had one item."""
     return a if a.size else ap.take([max(n, 1) for n in a.shape], a)

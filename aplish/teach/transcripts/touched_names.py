@@ -1,4 +1,8 @@
-"""What an input may touch, read from its tokens, since it may be APL that cannot be translated."""
+"""The names that an input may use or change.
+
+They are read from its tokens, because the input may be APL that cannot be translated. Whatever such
+an input may have changed is in doubt afterwards.
+"""
 
 import itertools
 import re
@@ -10,15 +14,16 @@ from ...translate.read.listing import Definition, Part, rows_of
 from ...translate.read.tokens import NAME, Kind, Token, split
 
 CLOSERS = {")": "(", "]": "["}
-TAKE_NAMES = {"⍎", "⎕FX", "⎕FIX", "⎕EX", "⎕CY", "⎕EA", "⎕EC"}  # and may change those in a string
+# These may change a name that is written in a string, as in ⎕EX 'x'.
+TAKE_NAMES = {"⍎", "⎕FX", "⎕FIX", "⎕EX", "⎕CY", "⎕EA", "⎕EC"}
 
 
 class Mentions(NamedTuple):
-    """Of an input, and of each function that it may call."""
+    """What is written in an input, and in each function that it may call."""
 
     names: set[str]
     glyphs: set[str]  # with system names, keywords, and the :: of an error guard
-    assigned: set[str]  # the names that may be, other than locals
+    assigned: set[str]  # the globals that may be assigned
     locals: set[str]
 
     @property
@@ -31,7 +36,7 @@ class Mentions(NamedTuple):
 
 
 def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
-    """A part that only defines a function touches nothing but its name."""
+    """`functions` are those defined so far. A part that only defines one touches just its name."""
     found = Mentions(set(), set(), set(), set())
     todo = [part for part in parts if not _only_defines(part)]
     for part in todo:
@@ -62,6 +67,8 @@ def may_print(part: Part) -> bool:
 
 
 def _is_silent(statement: list[Token]) -> bool:
+    """Whether a statement is an assignment: `x←`, `a b←`, `x[i]←`, `x+←` or `(2↑x)←`."""
+    # In the form, n stands for a name or a system name, and c for a constant.
     form = "".join(
         "n" if t.kind is Kind.NAME or t.symbol[1:] else t.symbol or "c" for t in statement
     )
@@ -78,8 +85,8 @@ def _targets(tokens: list[Token]) -> Iterator[tuple[str, bool]]:
     for i, token in enumerate(tokens):
         braces += (token.symbol == "{") - (token.symbol == "}")
         if token.symbol == "←" and i:
-            whole = tokens[i - 1].kind is Kind.NAME or tokens[i - 1].symbol[:1] == "⎕"
-            yield from ((name, whole and braces > 0) for name in _target(tokens[:i]))
+            is_whole = tokens[i - 1].kind is Kind.NAME or tokens[i - 1].symbol[:1] == "⎕"
+            yield from ((name, is_whole and braces > 0) for name in _target(tokens[:i]))
 
 
 def _target(tokens: list[Token]) -> list[str]:
@@ -87,7 +94,7 @@ def _target(tokens: list[Token]) -> list[str]:
     if tokens[-1].symbol[:1] == "⎕":
         return [tokens[-1].text]
     names: list[str] = []
-    inside: list[str] = []
+    inside: list[str] = []  # the brackets that the token is in
     for token in reversed(tokens):
         is_name = token.kind is Kind.NAME
         if not inside and names and (not is_name or token.span.line is not tokens[-1].span.line):

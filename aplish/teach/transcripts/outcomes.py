@@ -1,0 +1,65 @@
+"""What an input did when it was run again, and any reason not to trust that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import aplish as ap
+
+from .drawn_functions import Structure
+from .print_styles import plain
+
+VERDICTS = CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED = (
+    "confirmed", "contradicted", "needs-data", "undecided",
+)  # fmt: skip
+
+
+class Doubt(NamedTuple):
+    """Why a value is not known. After `x←?6`, x is in doubt, and so is all that is made from x."""
+
+    verdict: str  # NEEDS_DATA or UNDECIDED
+    reason: str
+    place: str = ""  # of the input at which the doubt arose, such as "line 3"
+    through: str = ""  # the variable by which it reached this input, if it arose earlier
+
+    def at(self, place: str) -> "Doubt":
+        return self._replace(place=self.place or place)
+
+    def __str__(self) -> str:
+        if not self.through:
+            return self.reason
+        return f"it depends on {self.through} ({self.place}: {self.reason})"
+
+
+@dataclass
+class Outcome:
+    shown: list[ap.Array] = field(default_factory=list)  # the values that it printed
+    error: ap.APLError | None = None
+    doubt: Doubt | None = None  # if there is one, the other fields prove nothing
+    excuse: Doubt | None = None  # a doubt that counts only if the print disagrees
+    function: "Structure | None" = None  # if the input is a function with no argument
+    precision: int = 10  # ⎕PP
+    used_data: bool = False  # whether it depends on the data that the user supplied
+    may_print: bool = False  # to judge by its text: it is more than assignments and definitions
+    is_housekeeping: bool = False  # a command whose reply is not a result
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Outcome"]) -> "Outcome":
+        """The outcome of several inputs, taken as one."""
+        shown = [value for part in parts for value in part.shown]
+        error = next((part.error for part in parts if part.error), None)
+        doubt = next((part.doubt for part in parts if part.doubt), None)
+        if not doubt and any(part.error for part in parts[:-1]):
+            doubt = Doubt(UNDECIDED, "its outputs cannot be paired with its lines")
+        return cls(shown, error, doubt, used_data=any(part.used_data for part in parts))
+
+    @property
+    def prints(self) -> bool:
+        return self.may_print if self.doubt or self.error else bool(self.shown)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The values that it showed, as APL prints them."""
+        with ap.system(PP=self.precision):
+            return [line for value in self.shown for line in plain(value).split("\n")]
