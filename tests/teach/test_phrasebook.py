@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import aplish as ap
-from aplish.teach.compare import same
+from aplish.more.compare import same
 from aplish.teach.phrasebook import SETUP, Phrase, phrasebook, sections
 from aplish.translate import load
 from aplish.translate.numpy.write import library

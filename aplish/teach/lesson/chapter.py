@@ -39,7 +39,7 @@ class Chapter:
     slides: list[Slide]
     apl: APLPane
     aplish: PythonPane
-    numpy: PythonPane | str  # or why there is none
+    numpy: PythonPane | str  # a string says why there is none
     trouble: str = ""  # why the run did not come to its end
     purpose: str = ""
     last_word: LastWord | None = None
@@ -58,19 +58,19 @@ def chapter(
 
     The APL may use the `names`. A run that fails, or is stopped, is shown as far as it went.
     """
-    program, names = Program.read(listing, example, dialect=dialect), names or {}
+    names = names or {}
+    program = Program.read(listing, example, dialect=dialect)
     split = len(program.parts) - len(read_listing(example))
-    before, after = program.parts[:split], program.parts[split:]
-    recorder = Recorder(
-        program, {line for part in after or before for line in lines_of(part)}, plot
-    )
+    of_listing, of_example = program.parts[:split], program.parts[split:]
+    shown_lines = {line for part in of_example or of_listing for line in lines_of(part)}
+    recorder = Recorder(program, shown_lines, plot)
     trouble = _run(program, names, recorder, seconds)
-    apl = APLPane([*_with_rows(before, listing), *_with_rows(after, example)])
+    apl = APLPane([*_with_rows(of_listing, listing), *_with_rows(of_example, example)])
     aplish = PythonPane(Translation(program, is_stepwise=True).rows, apl)
-    name = _name(recorder.slides)
+    name = _first_called(recorder.slides)
     numpy: PythonPane | str = "it is written from a run that ends, and this one does not"
     if not trouble:  # An example that calls nothing of the listing's is translated as part of it.
-        numpy = _numpy(program, example if name and before else "", names, apl, 2 * seconds)
+        numpy = _numpy(program, example if name and of_listing else "", names, apl, 2 * seconds)
     return Chapter(
         name or "Example", example, program, recorder.slides, apl, aplish, numpy, trouble
     )
@@ -101,7 +101,7 @@ def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, secon
         if not recorder.slides:
             raise ValueError(trouble) from None
         recorder.add(Slide("Stopped", trouble), None)
-    recorder.catch_up()
+    recorder.report_left_out()
     if not recorder.slides:
         raise ValueError("there is nothing to step through; give an example that calls a function")
     return trouble
@@ -124,7 +124,7 @@ def _numpy(
     return PythonPane(module.rows, apl, module.places)
 
 
-def _name(slides: list[Slide]) -> str:
+def _first_called(slides: list[Slide]) -> str:
     """The first function that is called by name, if any is."""
     titles = (slide.callee.title for slide in slides if isinstance(slide.callee, Routine))
     return next(filter(None, titles), "")

@@ -14,7 +14,8 @@ function prose(text) {
   return text.split("`").map((part, i) => (i % 2 ? element("code", "", part) : part));
 }
 
-// A line of code. A place has the columns of a step, and perhaps those of its function.
+// A line of code with a step marked. The second argument is a `Place` of panes.py: the row, the
+// columns of the step, and perhaps those of its function.
 function highlighted(line, [, [start, end], inner]) {
   const characters = [...line];
   const part = (from, to) => characters.slice(from, to).join("");
@@ -24,7 +25,7 @@ function highlighted(line, [, [start, end], inner]) {
   return [part(0, start), mark, part(end)];
 }
 
-// A cell is the text of a number or of characters, or else a kind of grid with its rows.
+// A `Cell` of pictures.py: the text of a number or of characters, or else a grid's kind and rows.
 function drawCell(cell) {
   if (typeof cell === "string") return element("span", cell[0] === "'" ? "text" : "", cell);
   const [kind, rows] = cell;

@@ -1,4 +1,5 @@
-// Sizes of type that let a step be seen whole. The style sheet multiplies by each `--scale`.
+// Shrinks the text until a step can be seen whole. The style sheet multiplies a box's font size by
+// its `--scale`.
 
 function overflows(box) {
   return box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
@@ -12,7 +13,7 @@ function scale(box, scales, fits = () => !overflows(box)) {
   });
 }
 
-// Values are as large as they can be. If need be, vectors fold and type shrinks.
+// Draw the values as large as fits. If none of those sizes does, fold the vectors, then shrink the text.
 function fitStep() {
   const [step, values] = [$("step"), $("values")];
   const fitValues = (scales, folded) => {
@@ -26,7 +27,8 @@ function fitStep() {
   );
 }
 
-// Failing that, the page grows. The values move above the words, and so stay on the screen.
+// If a step cannot be made to fit, the page grows and scrolls. The values move above the words, so
+// that they stay on the screen.
 function grow() {
   const values = $("values");
   const isOnScreen = () => values.getBoundingClientRect().bottom + scrollY <= innerHeight;
@@ -43,7 +45,7 @@ function fitStage() {
   if (!(fitStep() && scale($("notes"), [1, 0.9, 0.8]))) grow();
 }
 
-// The active line stands in the middle of its pane. If it is too long for that, its step does.
+// Scroll the current line to the middle of its pane. If it is taller than the pane, centre its step.
 function fitCode(pane) {
   const line = pane.querySelector(".current");
   const fits = () => !line || line.offsetHeight <= pane.clientHeight;

@@ -18,11 +18,14 @@ from ...translate.port.expressions import PRECEDENCE
 from .pictures import is_large
 from .words import Application, code, count, described, specs_in
 
-# Primitives by their glyph and number of arguments.
+# Primitives by their glyph and number of arguments: "⍳2" is `a⍳b`.
 GIVE_INDICES = {"⍳1", "⍳2", "⍋1", "⍋2", "⍒1", "⍒2", "?1", "?2", "⍸1", "⍸2"}
 TOLERANT = {*(f"{glyph}2" for glyph in "=≠<≤≥>≡≢⍳∊~∩∪⍷|"), "⌊1", "⌈1", "∪1", "≠1"}
 MOST = 2  # notes at one step
-RETRIED = 10_000  # numbers in the arguments of a step that is run again to see what ⎕CT did
+RETRIED = 10_000  # a step with no more numbers than this is run again, to see what ⎕CT did
+# With these pairs of signs, a f (b g c) is what Python's a f b g c gives anyway.
+SAME_EITHER_WAY = {("+", "+"), ("+", "-"), ("*", "*"), ("*", "/"), ("**", "**")}
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Note(NamedTuple):
@@ -43,6 +46,7 @@ DECLARED: dict[str, Callable[[Array, Array], bool]] = {  # given the right argum
 
 
 def on_application(done: Application) -> list[Note]:
+    """The first notes that the `RULES` give. Each rule yields a note only where it is true."""
     if not done.arguments or any(map(is_large, [*done.arguments, done.result])):
         return []
     return [note for rule in RULES for note in rule(done)][:MOST]
@@ -86,15 +90,10 @@ def right_to_left(done: Application) -> Iterator[Note]:
     f, g = _primitive(done.step), _primitive(inner)
     if not (f and g and f.infix and g.infix and g.valence == 2 and isinstance(inner, steps.Apply)):
         return
+    # Whether the right argument is written without parentheses.
     is_bare = inner.span.start == inner.arguments[0].span.start < inner.function.span.start
     binding = UNARY if f.valence == 1 else PRECEDENCE.get(f.infix, COMPARE)
-    is_same_anyway = (f.infix, g.infix) in (
-        ("+", "+"),
-        ("+", "-"),
-        ("*", "*"),
-        ("*", "/"),
-        ("**", "**"),
-    )
+    is_same_anyway = (f.infix, g.infix) in SAME_EITHER_WAY
     if is_bare and binding >= PRECEDENCE.get(g.infix, COMPARE) and not is_same_anyway:
         yield Note(
             "Right to left",
@@ -154,15 +153,12 @@ def tolerance(done: Application) -> Iterator[Note]:
             f"These are floats, and `{compares[0].glyph}` forgives a difference of about one part "
             f"in {size}. NumPy's own comparisons are exact."
         )
-        if (exact := _without_tolerance(done)) is not None:
-            text += " Here it makes no difference." if exact else " Here that changes the result."
+        if (is_same := _is_same_without_tolerance(done)) is not None:
+            text += " Here it makes no difference." if is_same else " Here that changes the result."
         yield Note("Tolerance", text)
 
 
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def _without_tolerance(done: Application) -> bool | None:
+def _is_same_without_tolerance(done: Application) -> bool | None:
     """Whether the step gives the same with ⎕CT←0. None if it cannot safely be run again."""
     f = _pure(done.step.function)
     if f is None or sum(a.data.size for a in done.arguments) > RETRIED:
@@ -175,7 +171,7 @@ def _without_tolerance(done: Application) -> bool | None:
 
 
 def _pure(f: steps.Function | steps.Step) -> Any:
-    """`f` as a function of `aplish`, if it is made of primitives alone and draws no lots."""
+    """`f` as a function of `aplish`, if it is made of primitives alone and none is random."""
     match f:
         case steps.Primitive(_, function) if function.spec.pure:
             return function
@@ -286,5 +282,5 @@ def on_branch(piece: flow.If | flow.While, step: steps.Test, result: bool) -> li
     text = f"Python has no go-to, so this is {form}"
     if piece.negated == step.taken_if:
         text += ", on the opposite condition"
-    holds = result != piece.negated
+    holds = result != piece.negated  # the Python's condition
     return [Note("No go-to", f"{text}. That is {str(holds).lower()} here, so {outcomes[holds]}.")]

@@ -27,8 +27,9 @@ class Outline:
             for piece in flow.pieces_in(f.body)
             if isinstance(piece, flow.If | flow.While) and piece.steps
         }
-        # A branch such as `→L` has no step. Each is here, by the step that comes before it.
+        # A branch such as `→L` has no step, so its text is kept under the step before it.
         self.jumps = {step: jump for f in program.functions for step, jump in _jumps(f)}
+        # Where each `{…}` is written.
         self.braces = {f.routine: f.span for f in contents if isinstance(f, steps.Anonymous)}
 
     def span_of(self, f: flow.Routine | steps.Lambda) -> Span:
@@ -46,6 +47,7 @@ def _unwritten(part: steps.Step | steps.Function) -> Iterator[steps.Step]:
 
 
 def _jumps(f: flow.Routine) -> Iterator[tuple[steps.Step, Span]]:
+    """Each branch of `f` that has no step of its own, with the step that comes before it."""
     lasts = [found[-1] for found in flow.statements_in(f.body)]
     by_end = {(s.span.line, s.span.end): s for s in lasts if isinstance(s, steps.Use)}
     written = [tokens for row in f.rows for tokens in statements(row.tokens)]

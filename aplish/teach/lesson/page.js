@@ -1,16 +1,18 @@
-// Which step is shown, and the ways to reach another. The address, #chapter/step, always names it.
+// Shows one step, and handles the ways to reach another. The address, #chapter/step, always names
+// the step that is shown. The data is written by page.py.
 
 const chapters = JSON.parse($("data").textContent);
 const PANES = ["apl", "aplish", "numpy"];
 const HELP = "Step with ← and →, or click a line. A note appears here where a habit from NumPy would mislead.";
-const remembered = history.state ?? {}; // each chapter's step, by its place in the list
+const remembered = history.state ?? {}; // the step last shown in each chapter, by the chapter's index
 let chapter, position;
 
 function address(index, step) {
   return `#${encodeURIComponent(chapters[index].name)}/${step + 1}`;
 }
 
-// A drag or a held key would flood the history, so those replace its last entry.
+// Show a step of a chapter. Dragging the slider or holding a key would flood the browser's history,
+// so those `replace` its last entry.
 function go(index, wanted, replace = false) {
   const step = Math.max(0, Math.min(chapters[index].steps.length - 1, wanted));
   const isNew = chapters[index] !== chapter || step !== position;
@@ -20,7 +22,7 @@ function go(index, wanted, replace = false) {
   keepAddress(address(index, step), replace || !isNew);
 }
 
-// Browsers refuse a page that changes its address too often. It then tries again.
+// Browsers refuse a page that changes its address too often. If that happens, try again in a second.
 function keepAddress(hash, replace) {
   clearTimeout(keepAddress.timer);
   try {
@@ -39,7 +41,7 @@ function followAddress() {
   go(index, (parseInt(step) || 1) - 1, true);
 }
 
-// The first step of the line's next pass, or else of its first.
+// Go to where a line next starts to run, or else to where it first ran.
 function goToLine(pane, row) {
   const isOnLine = (i) => !chapter.steps[i]?.python && chapter.steps[i]?.places[pane]?.[0] === row;
   const starts = [...chapter.steps.keys()].filter((i) => isOnLine(i) && !isOnLine(i - 1));
@@ -111,7 +113,7 @@ function showStep() {
   fit();
 }
 
-// A button that was truly disabled would lose the focus.
+// The buttons are only marked `aria-disabled`, because one that was `disabled` would lose the focus.
 function showControls() {
   $("count").textContent = `${position + 1} / ${chapter.steps.length}`;
   $("slider").value = position + 1;

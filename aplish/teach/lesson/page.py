@@ -34,18 +34,20 @@ def _asset(name: str) -> str:
 
 
 def _distinct(names: list[str]) -> Iterator[str]:
+    """Number the names that come again: moving, moving 2."""
     for i, name in enumerate(names):
         yield f"{name} {names[: i + 1].count(name)}" if name in names[:i] else name
 
 
 def _data(chapter: Chapter, name: str) -> dict[str, Any]:
-    present: dict[str, APLPane | PythonPane] = {"apl": chapter.apl, "aplish": chapter.aplish}
+    """A chapter, as `page.js` reads it."""
+    panes: dict[str, APLPane | PythonPane] = {"apl": chapter.apl, "aplish": chapter.aplish}
     if isinstance(chapter.numpy, PythonPane):
-        present["numpy"] = chapter.numpy
+        panes["numpy"] = chapter.numpy
     figures: list[Any] = []
 
     def data(slide: Slide) -> dict[str, Any]:
-        places = {key: pane.place(slide) for key, pane in present.items()}
+        places = {key: pane.place(slide) for key, pane in panes.items()}
         return _step(slide, figures) | {"places": places}
 
     shown = list(map(data, chapter.slides))
@@ -57,7 +59,7 @@ def _data(chapter: Chapter, name: str) -> dict[str, Any]:
         "name": name,
         "example": chapter.example,
         "purpose": chapter.purpose,
-        "code": {key: pane.lines for key, pane in present.items()},
+        "code": {key: pane.lines for key, pane in panes.items()},
         "whyNoNumpy": chapter.numpy if isinstance(chapter.numpy, str) else "",
         "steps": shown,
         "traps": _traps(chapter.slides),

@@ -1,4 +1,4 @@
-"""The three panes of code, and where each slide stands in them."""
+"""The three panes of code, and what each slide highlights in them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ class Place(NamedTuple):
     row: int
     whole: tuple[int, int]  # the columns of a step
     function: tuple[int, int] | None = None  # and those of its function
-    is_merged: bool = False  # the step has no code of its own, so this is that of a later one
+    is_merged: bool = False  # the step has no code of its own, so this is a later step's
 
 
 class APLPane:
@@ -32,7 +32,7 @@ class APLPane:
         for part, typed in sources:
             lines = list(dict.fromkeys(lines_of(part)))
             indents = [max(typed[line.row - 1].find(line.text), 0) for line in lines]
-            first = int(isinstance(part, Definition))  # a header's indent says nothing
+            first = int(isinstance(part, Definition))  # a header does not set the margin
             margin = min(indents[first:], default=0)
             for line, indent in zip(lines, indents, strict=True):
                 number = f"[{line.number}] " if line.function else ""
@@ -58,6 +58,7 @@ class APLPane:
 
 
 def lines_of(part: Part) -> Iterator[Line]:
+    """Each line that a function or a statement is written on, some more than once."""
     if isinstance(part, Definition):
         yield part.header
     for row in rows_of(part):
@@ -68,7 +69,7 @@ def lines_of(part: Part) -> Iterator[Line]:
 class PythonPane:
     """A module without the APL in its comments, which has a pane of its own.
 
-    `places` may say where more steps are than the marks of the rows do.
+    The `rows` mark the code of most steps. `places` has the steps that were merged into others.
     """
 
     def __init__(
@@ -118,7 +119,7 @@ class PythonPane:
 
 
 def _without(comments: set[str], text: str) -> str:
-    """A line without its comment if that is one of `comments`, or else with it moved up close."""
+    """`text` without its comment if that is one of `comments`. Any other loses its padding."""
     found = COMMENTED.fullmatch(text)
     if not found or not (code := found["code"].rstrip()):
         return text

@@ -2,14 +2,13 @@
 
 import functools
 import math
-from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from ...core.arrays import Array
 from ...more.formatting import number
 from ...more.system import PP
 
-LARGEST = 10**7  # numbers in a value that is drawn at all
+LARGEST = 10**7  # a value with more numbers than this is not drawn
 WIDTH, HEIGHT = 60, 18  # of a picture, in characters and lines
 WIDTH_IF_CUT = 38  # so that three large values can stand side by side
 LONGEST = 100  # items drawn along one axis
@@ -45,7 +44,7 @@ def is_large(a: Array) -> bool:
 
 
 def picture(a: Array) -> Picture:
-    """As much of `a` as fits in WIDTH and HEIGHT."""
+    """As much of `a` as fits in WIDTH and HEIGHT. Each attempt draws fewer items than the last."""
     if is_large(a):
         return Picture("…", [KEY["large"]])
     rows, columns = HEIGHT, LONGEST
@@ -77,13 +76,13 @@ def _fewer(count: int, share: float) -> int:
 
 
 class _Drawing:
-    """One attempt, with so many rows and columns of each array."""
+    """One attempt at a picture, with at most so many rows and columns of each array."""
 
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns = rows, columns
-        self.most_rows = self.most_columns = 0  # that any array has needed
+        self.most_rows = self.most_columns = 0  # that have been drawn of any array
         self.cells_left = WIDTH * HEIGHT // 2
-        self.features: set[str] = set()
+        self.features: set[str] = set()  # the entries of KEY that it needs
 
     def cell(self, a: Array, depth: int = 0) -> Cell:
         if a.depth == 0:
@@ -110,17 +109,18 @@ class _Drawing:
         part = items[: self.rows, : self.columns]
         self.most_columns = max(self.most_columns, part.shape[1])
         self.cells_left -= part.shape[0] * part.shape[1]
-        rows = [list(self.row(row, levels, depth)) for row in part]
+        rows = [self.row(row, levels, depth) for row in part]
         if items.shape[1] > self.columns:
             rows = [[*row, self.gap()] for row in rows]
         return self.cut(rows, items)
 
-    def row(self, items: Any, levels: tuple[int, ...], depth: int) -> Iterator[Cell]:
-        for item in items if levels else items.tolist():
-            if levels:
-                yield self.cell(Array(item, levels), depth + 1)
-            else:
-                yield self.cell(item, depth + 1) if isinstance(item, Array) else self.scalar(item)
+    def row(self, items: Any, levels: tuple[int, ...], depth: int) -> list[Cell]:
+        if levels:
+            return [self.cell(Array(item, levels), depth + 1) for item in items]
+        return [
+            self.cell(item, depth + 1) if isinstance(item, Array) else self.scalar(item)
+            for item in items.tolist()
+        ]
 
     def cut(self, rows: list[list[Cell]], items: Any) -> list[list[Cell]]:
         self.most_rows = max(self.most_rows, len(rows))
@@ -168,7 +168,7 @@ def quoted(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The same number of characters, with a sign in place of each one that has no form."""
+    """`text`, with a blank or � for each character that cannot be printed. Its length is kept."""
     return "".join(c if c.isprintable() else " " if c in "\t\xa0" else "�" for c in text)
 
 
@@ -185,7 +185,7 @@ def _extent(cell: Cell) -> tuple[float, float]:
 
 
 def _folded_extent(grid: Grid, width: int) -> tuple[float, float]:
-    """The same for one row, which the page folds as it does a line of words."""
+    """As `_extent`, for one row, which the page folds as it does a line of words."""
     widths, heights = zip(*map(_extent, grid.rows[0]), strict=True)
     on_a_line = max(width // (max(widths) + 1), 1)
     return max(widths), math.ceil(len(widths) / on_a_line) * max(heights)

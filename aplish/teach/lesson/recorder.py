@@ -20,8 +20,8 @@ from .outline import Outline
 from .slides import Callee, Slide, Values
 from .words import Application, code, count, line_name
 
-PASSES = 10  # times that a step is shown in one call; also the calls shown of one function
-BY_AN_OPERATOR = 3  # calls shown of those that one step makes, as with f¨
+PASSES = 10  # times that a step is shown in one call, and calls that are shown of one function
+BY_AN_OPERATOR = 3  # calls that are shown of the many that one step makes, as f¨ does
 MOST_SLIDES = 1000
 DEEPEST = 10_000  # calls in progress
 
@@ -35,9 +35,9 @@ class Running:
     step: steps.Step
     arguments: Sequence[Any]
     is_shown: bool
-    calls: int = 0  # that it has made
+    calls: int = 0  # that it has made so far
     shown_calls: int = 0
-    returned: Array | None = None  # by the last of those that were shown
+    returned: Array | None = None  # by the last call that was shown
 
     @property
     def values(self) -> Values:
@@ -47,11 +47,13 @@ class Running:
 
 @dataclass
 class Call:
+    """A call that is in progress."""
+
     function: Callee | None  # None for the lines outside functions
     is_shown: bool
     running: Running | None = None
     passes: Counter[steps.Step] = field(default_factory=Counter)
-    branch: Slide | None = None  # one that is yet to say where it led
+    branch: Slide | None = None  # the slide of a branch whose destination is not yet known
 
 
 class Recorder(Observer):
@@ -64,7 +66,7 @@ class Recorder(Observer):
         self.shown_calls: Counter[Callee] = Counter()
         self.names: dict[str, steps.Function] = {}  # of functions such as sum←+/
         self.left_out = 0  # steps since the last slide
-        self.failed: Running | None = None  # in the innermost of the calls that an error has ended
+        self.failed: Running | None = None  # the innermost step that an error has ended
 
     # Steps
 
@@ -73,8 +75,8 @@ class Recorder(Observer):
             return
         call = self.stack[-1]
         self.notice_trap()
-        self.arrive(step.span.line)
-        call.running = Running(step, arguments, self.admits(step))
+        self.finish_branch(step.span.line)
+        call.running = Running(step, arguments, self.should_show(step))
         if isinstance(step, steps.Loop):
             self.step(step, [], arguments[0])
 
@@ -85,7 +87,8 @@ class Recorder(Observer):
             self.fail(None)
         self.failed = call.running = None
 
-    def admits(self, step: steps.Step) -> bool:
+    def should_show(self, step: steps.Step) -> bool:
+        """Count a pass of `step`, and say whether it gets a slide."""
         call = self.stack[-1]
         if not (call.is_shown and isinstance(step, SHOWN)):
             return False
@@ -94,7 +97,8 @@ class Recorder(Observer):
         call.passes[step] += 1
         if not call.function and isinstance(step, steps.Show) and call.passes[step] == 1:
             return True  # the example's result, however long the chapter is
-        most = 1 if self.left_out else PASSES  # once in a gap, stay in it until something is new
+        # Once steps are being left out, only a step that has never run is shown.
+        most = 1 if self.left_out else PASSES
         is_shown = call.passes[step] <= most and len(self.slides) < MOST_SLIDES
         self.left_out += not is_shown and not isinstance(step, steps.Assign)
         return is_shown
@@ -107,7 +111,7 @@ class Recorder(Observer):
         if isinstance(step, steps.NameFunction):
             self.names[step.name] = step.function
         if self.plot and isinstance(step, steps.Use) and step.assigned:
-            self.tell_plot(step.assigned, result.items() if step.assigned[1:] else [result])
+            self.tell_plot(step.assigned, result.items() if len(step.assigned) > 1 else [result])
         if running.is_shown:
             self.narrate(running, result)
             is_taken = isinstance(step, steps.Test) and result == step.taken_if
@@ -115,6 +119,7 @@ class Recorder(Observer):
                 self.add_branch(slides.jump(self.outline.jumps[step]), None)
 
     def narrate(self, running: Running, result: Any) -> None:
+        """Add the slide for a step that has ended."""
         match step := running.step:
             case steps.Apply():
                 self.applied(step, running, result)
@@ -138,7 +143,7 @@ class Recorder(Observer):
         f = step.function
         is_one_call = running.calls == 1 and not isinstance(f, steps.Derived)
         if is_one_call and result is running.returned:
-            return  # the return has said all
+            return  # the slide of the function's return has shown this result
         if result is NO_VALUE:
             slide = slides.without_result(step, running.values)
         else:
@@ -155,7 +160,7 @@ class Recorder(Observer):
         self.add(slide, step)
 
     def show(self, value: Array) -> None:
-        """For the workspace to print with."""
+        """The workspace calls this with each value that the APL prints."""
         running = self.stack[-1].running
         if not (running and running.is_shown and isinstance(running.step, steps.Use)):
             return
@@ -170,43 +175,44 @@ class Recorder(Observer):
     def call(self, routine: Callee, arguments: Sequence[Any]) -> None:
         if len(self.stack) > DEEPEST:
             raise TooLong(f"{DEEPEST:,} calls deep")
-        site, given = self.stack[-1].running, list(map(array, arguments))
-        is_shown = bool(site and self.admits_call(site, routine))
+        caller = self.stack[-1].running
+        given = list(map(array, arguments))
+        is_shown = bool(caller and self.should_show_call(caller, routine))
         is_again = is_shown and any(call.function is routine for call in self.stack)
         if is_shown:
-            self.catch_up()
+            self.report_left_out()
         self.stack.append(Call(routine, is_shown))
         self.tell_plot(slides.parameters(routine, len(given)), given)
-        if site and is_shown:
+        if caller and is_shown:
             span = self.outline.span_of(routine)
-            self.add(slides.call(routine, span, site.step, given, is_again), None)
+            self.add(slides.call(routine, span, caller.step, given, is_again), None)
 
-    def admits_call(self, site: Running, f: Callee) -> bool:
-        site.calls += 1
-        has_room = site.calls <= BY_AN_OPERATOR and len(self.slides) < MOST_SLIDES
-        if not (site.is_shown and has_room and self.shown_calls[f] < PASSES):
+    def should_show_call(self, caller: Running, f: Callee) -> bool:
+        caller.calls += 1
+        has_room = caller.calls <= BY_AN_OPERATOR and len(self.slides) < MOST_SLIDES
+        if not (caller.is_shown and has_room and self.shown_calls[f] < PASSES):
             return False
-        site.shown_calls += 1
+        caller.shown_calls += 1
         self.shown_calls[f] += 1
         return True
 
     def returned(self, routine: Callee, result: Array | None) -> None:
-        if result is None:
+        if result is None:  # the call failed
             failed = self.stack.pop().running
             self.failed = self.failed or failed
             return
         self.notice_trap()
         if self.stack[-1].is_shown:
-            self.catch_up()
+            self.report_left_out()
         call = self.stack.pop()
-        if call.is_shown and (site := self.stack[-1].running):
-            site.returned = result
-            self.add(slides.returned(routine, site.step, result), site.step)
+        if call.is_shown and (caller := self.stack[-1].running):
+            caller.returned = result
+            self.add(slides.returned(routine, caller.step, result), caller.step)
 
     # Slides
 
     def add(self, slide: Slide, step: steps.Step | None) -> None:
-        self.catch_up()
+        self.report_left_out()
         slide.step = step
         slide.calls = [slides.name_of(c.function) for c in self.stack if c.function and c.is_shown]
         slide.figure = self.plot.figure() if self.plot else None
@@ -214,18 +220,18 @@ class Recorder(Observer):
 
     def add_branch(self, slide: Slide, step: steps.Step | None) -> None:
         if slide.span:
-            self.arrive(slide.span.line)
+            self.finish_branch(slide.span.line)
         self.add(slide, step)
         self.stack[-1].branch = slide
 
-    def arrive(self, line: Line) -> None:
-        """Let the last branch say where it led."""
+    def finish_branch(self, line: Line) -> None:
+        """The run has reached `line`. If a branch led there, say so on that branch's slide."""
         branch, self.stack[-1].branch = self.stack[-1].branch, None
         if branch and branch.span and line is not branch.span.line:
             branch.text += f" Next comes {line_name(line)}."
 
     def extend(self, step: steps.Use, more: str) -> bool:
-        """If the last slide is of the value that `step` uses, add to it instead of making one."""
+        """If the last slide shows the value that `step` uses, add `more` to it. Say if it did."""
         last = self.slides[-1] if self.slides else None
         if not (last and last.step is step.value and last.result):
             return False
@@ -233,8 +239,8 @@ class Recorder(Observer):
         last.figure = self.plot.figure() if self.plot else None
         return True
 
-    def catch_up(self) -> None:
-        """Say how many steps have been left out since the last slide."""
+    def report_left_out(self) -> None:
+        """If steps have been left out since the last slide, add a slide that says how many."""
         steps_left_out, self.left_out = self.left_out, 0
         if steps_left_out:
             limit = f"A loop is shown for {PASSES} passes at most."

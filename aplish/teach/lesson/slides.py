@@ -24,10 +24,12 @@ Values: TypeAlias = dict[steps.Step, Array]  # of a step's operands
 
 
 class Drawn(NamedTuple):
+    """An array as a slide shows it."""
+
     label: str
-    measures: str
+    measures: str  # its shape and depth
     cell: Cell
-    key: list[str]
+    key: list[str]  # sentences that explain the picture
 
 
 @dataclass
@@ -60,6 +62,7 @@ def operands(step: steps.Step, values: Values) -> list[Drawn]:
 
 
 def _source(step: steps.Step) -> str:
+    """The APL that gave a value, for its label. A constant needs none."""
     if isinstance(step, steps.Read) and step.name in ("⍺", "⍵"):
         return code(step.name)  # a train has these without writing them
     return "" if steps.is_constant(step) else code(step.span.text)
@@ -71,13 +74,18 @@ def application(done: Application, named: steps.Function | None) -> Slide:
     if isinstance(named, steps.Ambivalent):
         named = named.dyadic if done.arguments[1:] else named.monadic
     title = words.capitalised(words.plain(in_words(named or f), most=90))
-    slide = Slide(title, words.account(done), done.step.span)
-    slide.meaning = words.meaning(*words.specs_in(named or f))
+    meaning = words.meaning(*words.specs_in(named or f))
     if named:
-        slide.meaning = f"{code(f.span.text)} names {code(named.span.text)}. {slide.meaning}"
-    slide.given, slide.result = operands(done.step, done.values), drawn("Result", done.result)
-    slide.notes = notes.on_application(done)
-    return slide
+        meaning = f"{code(f.span.text)} names {code(named.span.text)}. {meaning}"
+    return Slide(
+        title,
+        words.account(done),
+        done.step.span,
+        meaning,
+        given=operands(done.step, done.values),
+        result=drawn("Result", done.result),
+        notes=notes.on_application(done),
+    )
 
 
 def without_result(step: steps.Apply, values: Values) -> Slide:
@@ -145,6 +153,7 @@ BRANCH = "`→` goes to the line whose number is on its right, or just goes on i
 def test(
     step: steps.Test, values: Values, holds: bool, piece: flow.If | flow.While | None
 ) -> Slide:
+    """A control structure's condition, a guard or a branch. `piece` is what it is in Python."""
     truth = {True: "true (1)", False: "false (0)"}
     given = [drawn("Condition", values[step.value])]
     if step.keyword:
@@ -168,6 +177,7 @@ def test(
 
 
 def choice(step: steps.Choose, values: Values) -> Slide:
+    """A branch to a line number that is computed."""
     lines = values[step.value]
     taken = "taken" if lines.size else "not taken"
     text = f"Here it is given {described(lines)}, so the branch is {taken}."
@@ -198,7 +208,10 @@ def parameters(f: Callee, count: int) -> list[str]:
 def call(
     f: Callee, span: Span, site: steps.Step, arguments: Sequence[Array], is_again: bool
 ) -> Slide:
-    """`is_again` says that an earlier call of `f` has not yet returned."""
+    """`site` is the step that calls `f`.
+
+    `is_again` says that an earlier call of `f` has not yet returned.
+    """
     names = [code(written(name)) for name in parameters(f, len(arguments))]
     bound = [f"{name} is {described(a)}" for name, a in zip(names, arguments, strict=True)]
     caller = line_name(site.span.line) if site.span.line.function else code(site.span.text)
@@ -236,9 +249,8 @@ def _how_to_read(f: Callee) -> str:
 
 def returned(f: Callee, site: steps.Step, result: Array) -> Slide:
     line = site.span.line
-    text = f"{name_of(f)} ends" + (
-        f", and the run returns to {line_name(line)}." if line.function else "."
-    )
+    where = f", and the run returns to {line_name(line)}" if line.function else ""
+    text = f"{name_of(f)} ends{where}."
     if result is NO_VALUE:
         text += " It has no result."
     elif isinstance(f, flow.Routine) and f.result:
@@ -250,19 +262,16 @@ def returned(f: Callee, site: steps.Step, result: Array) -> Slide:
     return slide
 
 
-# What ends or shortens a lesson
+# Errors
 
 
 def failure(step: steps.Step, values: Values, error: APLError | None) -> Slide:
     """`error` is None for one that the listing traps."""
+    given = operands(step, values)
     if error is None:
         text = f"{code(step.span.text)} fails, and the listing's own handler takes over."
-        return Slide("An error, trapped", text, step.span, given=operands(step, values))
+        return Slide("An error, trapped", text, step.span, given=given)
     reason = f": {words.plain(error.reason, most=200)}" if error.reason else ""
-    slide = Slide(
-        words.plain(error.name), f"APL stops at {code(step.caret.text)}{reason}.", step.span
-    )
-    if isinstance(step, steps.Apply):
-        slide.meaning = words.meaning(*words.specs_in(step.function))
-    slide.given = operands(step, values)
-    return slide
+    text = f"APL stops at {code(step.caret.text)}{reason}."
+    specs = words.specs_in(step.function) if isinstance(step, steps.Apply) else []
+    return Slide(words.plain(error.name), text, step.span, words.meaning(*specs), given)

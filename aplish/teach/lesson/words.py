@@ -11,7 +11,7 @@ from .pictures import printable, quoted, rounded
 
 
 def plain(text: str, most: int = 40) -> str:
-    """The user's text, short enough for a sentence. Its backticks become a letter like them."""
+    """The user's text, cut to fit in a sentence. Backticks mark code, so its own are replaced."""
     short = text if len(text) <= most else f"{text[: most * 3 // 5]} … {text[-most // 4 :]}"
     return printable(short).replace("`", "ˋ")
 
@@ -25,6 +25,7 @@ def count(n: int, noun: str) -> str:
 
 
 def listed(phrases: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
 
 
@@ -130,6 +131,7 @@ def meaning(*specs: Spec) -> str:
 
 
 def taking(arguments: Sequence[Array]) -> str:
+    """The arguments, as they follow "Here `f` gets"."""
     if len(arguments) == 2:
         return f"{described(arguments[0])} on its left and {described(arguments[1])} on its right"
     return described(arguments[0]) if arguments else "no argument"
@@ -143,6 +145,7 @@ def account(done: Application) -> str:
 
 
 def _how(done: Application) -> Iterator[str]:
+    """A sentence on how the items were paired, or on what an axis or an operator did."""
     if not done.arguments:
         return
     *left, right = done.arguments

@@ -20,7 +20,7 @@ class Leeway(IntEnum):
 
 
 class Hardship(NamedTuple):
-    """What makes an input hard. A reasonable answer may fail on it."""
+    """What makes an input hard, such as an empty array. A reasonable port may fail on it."""
 
     title: str
     hint: str = ""
@@ -35,6 +35,8 @@ class Case(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """A case, with the student's answer to it."""
+
     case: Case
     answer: Answer
     right: bool

@@ -19,19 +19,21 @@ from .worker import Answer, FromFile, Mishap, Worker
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-EXAMPLES = 300  # from each strategy
+EXAMPLES = 300  # inputs drawn from each strategy
 SECONDS = 3.0  # for one call
 PATIENCE = 20  # all the calls together may take this many times as long
 
 
 class Exercise:
-    """A reference, and the inputs to try. It is asked once for each, however many students come.
+    """A reference function, and the inputs on which to try a student's.
 
-    A subclass may have its own inputs, its own idea of a right answer, and hints.
+    The reference is called once for each input, however many students are marked. A subclass may
+    override the methods from `collect` to `hint`, to have its own inputs, test of a right answer,
+    and hints.
     """
 
     names: tuple[str, ...] = ()  # of the arguments
-    ready_made: tuple[str, ...] = ()  # packages that hold the answer
+    ready_made: tuple[str, ...] = ()  # packages that hold the answer, and that a port may not call
     author = "The APL"  # of the expected answers
 
     def __init__(
@@ -50,6 +52,7 @@ class Exercise:
         return cases
 
     def collect(self) -> Iterable[Case]:
+        """All the cases, in any order."""
         for strategy in self.strategies:
             from .sampling import drawn
 
@@ -58,7 +61,7 @@ class Exercise:
         return filter(None, self._asked.values())
 
     def ask(self, arguments: Arguments) -> Case | None:
-        """None, or an APLError, if the reference rejects the arguments."""
+        """The case for these arguments. To reject them, return None or raise an APLError."""
         return Case(arguments, self.reference(*copy.deepcopy(arguments)))
 
     def given(self, arguments: Arguments) -> Arguments:
@@ -66,6 +69,7 @@ class Exercise:
         return arguments
 
     def accepts(self, case: Case, value: Any) -> bool:
+        """Whether the student's `value` is a right answer."""
         return agrees(case.expected, value, case.arguments, self._rerun_once, unwrap=True)
 
     def rerun(self, arguments: Arguments, seed: int) -> Any:
@@ -78,13 +82,15 @@ class Exercise:
         from .sampling import shrunk
 
         found = (shrunk(strategy, fails, EXAMPLES) for strategy in self.strategies)
-        return min(next(filter(None, found), arguments), arguments, key=lambda a: len(leaves(a)))
+        simplest = next(filter(None, found), arguments)
+        return min(simplest, arguments, key=lambda a: len(leaves(a)))
 
     def hint(self, trials: list[Trial]) -> str:
-        """The slip that accounts for the student's answers to the ordinary inputs."""
+        """The mistake that would explain the student's answers to the ordinary inputs, if any."""
         return ""
 
     def ask_once(self, arguments: Arguments) -> Case | None:
+        """As `ask`, but the case is remembered."""
         key = self._key(arguments)
         if key not in self._asked:
             try:
@@ -124,7 +130,9 @@ class Exercise:
         return Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
 
     def _trials(self, worker: Worker, seconds: float) -> Iterator[Trial]:
-        cases, limit = self.cases, PATIENCE * seconds
+        """Try each case, until the port hangs, dies or is found to import its answer."""
+        cases = self.cases  # collected now, so that the student is not charged for the time
+        limit = PATIENCE * seconds
         deadline = time.monotonic() + limit
         for case in cases:
             if time.monotonic() > deadline:
@@ -132,7 +140,8 @@ class Exercise:
                 worker.stop()
                 yield Trial(case, Answer(None, Mishap.HUNG, account), False)
                 return
-            yield (trial := self._try(case, worker, seconds))
+            trial = self._try(case, worker, seconds)
+            yield trial
             if worker.stopped or trial.answer.mishap is Mishap.BORROWED:
                 return
 
@@ -174,5 +183,6 @@ def check(
 
 
 def _difficulty(case: Case) -> tuple[Leeway, str, int, int]:
+    """A key that sorts the ordinary cases first, and within each kind the smallest."""
     title, _, leeway = case.hardship or Hardship("")
     return leeway, title, len(leaves(case.arguments)), len(repr(as_lists(case.arguments)))

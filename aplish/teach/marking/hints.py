@@ -1,5 +1,10 @@
-"""What makes an input hard, and the classic slips in carrying APL into NumPy."""
+"""The hints: for each kind of hard input, and for each classic slip in carrying APL into NumPy.
 
+A slip is written as APL. A student who ports `v>60` as `v >= 60` gets the answers of the listing
+with `≥` in place of `>`. If that edited listing agrees with the port, the slip's hint is given.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -96,15 +101,15 @@ class Slip(NamedTuple):
     hint: str
 
     def made_in(self, source: str) -> str:
+        """The listing, with this edit."""
+        rows = re.split(r"\r\n?|\n", source)
         for line in {span.line for span in self.spans}:
             text = line.text
             for span in sorted(self.spans, key=lambda span: -span.start):
                 if span.line is line:
                     text = text[: span.start] + self.apl + text[span.end :]
-            rows = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
             rows[line.row - 1] = rows[line.row - 1].replace(line.text, text, 1)
-            source = "\n".join(rows)
-        return source
+        return "\n".join(rows)
 
     def __str__(self) -> str:
         lines = dict.fromkeys(span.line for span in self.spans)
@@ -124,17 +129,17 @@ def slips(run: Iterable[steps.Step]) -> Iterator[Slip]:
 
 
 def _edits(step: steps.Apply) -> Iterator[tuple[Span, str, str]]:
+    """For each slip that could be made at a step: where, the APL to put there, and the hint."""
     for part in step.function.parts():
         match part:
             case steps.Primitive(span, function):
-                for apl, hint in SLIPS.get(
-                    (function.spec.glyph, function.spec.valence), {}
-                ).items():
+                key = function.spec.glyph, function.spec.valence
+                for apl, hint in SLIPS.get(key, {}).items():
                     yield span, apl, hint
             case steps.Derived(span, operator, [operand], None):
                 for apl, hint in OPERATOR_SLIPS.get(operator.spec.glyph, {}).items():
                     yield span, apl.replace("F", operand.span.text), hint
-    match step.arguments:
+    match step.arguments:  # a×b+c, read as (a×b)+c
         case [_, steps.Apply(_, inner, [_, _])] if inner.span.line is step.span.line:
             span = step.span._replace(end=inner.span.start)
             yield span, f"({span.text})", LEFT_TO_RIGHT

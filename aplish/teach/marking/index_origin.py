@@ -8,29 +8,41 @@ from ...translate.trials.arguments import changed, variations
 from .inputs import Arrays
 from .reference import Reference
 
-SAMPLE = 60
+SAMPLE = 60  # inputs on which the two origins are compared
 
 
 def recounter(apl: Reference) -> Callable[[Arrays, Array], Array] | None:
-    """What turns the answer to some arguments into one from 0; None if it holds no indices.
+    """A function that takes arguments and the APL's answer, and gives the answer from 0.
 
-    A listing that works in either origin shows which numbers are indices: they are 1 less under
-    ⎕IO←0. In any other, every whole number is taken for one.
+    None if the answers need no change. A listing that works in either origin shows which numbers
+    are indices: they are 1 less under ⎕IO←0. In any other, every whole number is taken for one.
     """
+    if apl.origin == 0:
+        return None
     from_0 = apl.altered(apl.source, "⎕IO←0")
-    if apl.origin == 0 or from_0 is None:
-        return None if apl.origin == 0 else lambda _, answer: lowered(answer)
+    if from_0 is None:
+        return _lower_all
+
+    def ask_from_0(arguments: Arrays, answer: Array) -> Array:
+        other = from_0.answer(arguments)
+        return lowered(answer) if other is None else other
+
     sample = [apl.arguments, *variations(apl.arguments, SAMPLE)]
     answers = [(answer, from_0.answer(a)) for a in sample if (answer := apl.answer(a)) is not None]
     drops = {drop for answer, other in answers for drop in _drops(answer, other)}
     if drops in ({1}, {0, 1}):
-        return lambda arguments, answer: _or(from_0.answer(arguments), answer)
+        return ask_from_0
     numbers = [x for answer, _ in answers for x in leaves(answer)]
-    if drops <= {0} and not all(type(x) is int and x >= 1 for x in numbers):
+    could_be_indices = all(type(x) is int and x >= 1 for x in numbers)
+    if drops <= {0} and not could_be_indices:
         return None
     if all(as_lists(lowered(answer)) == as_lists(answer) for answer, _ in answers):
-        return None
-    return lambda _, answer: lowered(answer)
+        return None  # they hold no whole number
+    return _lower_all
+
+
+def _lower_all(arguments: Arrays, answer: Array) -> Array:
+    return lowered(answer)
 
 
 def lowered(answer: Array) -> Array:
@@ -39,7 +51,7 @@ def lowered(answer: Array) -> Array:
 
 
 def _drops(answer: Array, other: Array | None) -> list[int | None]:
-    """For each number, 0 if the other is the same, 1 if it is 1 less, or else None."""
+    """For each number, how much less it is in `other`: 0, 1, or None for anything else."""
     ours, theirs = leaves(answer), leaves(other)
     if other is None or len(ours) != len(theirs):
         return [None]
@@ -47,7 +59,3 @@ def _drops(answer: Array, other: Array | None) -> list[int | None]:
         0 if a == b else 1 if not isinstance(a, str) and a - 1 == b else None
         for a, b in zip(ours, theirs, strict=True)
     ]
-
-
-def _or(answer: Array | None, from_1: Array) -> Array:
-    return lowered(from_1) if answer is None else answer

@@ -14,21 +14,24 @@ from ...translate.trials.arguments import changed, variations
 
 Arrays = tuple[Array, ...]
 
-VARIED, SPRINKLED, SHIFTED = 250, 200, 30  # how many inputs of each sort
+VARIED = 250  # inputs that are like the example
+SPRINKLED = 200  # more of those, with the listing's own constants among their items
+SHIFTED = 30  # and more, with OFFSET added to their numbers
 OFFSET = 10**9
 
 
 class Axis(NamedTuple):
-    """Axes of one length in the example are one axis."""
+    """Axes that have one length in the example count as one axis, and are shortened together."""
 
-    usual: int  # that length
-    length: int
+    usual: int  # its length in the example
+    length: int  # and in this input
 
 
 def ordinary(example: Arrays, constants: Sequence[float | str]) -> Iterator[Arrays]:
-    """Variations, and then more that hold the listing's `constants`, where its edges are."""
+    """Variations on the example, then more that hold the `constants`: `v≥60` needs a 60."""
     yield from variations(example, VARIED)
-    chance, pool = random.Random(0), _Pool(example, constants)
+    chance = random.Random(0)
+    pool = _Pool(example, constants)
     for arguments in variations(example, SPRINKLED, seed=1):
         yield tuple(pool.sprinkled(a, chance) for a in arguments)
 
@@ -92,10 +95,12 @@ class _Pool:
         own = list(dict.fromkeys(leaves(example)))[:20]
         self.letters = "".join(c for c in (*constants, *own) if isinstance(c, str))
         self.own = [x for x in own if not isinstance(x, str)]
-        most = max([1000, *(10 * abs(x) for x in self.own)])  # more might be taken as a size
+        most = max([1000, *(10 * abs(x) for x in self.own)])  # more might be used as a length
         self.numbers = [c for c in constants if not isinstance(c, str) and abs(c) <= most]
 
     def sprinkled(self, a: Array, chance: random.Random) -> Array:
+        """`a`, with most of its items replaced from the pool."""
+
         def sprinkle(data: Data) -> Data:
             if data.ndim and _is_boolean(data):
                 return data
@@ -113,5 +118,5 @@ class _Pool:
         near = chance.choice(chance.choice([self.numbers, self.own]) or [item])
         if abs(near) >= 2**50:
             return item
-        spread = chance.randint(0, int(2 * abs(near)) + 1)
-        return chance.choice([near, near, near, near + 1, near - 1, near * item, spread])
+        anywhere = chance.randint(0, int(2 * abs(near)) + 1)
+        return chance.choice([near, near, near, near + 1, near - 1, near * item, anywhere])

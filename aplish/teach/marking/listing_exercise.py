@@ -18,10 +18,10 @@ from .hard_inputs import Hardness
 from .index_origin import lowered, recounter
 from .reference import Reference
 
-ALL_STEPS = 500_000  # after which the APL is asked no more
-MOST_SLIPS = 300
-MOST_SHRINKS = 500
-STRAY = 0.05  # of the wrong answers, that a slip may leave unexplained, as where ⎕CT decides
+ALL_STEPS = 500_000  # of APL, after which no more inputs are collected
+MOST_SLIPS = 300  # that are tried in looking for a hint
+MOST_SHRINKS = 500  # simpler inputs that are tried
+UNEXPLAINED = 0.05  # the share of wrong answers that a slip need not explain, as where ⎕CT decides
 
 Slipped = Callable[[Case], Any]  # gives the answer that a slip leads to
 
@@ -52,13 +52,14 @@ class Porting(Exercise):
         self.recount = recounter(apl) if origin == 0 else None
         if self.recount:
             self.author = "The APL, from 0,"
-        self._hardness, self._altered = Hardness(apl), functools.cache(apl.altered)
+        self._hardness = Hardness(apl)
+        self._altered = functools.cache(apl.altered)
         self.example = self._case(apl.arguments, apl.example_run.answer)
 
     def given(self, arguments: Arguments) -> Arguments:
         """What is ragged in the example is always a list, even where its items happen to match."""
         return tuple(
-            [as_python(item) for item in a] if model.ragged and a.rank else as_python(a)
+            [_for_a_port(item) for item in a] if model.ragged and a.rank else _for_a_port(a)
             for a, model in zip(arguments, self.apl.arguments, strict=True)
         )
 
@@ -82,7 +83,7 @@ class Porting(Exercise):
         return case._replace(hardship=next(self._hardness.of(arguments, run), None))
 
     def accepts(self, case: Case, value: Any) -> bool:
-        """An enclosed scalar, too, is like the vector of that one item."""
+        """Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`."""
         if super().accepts(case, value):
             return True
         is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
@@ -92,7 +93,7 @@ class Porting(Exercise):
         return self.apl.answer(arguments, seed)
 
     def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
-        tries = iter(range(MOST_SHRINKS))
+        tries = iter(range(MOST_SHRINKS))  # shared by all the rounds
         while True:
             candidates = zip(tries, inputs.simpler(arguments, self.apl.arguments), strict=False)
             smaller = next((candidate for _, candidate in candidates if fails(candidate)), None)
@@ -102,10 +103,11 @@ class Porting(Exercise):
 
     def hint(self, trials: list[Trial]) -> str:
         """The first slip that would lead to the port's answers."""
+        # The wrong answers come first, since they rule a slip out soonest.
         answered = sorted((t for t in trials if not t.answer.mishap), key=lambda t: t.right)
         if len(answered) < len(trials) / 2 or all(trial.right for trial in answered):
             return ""
-        allowed = int(STRAY * sum(not trial.right for trial in answered))
+        allowed = int(UNEXPLAINED * sum(not trial.right for trial in answered))
         for hint, slipped in self._slips():
             misses = (trial for trial in answered if not self._leads_to(slipped, trial))
             if len(list(itertools.islice(misses, allowed + 1))) <= allowed:
@@ -123,29 +125,30 @@ class Porting(Exercise):
 
     def _slips(self) -> Iterator[tuple[str, Slipped]]:
         if self.apl.origin == 0:
-            yield hints.FROM_1, self._in(self.apl.source, "⎕IO←1")
+            yield hints.FROM_1, self._answers_of(self.apl.source, "⎕IO←1")
         elif self.recount:
             yield hints.FROM_1, lambda case: self.apl.answer(case.arguments)
         else:
             yield hints.FROM_0, lambda case: lowered(case.expected)
-            yield hints.ORIGIN, self._in(self.apl.source, "⎕IO←0")
+            yield hints.ORIGIN, self._answers_of(self.apl.source, "⎕IO←0")
         for slip in itertools.islice(hints.slips(list(self.apl.watcher.seen)), MOST_SLIPS):
-            yield str(slip), self._in(slip.made_in(self.apl.source))
+            yield str(slip), self._answers_of(slip.made_in(self.apl.source))
 
-    def _in(self, source: str, setting: str = "") -> Slipped:
-        version = self._altered(source, setting)
+    def _answers_of(self, source: str, setting: str = "") -> Slipped:
+        """The answers of an edited `source`, or of the listing after a `setting` such as ⎕IO←0."""
+        edited = self._altered(source, setting)
 
         def slipped(case: Case) -> Any:
-            answer = version.answer(case.arguments) if version else None
+            answer = edited.answer(case.arguments) if edited else None
             return lowered(answer) if self.recount and answer is not None else answer
 
         return slipped
 
 
-def as_python(a: Array) -> Any:
+def _for_a_port(a: Array) -> Any:
     """An argument as a port takes it: a number, a string, an ndarray, or a list of those."""
     if a.ragged:
-        return [as_python(item) for item in a] if a.rank else as_python(a.items()[0])
+        return [_for_a_port(item) for item in a] if a.rank else _for_a_port(a.items()[0])
     if a.text and a.levels[-1] <= 1:
         return as_lists(a)
     data = _without_booleans(a.data)

@@ -17,7 +17,7 @@ KINDS = {"i": "integers", "f": "floats", "U": "characters"}
 
 
 def starter(exercise: Porting, command: str) -> str:
-    """`command` is the one that tests the file."""
+    """The file's text. `command` is the command line that tests it."""
     origin = 0 if exercise.recount else exercise.apl.origin
     notes = [
         f"Translate {exercise.apl.name} into Python, counting indices from {origin}. To test it:",
@@ -29,7 +29,9 @@ def starter(exercise: Porting, command: str) -> str:
     ]
     given = exercise.given(exercise.example.arguments)
     lines = [f"{name}: {_kind(a)}" for name, a in zip(exercise.names, given, strict=True)]
-    docstring = "\n    ".join(lines or ["It takes no arguments."]) + ("\n    " if lines[1:] else "")
+    docstring = "\n    ".join(lines or ["It takes no arguments."])
+    if len(lines) > 1:
+        docstring += "\n    "
     example = f"For {', '.join(map(shown, given))}" if given else "Each time"
     return f'''\
 {_comment(notes)}
@@ -64,7 +66,10 @@ def _kind(value: Any) -> str:
 
 
 def _comment(lines: list[str]) -> str:
-    """No character may end a comment early, and Python must not see an encoding's name in one."""
+    """Lines as a Python comment, made safe whatever the listing holds.
+
+    No character may end the comment early, and its first two lines may not declare an encoding.
+    """
     visible = ["".join(c if c.isprintable() else " " for c in line) for line in lines]
     for i, line in enumerate(visible[:2]):
         visible[i] = line.replace("coding:", "coding'':").replace("coding=", "coding''=")

@@ -1,4 +1,4 @@
-"""What a check tries, and what it finds."""
+"""What a check has found: the grade, and the report that the student reads."""
 
 import textwrap
 from collections import Counter
@@ -28,15 +28,8 @@ class Grade(Enum):
     IMPORTED = "imported"
 
 
-GRADES = {
-    None: Grade.WRONG,
-    Mishap.UNDEFINED: Grade.CRASHES,
-    Mishap.RAISED: Grade.CRASHES,
-    Mishap.ASSERTED: Grade.CRASHES,
-    Mishap.DIED: Grade.CRASHES,
-    Mishap.HUNG: Grade.HANGS,
-    Mishap.BORROWED: Grade.IMPORTED,
-}
+# The grade for failing on an ordinary input, by what happened. Any other mishap is a crash.
+GRADES = {None: Grade.WRONG, Mishap.HUNG: Grade.HANGS, Mishap.BORROWED: Grade.IMPORTED}
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +37,7 @@ class Verdict:
     """True if the two agreed on every input. Print it for the report."""
 
     trials: Sequence[Trial] = ()
-    failure: Answer | None = None  # the student's answer to `smallest`, or why none could be asked
+    failure: Answer | None = None  # the student's answer to `smallest`, or the file's fault
     smallest: Case | None = None  # the smallest input on which they differ
     names: tuple[str, ...] = ()  # of the arguments
     hint: str = ""
@@ -67,9 +60,7 @@ class Verdict:
 
     @property
     def hard(self) -> Score:
-        return _score(
-            [trial for trial in self.trials if trial.case.hardship and not trial.is_forgiven]
-        )
+        return _score([t for t in self.trials if t.case.hardship and not t.is_forgiven])
 
     @property
     def grade(self) -> Grade:
@@ -77,7 +68,7 @@ class Verdict:
             return Grade.RIGHT
         if self.smallest and self.smallest.hardship:
             return Grade.REASONABLE
-        return GRADES[self.failure.mishap]
+        return GRADES.get(self.failure.mishap, Grade.CRASHES)
 
     @property
     def summary(self) -> str:
@@ -112,13 +103,13 @@ class Verdict:
         case = self.smallest
         if case is None:
             return [f"The file {failure.account}"]
-        lines = ["They differ. The smallest input found:"]
+        heading = "They differ. The smallest input found:"
         if case.hardship:
-            agreed = f"They agree on all {self.ordinary.tried} ordinary inputs"
-            lines = [
-                f"{agreed}, but differ on hard ones: {case.hardship.title}. The smallest found:"
-            ]
-        lines += [f"  {given}" for given in self._given()]
+            heading = (
+                f"They agree on all {self.ordinary.tried} ordinary inputs, "
+                f"but differ on hard ones: {case.hardship.title}. The smallest found:"
+            )
+        lines = [heading, *(f"  {given}" for given in self._given())]
         if case.quirk is None:
             lines.append(f"{self.author} gives  {shown(case.expected)}")
         else:

@@ -19,22 +19,24 @@ from typing import Any, NamedTuple
 from ...more.compare import leaves
 
 LOADING = 10.0  # seconds for the student's file to import what it needs
-GRACE = 2.0  # seconds past a limit, in which the parent stops a process that hangs
+GRACE = 2.0  # seconds past a limit for the parent to stop the process, before that ends itself
 
 
 class Mishap(Enum):
+    """What happened in place of an answer."""
+
     UNDEFINED = auto()  # the file has no such function
     RAISED = auto()
     ASSERTED = auto()  # it raised an AssertionError, and so states a limit of its own
     DIED = auto()
     HUNG = auto()
-    BORROWED = auto()  # it called on a ready-made answer
+    BORROWED = auto()  # it called a package that holds the answer
 
 
 class Answer(NamedTuple):
     value: Any = None
-    mishap: Mishap | None = None  # what happened instead of a value
-    account: str = ""  # of the mishap, for the student
+    mishap: Mishap | None = None
+    account: str = ""  # the mishap in words, such as "did not return within 3 seconds"
 
 
 class _Undefined(Exception):
@@ -61,7 +63,7 @@ class FromFile(NamedTuple):
 
 
 class _InMemory(NamedTuple):
-    """A function that can reach a process that was not forked, even if it is a lambda."""
+    """A function, even a lambda, in a form that can be sent to a process that was not forked."""
 
     function: Callable[..., Any]
 
@@ -125,6 +127,7 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
 
 
 def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any) -> None:
+    """The other process. It says when it has started and when it has loaded, then answers calls."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
     _silence()
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -177,7 +180,9 @@ def _silence() -> None:
 def _watched_call(
     function: Callable[..., Any], arguments: tuple[Any, ...], ready_made: tuple[str, ...]
 ) -> Answer:
-    prefixes, borrowed = tuple(f"{package}." for package in ready_made), []
+    """Call the function, and notice if it runs any code of the `ready_made` packages."""
+    prefixes = tuple(f"{package}." for package in ready_made)
+    borrowed = []
 
     def notice(frame: FrameType, event: str, argument: Any) -> None:
         module = frame.f_globals.get("__name__")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from aplish.teach.compare import as_lists
+from aplish.more.compare import as_lists
 from aplish.teach.marking import hints
 from aplish.teach.marking.reference import Reference
 from aplish.translate import evaluate

@@ -166,9 +166,9 @@ def test_what_could_not_be_run_never_leads_to_a_contradiction(change):
 @pytest.mark.parametrize(
     ("apl", "printed"),
     [("1 0 1∪1", "1 0"), ("0 1∨¯1", "¯1 1"), ("0.01|100.1", "0.01"), ("⍋1+1E¯14 0", "1 2"),
-     ("∊⍳0", "0"), ("''⍷1 2", "0 0"), ("(,2)+.×1 0 1", "2"), ("1∧.=''", "0"), ("1 0 1⊥''", "0"),
+     ("∊⍳0", "0"), ("(,2)+.×1 0 1", "2"), ("1∧.=''", "0"), ("1 0 1⊥''", "0"),
      ("1 0 1⊤2 ¯1 0.5", "DOMAIN ERROR"), ("¯1⌷1 2", "DOMAIN ERROR"), ("''⍴¨1", "DOMAIN ERROR"),
-     ("'abc',¨1 1⍴2", "RANK ERROR"), ("2.5!2", "0")],
+     ("'abc',¨1 1⍴2", "RANK ERROR"), ("2.5!2", "0"), (",⍬⍷2 2⍴1", "0 0 0 0")],
 )  # fmt: skip
 def test_what_gnu_apl_answers_otherwise_is_no_misprint(apl, printed):
     assert verdicts(f"> {apl};;{printed};;> 1+1;;3", dialect="apl2") == [OPEN, NO]
