@@ -54,10 +54,9 @@ def function(
         if b is ...:  # a single argument is the right one
             a, b = NO_VALUE, a
             if (b is ...) != (valence == 0):
-                count = int(b is not ...)
-                raise APLError("VALENCE ERROR", f"{name} does not take {count} arguments")
+                raise _valence_error(name, 0 if b is ... else 1)
         elif valence != 2:
-            raise APLError("VALENCE ERROR", f"{name} does not take 2 arguments")
+            raise _valence_error(name, 2)
         elif type(a) not in NATIVE:
             a = to_native(to_array(a))
         if type(b) not in NATIVE and valence:
@@ -81,3 +80,7 @@ def function(
 
     call.has_no_effects = is_pure  # type: ignore[attr-defined]
     return call
+
+
+def _valence_error(name: str, count: int) -> APLError:
+    return APLError("VALENCE ERROR", f"{name} does not take {count} arguments")

@@ -43,19 +43,18 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
     def call(a: Any, b: Any) -> Any:
         left, right = type(a), type(b)
         try:
-            # Two scalars.
-            if left is int and right is int:
-                result = on_integers(a, b)
-                return result if least < result < SMALL_WHOLE else _large_result(result)
-            if left is not tuple and right is not tuple:
-                if left in NUMBERS and right in NUMBERS:
+            if left is not tuple and right is not tuple:  # two scalars
+                if left is not int or right is not int:
+                    if left not in NUMBERS or right not in NUMBERS:
+                        is_text = takes_text and left in SCALARS and right in SCALARS
+                        return on_integers(a, b) if is_text else None
                     if left is float or right is float:
                         result = on_floats(a, b)
                         return result if -SAFE_FLOAT < result < SAFE_FLOAT else None
-                    result = on_integers(a, b)
-                    return result if least < result < SMALL_WHOLE else _large_result(result)
-                is_text = takes_text and left in SCALARS and right in SCALARS
-                return on_integers(a, b) if is_text else None
+                result = on_integers(a, b)
+                if least < result < SMALL_WHOLE or is_held_as_integer(abs(result), SAFE_INTEGER):
+                    return result
+                return float(result) if abs(result) < SAFE_INTEGER else None  # as Dyalog holds it
 
             # A vector. Extend a single item, and let `left` and `right` be the types of the items.
             if left is not tuple:
@@ -80,14 +79,6 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
             return None
 
     return call
-
-
-def _large_result(whole: int) -> Any:
-    """A result as an Array would hold it, or None if it is near overflow."""
-    size = abs(whole)
-    if size >= SAFE_INTEGER:
-        return None
-    return whole if is_held_as_integer(size) else float(whole)
 
 
 def _if_all_fit(results: tuple[Any, ...]) -> Any:
