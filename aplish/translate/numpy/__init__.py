@@ -1,15 +1,24 @@
-"""APL as plain NumPy. To learn it, read `forms`, `values`, and then any file of `rules`.
+"""APL as plain NumPy.
 
-example           runs the example, to see what the functions are given
-forms, values     what is known of a value: its rank, nesting, kind and range, and its Python
-rules/            the NumPy for each primitive, given such values
-helpers/          what a module is given, where NumPy's rule is not APL's
-applying          finds the rule; `context` is what a rule may ask for
-expressions, statements, bodies, functions, module
-                  put the rules' Python together, from one step up to the whole text
-state             what is known of the variables; `converting` makes paths agree on it
-checking          runs the module against the faithful translation
-single            one step's NumPy, for the tracer and the phrasebook
+The writer goes through a function's steps, and gives each a `Value`: the Python that computes it,
+and its `Form`, which is what is known of its rank, nesting, kind and range. To learn the writer,
+read `known/forms.py`, `known/values.py`, `applying.py`, and then any file of `rules/`.
+
+example      runs the example, to see what the functions are given
+known/       what is known of values, functions and variables before the program runs
+context      what a rule may ask for: a check, a name, a length. Rules call it `w`, for writer
+converting   a value in another form, where paths or the items of a list must agree
+patterns     matches the APL pattern of an idiom
+applying     applies a function to values, by an idiom or else by the function's rule
+rules/       the NumPy for each primitive and operator
+idioms       the table of idioms: combinations, such as `v[⍋v]`, that have NumPy of their own
+helpers/     the functions that are copied into a module, where NumPy's rule is not APL's
+write/       puts the rules' Python together, from one step up to the whole module
+checking     runs the module against the faithful translation
+single       one step's NumPy, for the tracer and the phrasebook
+
+To add a primitive, write a function under `@rule(ap.name)`, or `@scalar(ap.name)` for a scalar
+function, in the file of `rules/` that suits it. To add an idiom, add a row to `idioms.py`.
 """
 
 from ...core.arrays import Value

@@ -1,4 +1,8 @@
-"""Applying a function to values: the table of rules, and what is done before any rule is tried."""
+"""Applying a function to values: the table of rules, and what is tried before a rule.
+
+In order, `apply` takes apart an argument whose form depends on the path, works out a result that is
+constant, looks for an idiom, and at last calls the function's rule.
+"""
 
 from __future__ import annotations
 
@@ -20,20 +24,26 @@ from .known.values import Applied, Refused, Value, array_of, constant, view, wri
 from .known.verbs import Rule, Verb
 from .patterns import as_idiom
 
-SHORT = 3  # items that are written out one by one, where a primitive could make them
-WRITTEN = 12  # items that are written out, where they are picked from others that were
+FEW_ITEMS = 3  # an array of up to so many items is worked on item by item
+MOST_WRITTEN_ITEMS = 12  # items that are written out one by one stay so, up to this many
 
 Write = TypeVar("Write", bound=Callable[..., Value])
 
 
-class Unbatched(Exception):
-    """The rule cannot do all the items of an Each at once."""
+class OneAtATime(Exception):
+    """The rule cannot do all the items of an Each at once. The Each becomes a comprehension."""
+
+
+class _NotConstant(Exception):
+    """The function cannot be run now, since it is not made of primitives alone, or is random."""
 
 
 RULES: dict[Any, Rule] = {}  # by the function or operator in aplish
 
 
 def rule(*functions: Any, **flags: bool) -> Callable[[Write], Write]:
+    """Declare the rule for these functions. The flags are those of `Rule`."""
+
     def declare(write: Write) -> Write:
         RULES.update(dict.fromkeys(functions, Rule(write, **flags)))
         return write
@@ -51,16 +61,16 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         return split(w, lambda *decided: apply(w, f, *decided), *arguments)
     if not found.undecided and any(x.form.kind is list for x in arguments):
         raise Refused("working on a table of unlike items")
-    if not found.batched and (f.has_each_axes or any(x.each_axes for x in arguments)):
-        raise Unbatched
+    if not found.all_at_once and (f.has_each_axes or any(x.each_axes for x in arguments)):
+        raise OneAtATime
     if not w.spells_out(*arguments):
-        result = _folded(w, f, arguments) or (found.selects and _picked(w, f, arguments))
+        result = _constant_result(w, f, arguments) or (found.selects and _picked(w, f, arguments))
         if result:
             return result
     if not found.ragged and not all(x.form.regular for x in arguments):
         if not found.selects or arguments[-1].rank != 1 or not arguments[0].form.regular:
             raise Refused(f"{f.title} of a ragged array")
-        return _gathered(w, f, arguments)
+        return _selected_from_list(w, f, arguments)
     axis = {} if f.axis is None else {"axis": f.axis}
     if axis and "axis" not in found.write.__code__.co_varnames:
         raise Refused(f"{f.title} along an axis")
@@ -84,26 +94,26 @@ def _in_aplish(w: Context, f: Verb, arguments: Sequence[Array]) -> Array | None:
 
     def callable_(f: Verb | Value) -> Any:
         if isinstance(f, Value) or f.own or f.function.spec.glyph == "?":
-            raise Unbatched
+            raise _NotConstant
         axis = {} if f.axis is None else {"axis": [n + w.origin for n in f.axis]}
         if f.operands:
             return f.function(*map(callable_, f.operands), **axis)
         return ap.along(f.function, axis["axis"]) if axis else f.function
 
     settings = {name[1:]: w.setting(name) for name in SETTINGS}
-    with contextlib.suppress(Unbatched, ap.APLError), ap.system(**settings):
+    with contextlib.suppress(_NotConstant, ap.APLError), ap.system(**settings):
         function = ap.as_dyalog(callable_(f)) if w.is_dyalog else callable_(f)
         return ap.array(function(*arguments))
     return None
 
 
-def _folded(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
-    """The constant that constants give, if that is no longer to write than they are."""
+def _constant_result(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
+    """The result for constant arguments, if it is no longer to write than they are."""
     known = [a for x in arguments if (a := x.known) is not None]
     result = _in_aplish(w, f, known) if known and len(known) == len(arguments) else None
     if result is None or result.depth > 1 or result.ragged:
         return None
-    if result.size > max(SHORT, *(a.size for a in known)):
+    if result.size > max(FEW_ITEMS, *(a.size for a in known)):
         return None
     if any(len(repr(item)) > 6 for item in result.data.ravel().tolist()):
         return None
@@ -117,11 +127,15 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
     if len(known) < len(others) or x.each_axes or not (x.items is not None or x.form.scalar):
         return None
     items = w.items(x)
-    numbered = np.arange(1, len(items) + 1).reshape([n for n in x.shape if isinstance(n, int)])
-    places = _in_aplish(w, f, [*known, ap.array(numbered)])
-    if places is None or not places.rank or places.size > (WRITTEN if x.rank else SHORT):
+    numbers = np.arange(1, len(items) + 1).reshape([n for n in x.shape if isinstance(n, int)])
+    places = _in_aplish(w, f, [*known, ap.array(numbers)])
+    if (
+        places is None
+        or not places.rank
+        or places.size > (MOST_WRITTEN_ITEMS if x.rank else FEW_ITEMS)
+    ):
         return None
-    chosen = places.data.ravel().tolist()
+    chosen = places.data.ravel().tolist()  # counted from 1, with 0 for a fill
     if not x.form.simple and (places.rank > 1 or 0 in chosen or not chosen):
         return None
     items = [w.shared(item) if chosen.count(i) > 1 else item for i, item in enumerate(items, 1)]
@@ -129,7 +143,7 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
     return array_of([items[i - 1] if i else fill for i in chosen], places.shape, x.kind)
 
 
-def _gathered(w: Context, f: Verb, arguments: Sequence[Value]) -> Value:
+def _selected_from_list(w: Context, f: Verb, arguments: Sequence[Value]) -> Value:
     """A selection from a list, made by selecting from its indices. There is no fill."""
     x = w.shared(as_list(w, arguments[-1]))
     indices = view(Form(x.shape, int, 1, LONGEST), "np.arange(1, {})", w.length(x).plus(1))

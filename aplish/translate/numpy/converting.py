@@ -1,4 +1,8 @@
-"""One value in another's form: for variables that paths set differently, and for lists."""
+"""A value in another form: for a variable that paths set differently, and for a list's items.
+
+After `z←0` on one path and `z←0.5×v` on another, `z` may have either of two forms. `converted`
+makes forms agree where they can. Where they cannot, `split` writes a rule once for each.
+"""
 
 from __future__ import annotations
 
@@ -17,8 +21,8 @@ class Blurred(Exception):
     """It matters whether a number is a scalar or a vector, and the Python cannot tell."""
 
 
-class _Tried(Exception):
-    pass
+class _TakeBack(Exception):
+    """Ends an `attempt` that was made only to see what it would write."""
 
 
 def split(w: Context, write: Callable[..., Value], *arguments: Value) -> Value:
@@ -26,7 +30,8 @@ def split(w: Context, write: Callable[..., Value], *arguments: Value) -> Value:
     at, x = next((i, x) for i, x in enumerate(arguments) if x.form.either)
     if x.form.blurred:
         return _for_both_ranks(w, lambda one: write(*arguments[:at], one, *arguments[at + 1 :]), x)
-    x, choices = w.shared(x), sorted(x.form.either, key=lambda choice: choice.regular)
+    x = w.shared(x)
+    choices = sorted(x.form.either, key=lambda choice: choice.regular)
     if len(set(map(_test_for, choices))) < len(choices):
         raise Refused("a value whose kind or nesting depends on the path taken")
     others = [x if other is arguments[at] else w.shared(other) for other in arguments]
@@ -44,6 +49,7 @@ def split(w: Context, write: Callable[..., Value], *arguments: Value) -> Value:
 
 
 def _test_for(form: Form) -> str:
+    """The template of a test that a value has this form, and not another that it might have."""
     return f"np.ndim({{}}) == {len(form.axes)}" if form.regular else "isinstance({}, list | tuple)"
 
 
@@ -60,11 +66,11 @@ def _chosen(w: Context, branches: list[tuple[Code, Value]]) -> Value:
 
 
 def _for_both_ranks(w: Context, write: Callable[[Value], Value], x: Value) -> Value:
-    """After `i←⍴v` on one path and `i←1` on another, most Python is the same for both."""
+    """Write for a blurred number as a vector and as a scalar. Both must give the same Python."""
     number = as_scalar(x)
-    with contextlib.suppress(_Tried), w.attempt():
+    with contextlib.suppress(_TakeBack), w.attempt():
         of_vector = write(array_of([number]))
-        raise _Tried
+        raise _TakeBack
     result = write(number)
     if of_vector.form.layout == result.form.layout and of_vector.is_like(result):
         return result
@@ -85,7 +91,7 @@ def as_scalar(x: Value) -> Value:
 
 
 def converted(w: Context, value: Value, wanted: Form) -> Value:
-    """`value`, held as `wanted` is. That is a form that `join` made of its own and others."""
+    """`value`, held as `wanted` says. `wanted` must be the `join` of its form with others."""
     form = value.form
     if wanted.covers(form):
         return value

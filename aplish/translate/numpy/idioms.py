@@ -27,28 +27,28 @@ from .applying import apply
 from .context import Context
 from .helpers.calls import EXACT
 from .known.forms import LONGEST, Form
-from .known.values import Mean, Value, cast, fitting, new, py, subscripted
+from .known.values import Mean, Value, cast, checked_to_fit, new, py, subscripted
 from .known.verbs import Axis, Verb, derived, is_primitive
 from .patterns import idiom, of_data, of_step
 from .rules.arithmetic import (
     WRAPS,
+    booleans_as_ints,
     bounds_of,
-    counted,
-    gaps,
+    difference_bounds,
     is_nonzero,
     overflows,
     product_bounds,
-    signed,
+    signed_bounds,
     sum_kind,
 )
-from .rules.events import signal_if
-from .rules.folds import method_for, reduce
+from .rules.broadcasting import broadcast_shape, scalar_result
+from .rules.effects import signal_if
 from .rules.indexing import position
 from .rules.logic import equal, is_boolean, needs_tolerance
-from .rules.pervading import conformed, each_number
+from .rules.reductions import method_for, reduce
+from .rules.replicating import replicate
 from .rules.search import graded, places_in
-from .rules.selection import replicate
-from .rules.structure import along, one_axis, resized
+from .rules.structure import axis_argument, one_axis, resized
 
 # Indexing and sorting
 
@@ -63,6 +63,7 @@ def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
 
 @idiom("v[n]", "v[-1]", example="v[≢v]")
 def last_item(w: Context, v: Value, n: Value) -> Value | None:
+    """If `n` is known to be the length of `v`."""
     if w.origin and n.form.scalar and n.form.equals is v.shape[0]:
         return subscripted(v.form.shaped(), v, -1)
     return None
@@ -90,6 +91,7 @@ def ranks(w: Context, i: Value, v: Value) -> Value:
 
 @idiom("b/[k]i", "np.flatnonzero(b) + 1", example="b/⍳⍴b")
 def indices_of_ones(w: Context, b: Value, k: Axis, i: Value) -> Value | None:
+    """If `i` is `⍳n`, with any constant added, and `n` is known to be the length of `b`."""
     is_mask = b.form.simple and is_boolean(b) and b.form.size != 1
     if is_mask and i.arange_size and i.form.simple and i.shape == b.shape:
         form = replicate(w, b, i, k).form
@@ -116,13 +118,13 @@ def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
     if not (is_vector and is_primitive(f, ap.minimum, ap.maximum)):
         return None
     form, method = places_in(w, x.shape, v.shape[0], extra=1), method_for(f, v)
-    each_axes = conformed(v.each_axes, x.each_axes)
+    each_axes = broadcast_shape(v.each_axes, x.each_axes)
     if needs_tolerance(w, v, x):  # an earlier item may be equal to it, within ⎕CT
         if x.ndim:
-            x = new(x.form, f"{{}}.{method}({along(v, 0)}, keepdims=True)", v)
-        result = new(form, f"{{}}.argmax({along(v, 0)})", equal(w, v, x))
+            x = new(x.form, f"{{}}.{method}({axis_argument(v, 0)}, keepdims=True)", v)
+        result = new(form, f"{{}}.argmax({axis_argument(v, 0)})", equal(w, v, x))
     else:
-        result = new(form, f"{{}}.arg{method}({along(v, 0)})", v)
+        result = new(form, f"{{}}.arg{method}({axis_argument(v, 0)})", v)
     return replace(result, offset=w.origin, each_axes=each_axes)
 
 
@@ -131,13 +133,14 @@ def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
 
 @idiom("(total←+/[k]x)÷n", "v.mean()", example="(+/v)÷⍴v")
 def mean(w: Context, total: Value, k: Axis, x: Value, n: Value) -> Value | None:
+    """If `n` is known to be the length of the axis that is summed."""
     if not x.form.simple or x.items is not None or x.each_axes:
         return None
     axis = one_axis(k, x)
     is_count = n.form.equals and n.form.equals is x.shape[axis]
     if is_count and (w.knows(total, "!= 0") or is_nonzero(w, n)):
-        form = Form(total.shape, float, *signed(math.inf, total, n))
-        return replace(new(form, f"{{}}.mean({along(x, axis)})", x), made=Mean())
+        form = Form(total.shape, float, *signed_bounds(math.inf, total, n))
+        return replace(new(form, f"{{}}.mean({axis_argument(x, axis)})", x), made=Mean())
     return None
 
 
@@ -151,6 +154,7 @@ def reduction_of_all(
 
 @idiom("f/[k]v←,m", "sum(axis=(1, 2))", example="{+/,⍵}¨⊂[2 3]m∘.+v")
 def reduction_of_each(w: Context, f: Verb, k: Axis, v: Value, m: Value) -> Value | None:
+    """Inside an Each, one reduction takes in all the axes of each item."""
     axes = tuple(range(len(m.each_axes), m.ndim))
     return _by_method(w, f, k, v, m, f"axis={axes}") if v.each_axes else None
 
@@ -167,7 +171,7 @@ def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> V
 def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
     if not all(x.form.simple and x.rank in (1, 2) and x.form.size != 1 for x in (a, b)):
         return None
-    a = counted(a) if b.kind is bool else a
+    a = booleans_as_ints(a) if b.kind is bool else a
     kind = sum_kind(a, b)
     bounds = product_bounds(product_bounds(bounds_of(a), bounds_of(b)), (0, LONGEST))
     form = Form(a.shape[:-1] + b.shape[1:], kind, *bounds)
@@ -185,8 +189,13 @@ def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
 
 @idiom("(a←1↓v)-¯1↓v", "np.diff(v)", example="(1↓v)-¯1↓v", history=of_data)
 def differences(w: Context, a: Value, v: Value) -> Value | None:
-    if a.rank == 1 and a.kind is not bool and not overflows(a.kind, gaps(a)) and not a.big:
-        return each_number(a.kind, gaps(a), "np.diff({})", replace(a, core=v.code))
+    if (
+        a.rank == 1
+        and a.kind is not bool
+        and not overflows(a.kind, difference_bounds(a))
+        and not a.big
+    ):
+        return scalar_result(a.kind, difference_bounds(a), "np.diff({})", replace(a, core=v.code))
     return None
 
 
@@ -201,18 +210,18 @@ def earlier_less_later(w: Context, k: Axis, v: Value) -> Value | None:
 
 
 def _neighbours_subtracted(call: str, k: Axis, v: Value) -> Value | None:
-    if not v.rank or overflows(v.kind, gaps(v)):
+    if not v.rank or overflows(v.kind, difference_bounds(v)):
         return None
     axis = one_axis(k, v)
-    form = resized(v, axis, None).with_leaf(sum_kind(v), *gaps(v))
-    return new(form, f"{call}({{}}{along(v, axis, ', ')})", counted(v))
+    form = resized(v, axis, None).with_leaf(sum_kind(v), *difference_bounds(v))
+    return new(form, f"{call}({{}}{axis_argument(v, axis, ', ')})", booleans_as_ints(v))
 
 
 @idiom("-y←-x", "z = n ", example="--n", history=of_data)
 def negated_twice(w: Context, y: Value, x: Value) -> Value | None:
     """The result must be a new array, so `x` may only be a number or an `⍳n`."""
     if not y.rank or x.arange_size:
-        return replace(each_number(y.kind, (-y.high, -y.low), "-{}", y), core=x.code)
+        return replace(scalar_result(y.kind, (-y.high, -y.low), "-{}", y), core=x.code)
     return None
 
 
@@ -232,8 +241,8 @@ def _whole_quotient(w: Context, a: Value, b: Value, limit: int, scale: float) ->
     """`a // b`, unless ⎕CT or a float's rounding could show. `a` is checked against `limit`."""
     are_whole = a.kind is b.kind is int and a.form.simple and b.form.simple
     if are_whole and b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
-        a = fitting(a, limit)
-        return each_number(int, signed(a.most, a, b), "{} // {}", a, b)
+        a = checked_to_fit(a, limit)
+        return scalar_result(int, signed_bounds(a.most, a, b), "{} // {}", a, b)
     return None
 
 

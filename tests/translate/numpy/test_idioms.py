@@ -39,6 +39,7 @@ def test_a_row_gives_its_numpy_and_nothing_else_does(row, monkeypatch):
     ("apl", "numpy"),
     [
         ("(⊂[2]m)⍳¨⌊/m", "m.min(axis=1, keepdims=True)"),
+        ("(i-b)⍳⌊/i-b", "(i - b).argmin()"),
         ("2{⍵-⍺}/v", "np.diff(v)"),
         ("(+⌿m)÷≢m", "m.mean(axis=0)"),
         ("⍉⍉m", "z = m "),
@@ -60,3 +61,7 @@ def test_an_idiom_is_found_in_other_spellings(apl, numpy):
 )
 def test_a_near_miss_is_not_an_idiom(apl, numpy):
     assert numpy not in numpy_for(apl)
+
+
+def test_adding_at_two_vectors_of_indices_is_not_one_subscript():
+    assert "np.add.at" not in numpy_for("m∘.+v ⋄ z[1 2;1 2;]+←1", "dyalog")

@@ -1,1 +1,9 @@
-"""What is known before the program runs."""
+"""What the NumPy writer knows about a program before it runs.
+
+forms           a value's rank, nesting, kind and range, and so how Python holds it
+templates       Python expressions from templates, with just the parentheses that they need
+values          a value: its form, its Python and how it was made
+verbs           a function to apply, and the rule that writes it
+state           the variables at one point of a function, and the checks that have passed
+program_names   what each name is called in Python, which are functions, and which are global
+"""

@@ -5,7 +5,11 @@
     (1 2)(3 4 5)  Form((2,), item=Form((None,)), listed)   a list of ndarrays
     'ab' 3        Form((2,), parts=(…, …))                 a tuple
 
-An enclosed array is held as the array itself.
+An enclosed array is held as the array itself. A form is *regular* if one ndarray holds it all.
+
+After `i←⍴v`, the variable `i` is a vector of one number, but Python is plainer if it holds just
+the number. Such a form is *bare*. If another path has `i←1`, the same Python number is a scalar on
+one path and a vector on the other, and the form is *blurred*.
 """
 
 from __future__ import annotations
@@ -20,8 +24,8 @@ from ....core.arrays import Array
 
 INT64 = 2**63 - 1
 LONGEST = 2**28  # items in an array; APL gives WS FULL for more
-RECORD = 8  # unlike items in an argument, past which it is taken for a list and not a tuple
-KINDS: dict[str, type] = {"b": bool, "i": int, "f": float, "U": str}
+RECORD = 8  # an argument with unlike items is a tuple if it has up to so many, and else a list
+KINDS: dict[str, type] = {"b": bool, "i": int, "f": float, "U": str}  # by NumPy's `dtype.kind`
 WIDENING = [bool, int, float]
 
 
@@ -31,22 +35,23 @@ class Length:
     _serial = itertools.count()
 
     def __init__(self, least: int = 0) -> None:
-        self.least, self.serial = least, next(Length._serial)
+        self.least = least
+        self.serial = next(Length._serial)  # tells which of two lengths was met first
 
 
-Dim: TypeAlias = int | Length | None  # None is like no other length
+Dim: TypeAlias = int | Length | None  # None is unknown, and is not taken to equal any other length
 Shape: TypeAlias = tuple[Dim, ...]
 
 
 @dataclass(frozen=True)
 class Form:
     shape: Shape = ()
-    kind: type = int  # of a simple array: bool, int, float or str
-    low: float = -math.inf  # its numbers lie from here
-    high: float = math.inf  # to here
-    item: Form | None = None  # of a nested array
-    listed: bool = False  # a list, because its items may differ in shape
-    parts: tuple[Form, ...] = ()  # the items of a tuple
+    kind: type = int  # of a simple array: bool, int, float or str. For `list`, see `table_of_rows`
+    low: float = -math.inf  # none of its numbers is less than this
+    high: float = math.inf  # or greater than this
+    item: Form | None = None  # the form of each item, in a nested array
+    listed: bool = False  # it is held as a list, because its items may differ in shape
+    parts: tuple[Form, ...] = ()  # the form of each item, if it is held as a tuple
     either: tuple[Form, ...] = ()  # the forms that it may have, if that depends on the path taken
     bare: bool = False  # a variable holds this vector of one number as that number
     equals: Length | None = None  # the length that a whole number is equal to
@@ -75,22 +80,27 @@ class Form:
 
     @property
     def levels(self) -> list[Shape]:
+        """The shape at each level of nesting, from the outside in."""
         return [self.shape, *self.item.levels] if self.item else [self.shape]
 
     @property
     def axes(self) -> Shape:
+        """The shape of the ndarray that holds it."""
         return sum(self.levels, ())
 
     @property
     def cell(self) -> Shape:
+        """The axes of the ndarray that are inside each item."""
         return self.axes[self.rank :]
 
     @property
     def leaf(self) -> Form:
+        """The form at the deepest level of nesting."""
         return self.item.leaf if self.item else self
 
     @property
     def size(self) -> int | None:
+        """The number of items, if it is known."""
         known = [n for n in self.shape if isinstance(n, int)]
         return math.prod(known) if len(known) == self.rank else None
 
@@ -113,7 +123,7 @@ class Form:
 
     @property
     def weight(self) -> int:
-        """How much there is to say of it."""
+        """A measure of its rank and nesting, to notice a form that grows without end."""
         return 1 + self.rank + sum(form.weight for form in self.inner)
 
     @property
@@ -122,7 +132,7 @@ class Form:
         return any(choice.bare for choice in self.either)
 
     def sharpened(self) -> Form:
-        """This form, with a vector of one number held as an ndarray."""
+        """This form, neither bare nor blurred: a vector of one number is held as an ndarray."""
         return replace(self, bare=False, either=tuple(c.sharpened() for c in self.either))
 
     def covers(self, other: Form) -> bool:
@@ -134,6 +144,7 @@ class Form:
         return holding(self.element, shape, self.listed or bool(self.parts))
 
     def with_leaf(self, kind: type, low: float = -math.inf, high: float = math.inf) -> Form:
+        """The same shape and nesting, with numbers of another kind and range."""
         if self.item:
             return replace(self, item=self.item.with_leaf(kind, low, high))
         return Form(self.shape, kind, *((0, 1) if kind is bool else (low, high)))
@@ -194,10 +205,12 @@ def same_lengths(a: Shape, b: Shape) -> bool:
 
 
 def least(n: Dim) -> int:
+    """The least that a length may be."""
     return n.least if isinstance(n, Length) else n or 0
 
 
 def widest(kinds: Iterable[type]) -> type:
+    """The kind that holds all these: `float` for `bool` and `float`."""
     found = set(kinds)
     return max(found, key=WIDENING.index) if found <= set(WIDENING) else found.pop()
 
@@ -254,6 +267,7 @@ def form_of(a: Array) -> Form:
 
 
 def _listed(a: Array) -> Form:
+    """The form of a nested array that is to be a list or a tuple."""
     if a.rank > 1:
         return table_of_rows((None,) * a.rank)
     parts = tuple(form_of(item) for item in a.items() or [a.prototype])

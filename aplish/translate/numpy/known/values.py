@@ -20,7 +20,7 @@ UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no va
 
 
 class Refused(Exception):
-    """Names what has no NumPy. The statement that meets it adds the place."""
+    """There is no NumPy for this. The message names it, and `located` adds the place."""
 
 
 class Fails(Exception):
@@ -86,21 +86,30 @@ Origin: TypeAlias = (
 
 @dataclass(frozen=True, eq=False)
 class Value:
+    """Indices count from 0 in NumPy. So `⍋v` has the `core` `np.argsort(v)` and the `offset` 1.
+
+    The offset is added only when the `code` is needed, and in `w[⍋v]` it cancels instead.
+
+    An Each is written for all its items at once if it can be. In `+/¨x`, Reduce is then given one
+    Value that stands for any item: its form is an item's, its Python is `x`, and the leading axes
+    of `x` are its `each_axes`.
+    """
+
     form: Form
     core: Code
-    offset: int = 0  # is still to be added, so that index origins can cancel
-    literal: float | str | None = None
-    items: tuple[Value, ...] | None = None  # of a short array, such as a shape, one by one
-    each_axes: Shape = ()  # leading axes, when an Each does all its items at once
-    python: bool = False  # a Python number, and not one of NumPy's
+    offset: int = 0
+    each_axes: Shape = ()
+    literal: float | str | None = None  # of a scalar constant
+    items: tuple[Value, ...] | None = None  # one by one, for a short array such as a shape
+    python: bool = False  # it is a Python number, and not one of NumPy's
     shares: frozenset[str] = frozenset()  # the variables whose memory it may use
     is_new: bool = False  # no other name has this array or list, whatever its items share
     arange_size: Value | None = None  # the n of a core that is np.arange(n)
     made: Origin | None = None
     computation: tuple[Code, Applied] | None = None  # see `computed_as`
-    flat: Value | None = None  # its ravel, if that is simpler than it is
+    ravelled: Value | None = None  # its ravel, if that has simpler Python than it has
     seen: Array | None = None  # what it was in the example
-    step: Step | None = None
+    step: Step | None = None  # that gave it
 
     @property
     def code(self) -> Code:
@@ -138,6 +147,7 @@ class Value:
 
     @property
     def ndim(self) -> int:
+        """The number of axes that the ndarray has."""
         return len(self.each_axes + self.form.axes)
 
     @property
@@ -170,12 +180,14 @@ class Value:
 
     @property
     def loose(self) -> Code:
-        """The value for a place where NumPy takes a plain list as well."""
+        """The Python for a place that takes a list too: `[1, 2]` for `np.array([1, 2])`."""
         if not self.items or self.rank != 1 or not self.form.regular:
             return self.code
         if self.kind is str and self.known is not None and len(self.items) > 2:
             return py("list({})", atom(quoted("".join(self.known.data))))
-        return py("[{}]", comma_list([fitting(i) if i.form.scalar else i for i in self.items]))
+        return py(
+            "[{}]", comma_list([checked_to_fit(i) if i.form.scalar else i for i in self.items])
+        )
 
     @property
     def disclosed(self) -> Value | None:
@@ -202,14 +214,15 @@ class Value:
 
     def without_history(self) -> Value:
         """This value with no record of the others that it was made from, which may go stale."""
-        return replace(self, made=None, flat=None)
+        return replace(self, made=None, ravelled=None)
 
     def is_like(self, other: Value) -> bool:
+        """Whether the two have the same Python."""
         return self.text == other.text
 
     def as_form(self, form: Form) -> Value:
         """The same Python, standing for another APL array."""
-        return replace(self, form=form.named(), items=None, made=None, flat=None, seen=None)
+        return replace(self, form=form.named(), items=None, made=None, ravelled=None, seen=None)
 
     def of_length(self, count: int) -> Value:
         """This value, now known to have so many items, if it is a vector of unknown length."""
@@ -228,9 +241,9 @@ class Value:
             return constant(self.literal + n)
         if self.items:
             return array_of([item.plus(n) for item in self.items], self.shape)
-        form = self.form.with_leaf(int, self.low + n, self.high + n)
         if n == 0:
             return self
+        form = self.form.with_leaf(int, self.low + n, self.high + n)
         moved = replace(self.as_form(form), offset=self.offset + n, step=None)
         return replace(moved, is_new=False, seen=None if self.seen is None else self.seen + n)
 
@@ -244,6 +257,7 @@ Argument: TypeAlias = Value | Code | int | str
 
 
 def py(template: str, *arguments: Argument) -> Code:
+    """Python from a template: `py("{}.sum()", x)`. An argument is put in parentheses if need be."""
     return fill(template, *map(code_of, arguments))
 
 
@@ -258,7 +272,10 @@ def comma_list(arguments: Sequence[Argument]) -> Code:
 
 
 def new(form: Form, template: str, *arguments: Argument, python: bool = False) -> Value:
-    """An array with memory of its own. A new list still holds the old items."""
+    """The value that a template computes, in memory of its own. A new list has the old items.
+
+    `python` says that if it is a scalar, it is a Python number.
+    """
     result = view(form, template, *arguments)
     shares = frozenset() if form.regular else result.shares
     python = python and form.scalar and not result.each_axes
@@ -266,7 +283,7 @@ def new(form: Form, template: str, *arguments: Argument, python: bool = False) -
 
 
 def view(form: Form, template: str, *arguments: Argument) -> Value:
-    """An array that may use the memory of its `arguments`."""
+    """The value that a template computes, which may use the memory of its `arguments`."""
     values = [argument for argument in arguments if isinstance(argument, Value)]
     each_axes = max((value.each_axes for value in values), key=len, default=())
     shares = frozenset[str]().union(
@@ -296,9 +313,9 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
         return replace(
             new(form, "np.empty({}, {})", shape_code(shape), py(kind.__name__)), items=()
         )
-    items = agreeing(items)
-    stored = [fitting(item) if item.form.scalar else item for item in items]
-    form = _gathered([item.form for item in stored], shape)
+    items = with_boolean_constants(items)
+    stored = [checked_to_fit(item) if item.form.scalar else item for item in items]
+    form = _form_of_items([item.form for item in stored], shape)
     whole = replace(new(form, "[{}]", comma_list(stored)), items=tuple(items))
     if not form.regular:
         if len(shape) > 1:
@@ -309,13 +326,14 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
     if len(shape) == 1:
         rows = whole.loose if form.simple else py("[{}]", comma_list([i.loose for i in items]))
         return replace(whole, core=py("np.array({})", rows))
-    all_axes = shape_code((*shape, *[-1] * len(form.cell)))
     if len(form.cell) > 1:
         raise Refused("a written table of tables")
+    all_axes = shape_code((*shape, *[-1] * len(form.cell)))
     return replace(whole, core=py("np.reshape({}, {})", whole.core, all_axes))
 
 
-def _gathered(forms: list[Form], shape: Shape) -> Form:
+def _form_of_items(forms: list[Form], shape: Shape) -> Form:
+    """An ndarray if the items are alike, a list if only their lengths differ, or else a tuple."""
     item = join(forms)
     is_unlike = item.either or (not item.scalar and len({form.layout for form in forms}) > 1)
     if is_unlike and len(forms) > 1:
@@ -329,8 +347,8 @@ def shape_code(shape: Sequence[Any]) -> Code:
     return code_of(shape[0]) if len(shape) == 1 else atom("(", comma_list(shape), ")")
 
 
-def agreeing(values: Sequence[Value]) -> list[Value]:
-    """Values that are to share an array. Beside Booleans, a written 0 or 1 is one too."""
+def with_boolean_constants(values: Sequence[Value]) -> list[Value]:
+    """Values that are to share an array. In `0,b`, the 0 becomes False if `b` is Boolean."""
     computed = {value.kind for value in values if value.known is None}
     if (
         computed == {bool}
@@ -370,12 +388,12 @@ def full(form: Form, shape: Code, item: Value) -> Value:
         dtype = "" if item.kind is float else f", {item.kind.__name__}"
         result = new(form, f"np.{'ones' if item.literal else 'zeros'}({{}}{dtype})", shape)
     else:
-        result = new(form, "np.full({}, {})", shape, fitting(item))
+        result = new(form, "np.full({}, {})", shape, checked_to_fit(item))
     return replace(result, made=Filled(shape, item))
 
 
-def unified(values: Sequence[Value]) -> list[Value]:
-    values = agreeing(values)
+def of_one_kind(values: Sequence[Value]) -> list[Value]:
+    values = with_boolean_constants(values)
     kind = widest(value.kind for value in values)
     return [cast(value, kind) for value in values]
 
@@ -388,8 +406,8 @@ def as_python(value: Value) -> Value:
     return replace(value, core=core, python=True, made=None)
 
 
-def fitting(value: Value, limit: int = INT64) -> Value:
-    """Integers, checked to be ones that APL keeps exactly."""
+def checked_to_fit(value: Value, limit: int = INT64) -> Value:
+    """`value`, in a call of `fits` if it has integers that may be past `limit`."""
     if value.kind is not int or value.most <= limit:
         return value
     template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
@@ -408,31 +426,26 @@ def enclosed(x: Value) -> Value:
 
 
 def whole_of_each(x: Value) -> Value:
-    """`x` with its each_axes as leading axes of its own."""
-    return (
-        replace(x.as_form(x.form.shaped(*x.each_axes, *x.shape)), each_axes=())
-        if x.each_axes
-        else x
-    )
+    """The array of all the items that `x` stands for: its `each_axes` become its own."""
+    if not x.each_axes:
+        return x
+    return replace(x.as_form(x.form.shaped(*x.each_axes, *x.shape)), each_axes=())
 
 
 def item_of_each(x: Value, each_axes: Shape) -> Value:
     """The inverse of `whole_of_each`."""
-    return (
-        replace(x.as_form(x.form.shaped(*x.shape[len(each_axes) :])), each_axes=each_axes)
-        if each_axes
-        else x
-    )
+    item = x.as_form(x.form.shaped(*x.shape[len(each_axes) :]))
+    return replace(item, each_axes=each_axes)
 
 
 def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
-    """`x[…]`. A subscript may be `:` or `None`, and the each_axes of `x` is passed over."""
+    """`x[…]`. A subscript may be `:` or `None`, and the `each_axes` of `x` are skipped."""
     written = [*[":"] * len(x.each_axes), *subscripts]
     while written and written[-1] == ":":
         written.pop()
     if not written:
         return x.as_form(form)
-    offset = 0 if x.arange_size else x.offset
+    offset = 0 if x.arange_size else x.offset  # `np.arange(1, n + 1)` takes in its own
     source, index = replace(x, offset=x.offset - offset), comma_list(written)
     result = view(form, "{}[{}]", source, index)
     return replace(result, offset=offset, made=Subscripted(source, index))

@@ -14,7 +14,7 @@ class Rule(NamedTuple):
     """How to write one function, and which arguments `apply` may give it."""
 
     write: Callable[..., Value]  # given the context, any operands, the arguments and any `axis=`
-    batched: bool = False  # it accepts the leading axes that an enclosing Each adds
+    all_at_once: bool = False  # it accepts the leading axes that an enclosing Each adds
     ragged: bool = False  # it accepts lists and tuples, and not only ndarrays
     undecided: bool = False  # it accepts a value whose form depends on the path taken
     selects: bool = False  # it only picks items of its right argument, as Take does

@@ -1,23 +1,22 @@
-"""Number systems, linear equations, chance and characters."""
-
-from dataclasses import replace
+"""Decode and Encode, and linear equations."""
 
 import aplish as ap
 
 from ..applying import apply, rule
 from ..context import Context
-from ..known.forms import INT64, LONGEST, Form
-from ..known.values import Refused, Value, apl_error, cast, fitting, new
+from ..known.forms import LONGEST, Form
+from ..known.values import Refused, Value, apl_error, checked_to_fit, new
 from ..known.verbs import derived
-from .arithmetic import counted, largest_power, overflows, signed, sum_kind
-from .logic import whole
+from .arithmetic import booleans_as_ints, largest_power, overflows, signed_bounds, sum_kind
+from .logic import as_integers
 from .structure import as_vector, with_new_axis
 
 
 def numbers(*arguments: Value) -> list[Value]:
+    """Arguments that must be simple and numeric, with any Booleans as integers."""
     if any(x.kind is str or not x.form.simple for x in arguments):
         raise apl_error("DOMAIN")
-    return [counted(x) for x in arguments]
+    return [booleans_as_ints(x) for x in arguments]
 
 
 @rule(ap.decode)
@@ -39,12 +38,12 @@ def _decoded_bounds(radices: Value, digits: Value) -> tuple[float, float]:
     counts = [n for n in (*radices.shape[-1:], *digits.shape[:1]) if n != 1] or [1]
     count = next((n for n in counts if isinstance(n, int)), LONGEST)
     most = max(digits.most, 1) * largest_power(radices, count - 1) * max(count, 1)
-    return signed(most, radices, digits)
+    return signed_bounds(most, radices, digits)
 
 
 @rule(ap.encode)
 def encode(w: Context, radices: Value, x: Value) -> Value:
-    radices, x = map(fitting, numbers(radices, x))
+    radices, x = map(checked_to_fit, numbers(radices, x))
     if not radices.rank:
         return apply(w, ap.residue, radices, x)
     if radices.rank > 1:
@@ -76,22 +75,8 @@ def matrix_divide(w: Context, b: Value, a: Value) -> Value:
     return new(form, template, apply(w, ap.table, a), as_vector(w, b))
 
 
-@rule(ap.roll)
-def roll(w: Context, sides: Value) -> Value:
-    sides = fitting(cast(sides, int))
-    form = sides.form.with_leaf(int, w.origin, sides.high + w.origin - 1)
-    return replace(new(form, "roll({})", sides), offset=w.origin)
-
-
-@rule(ap.deal)
-def deal(w: Context, count: Value, size: Value) -> Value:
-    k, n = w.count(count), w.count(size)
-    form = Form((w.dim(k),), int, w.origin, min(n.high, INT64) + w.origin - 1)
-    return replace(new(form, "deal({}, {})", k, n), offset=w.origin)
-
-
 @rule(ap.encode_exactly)
 def encode_exactly(w: Context, radices: Value, x: Value) -> Value:
     if float in (radices.kind, x.kind) and w.tolerance:
-        radices, x = map(whole, numbers(radices, x))
+        radices, x = map(as_integers, numbers(radices, x))
     return encode(w, radices, x)

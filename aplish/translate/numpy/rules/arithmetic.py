@@ -10,13 +10,13 @@ from ..context import Context, example_of
 from ..known.forms import INT64, widest
 from ..known.values import RecursiveCall, Value, as_python, cast, constant
 from ..known.verbs import Verb
-from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, each_truth, scalar
+from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, Bounds, boolean_result, scalar, scalar_result
 
 WRAPS = "NumPy's integers would wrap round"
 UFUNCS = {"+": "np.add", "-": "np.subtract", "*": "np.multiply", "**": "np.power"}
 
 
-def counted(x: Value) -> Value:
+def booleans_as_ints(x: Value) -> Value:
     """Booleans as integers: NumPy's True + True is True."""
     return cast(x, int) if x.kind is bool else x
 
@@ -36,10 +36,11 @@ def product_bounds(a: Bounds, b: Bounds) -> Bounds:
 
 
 def _capped(bound: float) -> float:
+    """A huge bound becomes infinite, so that bounds do not grow without end."""
     return bound if abs(bound) < 2**100 else math.inf if bound > 0 else -math.inf
 
 
-def signed(most: float, *arguments: Value) -> Bounds:
+def signed_bounds(most: float, *arguments: Value) -> Bounds:
     """The range of a result of this magnitude, which is negative only if an argument may be."""
     return (-most if any(x.low < 0 for x in arguments) else 0), most
 
@@ -57,9 +58,9 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
         if None not in (a.literal, b.literal):
             return _operation(symbol, bounds, cast(a, float), b)
         if a.rank or b.rank:
-            return each_number(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
+            return scalar_result(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
         a, b = as_python(a), as_python(b)
-    return each_number(kind, bounds, f"{{}} {symbol} {{}}", a, b)
+    return scalar_result(kind, bounds, f"{{}} {symbol} {{}}", a, b)
 
 
 def _are_huge(a: Value, b: Value) -> bool:
@@ -69,13 +70,14 @@ def _are_huge(a: Value, b: Value) -> bool:
 
 
 def _sum(w: Context, a: Value, sign: int, b: Value) -> Value:
-    """Constants are kept apart from the rest of a sum of integers, so that they may cancel."""
+    """`a + b`, or `a - b` if `sign` is -1. A whole constant goes in the offset, and may cancel."""
     low, high = (b.low, b.high) if sign > 0 else (-b.high, -b.low)
-    bounds, symbol = (a.low + low, a.high + high), "+" if sign > 0 else "-"
+    bounds = a.low + low, a.high + high
+    symbol = "+" if sign > 0 else "-"
     may_cancel = a.low < 0 < high or low < 0 < a.high
     is_total = sign > 0 and isinstance(b.made, RecursiveCall)
     if may_cancel and _are_huge(a, b) and not is_total:
-        return each_number(int, bounds, "add({}, {})", a, b if sign > 0 else negative(w, b))
+        return scalar_result(int, bounds, "add({}, {})", a, b if sign > 0 else negative(w, b))
     if b.literal == 0 and a.kind is sum_kind(a, b):
         return a
     if a.kind is not int or b.kind is not int or (overflows(int, bounds) and not a.python):
@@ -106,20 +108,25 @@ def minus(w: Context, a: Value, b: Value) -> Value:
     return _sum(w, a, -1, b)
 
 
-def gaps(x: Value) -> Bounds:
+def difference_bounds(x: Value) -> Bounds:
     """The range of the difference between two of its items."""
     return x.low - x.high, x.high - x.low
 
 
 @scalar(ap.negative)
 def negative(w: Context, x: Value) -> Value:
-    x = counted(x)
+    x = booleans_as_ints(x)
     if isinstance(x.literal, int | float):
         return constant(-x.literal)
     if x.offset:
         return replace(negative(w, replace(x, offset=0)), offset=-x.offset)
-    result = each_number(x.kind, (-x.high, -x.low), "-{}", x)
+    result = scalar_result(x.kind, (-x.high, -x.low), "-{}", x)
     return result.computed_as(Verb(ap.negative), x)
+
+
+def is_negated(x: Value) -> bool:
+    """Whether `x` is written as `-n`, and so is probably meant to be negative."""
+    return bool(arguments_of(x, ap.negative))
 
 
 @scalar(ap.times)
@@ -132,7 +139,7 @@ def times(w: Context, a: Value, b: Value) -> Value:
         if one.literal == 0 and not other.rank and other.kind is not float:
             return one
     if a.kind is b.kind is bool:
-        return each_truth("{} & {}", a, b)
+        return boolean_result("{} & {}", a, b)
     low, high = product_bounds(bounds_of(a), bounds_of(b))
     return _operation("*", (max(low, 0) if a.is_like(b) else low, high), a, b)
 
@@ -141,7 +148,7 @@ def times(w: Context, a: Value, b: Value) -> Value:
 def divide(w: Context, a: Value, b: Value) -> Value:
     is_safe = w.knows(a, "!= 0") or is_nonzero(w, b)  # 0÷0 is 1 in APL, and nan in NumPy
     template = "{} / {}" if is_safe else "divide({}, {})"
-    return each_number(float, signed(math.inf, a, b), template, a, b)
+    return scalar_result(float, signed_bounds(math.inf, a, b), template, a, b)
 
 
 def is_nonzero(w: Context, divisor: Value) -> bool:
@@ -161,7 +168,7 @@ def reciprocal(w: Context, x: Value) -> Value:
 def quotient(w: Context, a: Value, b: Value) -> Value:
     if not w.setting("⎕DIV") or w.knows(b, "!= 0"):
         return divide(w, a, b)
-    return each_number(float, ANY_NUMBER, "quotient({}, {})", a, b)
+    return scalar_result(float, ANY_NUMBER, "quotient({}, {})", a, b)
 
 
 @scalar(ap.one_over)
@@ -171,15 +178,15 @@ def one_over(w: Context, x: Value) -> Value:
 
 @scalar(ap.power)
 def power(w: Context, a: Value, b: Value) -> Value:
-    a, b = counted(a), counted(b)
+    a, b = booleans_as_ints(a), booleans_as_ints(b)
     is_even = isinstance(b.literal, int) and b.literal % 2 == 0
     bounds = NOT_NEGATIVE if is_even or a.low >= 0 else ANY_NUMBER
     if b.literal == 0.5:
-        return each_number(float, NOT_NEGATIVE, from_math("sqrt", a), a)
+        return math_function("sqrt", a, NOT_NEGATIVE)
     if float in (a.kind, b.kind):
-        return each_number(float, bounds, "{} ** {}", a, b)
-    if b.low < 0 and (b.high <= 0 or arguments_of(b, ap.negative) or example_of(b) < 0):
-        return each_number(float, bounds, "{} ** {}", cast(a, float), b)
+        return scalar_result(float, bounds, "{} ** {}", a, b)
+    if b.low < 0 and (b.high <= 0 or is_negated(b) or example_of(b) < 0):
+        return scalar_result(float, bounds, "{} ** {}", cast(a, float), b)
     if b.low < 0 and not (a.rank or b.rank):  # NumPy's integers make this check themselves
         b = w.shared(b)
         w.insist(b, ">= 0", "a negative power is not a whole number")
@@ -193,6 +200,7 @@ def largest_power(x: Value, count: float) -> float:
     return _capped(base ** int(min(max(count, 0), 100)))
 
 
-def from_math(name: str, x: Value) -> str:
-    """On one number, the standard library is plainer and faster than NumPy."""
-    return f"np.{name}({{}})" if x.rank else f"math.{name.replace('arc', 'a')}({{}})"
+def math_function(name: str, x: Value, bounds: Bounds = ANY_NUMBER) -> Value:
+    """`np.sqrt(x)` and its like. On one number, `math` is plainer and faster than NumPy."""
+    function = f"np.{name}" if x.rank else "math." + name.replace("arc", "a")
+    return scalar_result(float, bounds, function + "({})", booleans_as_ints(x))

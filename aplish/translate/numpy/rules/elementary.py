@@ -1,7 +1,6 @@
 """The other scalar functions that calculate: signs, logarithms, rounding and counting."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import aplish as ap
@@ -10,11 +9,11 @@ from ....core.scalars import SMALL_WHOLE
 from ..context import Context, example_of
 from ..helpers.calls import EXACT
 from ..known.forms import INT64, widest
-from ..known.values import Refused, Value, cast, fitting, py, unified
-from .arithmetic import bounds_of, counted, from_math
-from .pervading import ANY_NUMBER, NOT_NEGATIVE, Bounds, each_number, scalar
+from ..known.values import Refused, Value, cast, checked_to_fit, of_one_kind, py
+from .arithmetic import booleans_as_ints, bounds_of, math_function
+from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, Bounds, helper_result, scalar, scalar_result
 
-CIRCLE = {
+CIRCLE = {  # by the left argument of ○
     **{1: "sin", 2: "cos", 3: "tan", 5: "sinh", 6: "cosh", 7: "tanh"},
     **{-1: "arcsin", -2: "arccos", -3: "arctan", -5: "arcsinh", -6: "arccosh", -7: "arctanh"},
 }
@@ -30,37 +29,37 @@ def direction(w: Context, x: Value) -> Value:
     if x.kind is bool:
         return x
     template = "np.sign({}).astype(int)" if x.kind is float else "np.sign({})"
-    return each_number(int, (-1 if x.low < 0 else 0, 1), template, fitting(x))
+    return scalar_result(int, (-1 if x.low < 0 else 0, 1), template, checked_to_fit(x))
 
 
 @scalar(ap.magnitude)
 def magnitude(w: Context, x: Value) -> Value:
-    return x if x.low >= 0 else each_number(x.kind, (0, x.most), "abs({})", x)
+    return x if x.low >= 0 else scalar_result(x.kind, (0, x.most), "abs({})", x)
 
 
 @scalar(ap.exponential)
 def exponential(w: Context, x: Value) -> Value:
-    return each_number(float, NOT_NEGATIVE, from_math("exp", x), counted(x))
+    return math_function("exp", x, NOT_NEGATIVE)
 
 
 @scalar(ap.natural_log)
 def natural_log(w: Context, x: Value) -> Value:
-    return each_number(float, ANY_NUMBER, from_math("log", x), counted(x))
+    return math_function("log", x)
 
 
 @scalar(ap.logarithm)
 def logarithm(w: Context, base: Value, x: Value) -> Value:
     if base.literal in (2, 10) and w.tolerance:  # without it, the last bit would show
-        return each_number(float, ANY_NUMBER, from_math(f"log{base.literal:g}", x), counted(x))
+        return math_function(f"log{base.literal:g}", x)
     if base.low > 1 or x.low > 1:
-        return each_number(float, ANY_NUMBER, "{} / {}", natural_log(w, x), natural_log(w, base))
-    return replace(each_number(float, ANY_NUMBER, "logarithm({}, {})", base, x), python=False)
+        return scalar_result(float, ANY_NUMBER, "{} / {}", natural_log(w, x), natural_log(w, base))
+    return helper_result(float, ANY_NUMBER, "logarithm({}, {})", base, x)
 
 
 @scalar(ap.residue)
 def residue(w: Context, a: Value, b: Value) -> Value:
     limit = SMALL_WHOLE - 1 if w.is_dyalog else INT64
-    a, b = counted(fitting(a, limit)), counted(fitting(b, limit))
+    a, b = booleans_as_ints(checked_to_fit(a, limit)), booleans_as_ints(checked_to_fit(b, limit))
     if w.is_dyalog and a.most > limit:
         a = w.shared(a)
         w.check(
@@ -69,14 +68,14 @@ def residue(w: Context, a: Value, b: Value) -> Value:
         )
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
-        return replace(each_number(float, bounds, "residue({}, {})", a, b), python=False)
+        return helper_result(float, bounds, "residue({}, {})", a, b)
     bounds = min(a.low + 1, 0), max(a.high - 1, 0)
     if w.knows(a, "!= 0"):
-        return each_number(int, bounds, "{} % {}", b, a)
+        return scalar_result(int, bounds, "{} % {}", b, a)
     bounds = min(bounds[0], b.low), max(bounds[1], b.high)
     if not a.rank and a.cheap and b.cheap:
-        return each_number(int, bounds, "{0} % {1} if {1} else {0}", b, a)
-    return each_number(int, bounds, "modulo({}, {})", b, a)
+        return scalar_result(int, bounds, "{0} % {1} if {1} else {0}", b, a)
+    return scalar_result(int, bounds, "modulo({}, {})", b, a)
 
 
 def _declare_rounding(function: Any) -> None:
@@ -88,7 +87,9 @@ def _declare_rounding(function: Any) -> None:
             return x
         most = EXACT - 1
         low, high = (min(max(bound, -most), most) for bound in bounds_of(x))
-        return each_number(int, (math.floor(low), math.ceil(high)), function.spec.name + "({})", x)
+        return scalar_result(
+            int, (math.floor(low), math.ceil(high)), function.spec.name + "({})", x
+        )
 
 
 for _function in (ap.floor, ap.ceiling, ap.round_down, ap.round_up):
@@ -96,16 +97,17 @@ for _function in (ap.floor, ap.ceiling, ap.round_down, ap.round_up):
 
 
 def _extreme(name: str, bounds: Bounds, a: Value, b: Value) -> Value:
+    """Maximum or Minimum. If the ranges show which argument wins, that is the result."""
     for sure, other in ((a, b), (b, a)):
         wins = sure.low >= other.high if name == "max" else sure.high <= other.low
         if wins and not other.rank and sure.kind is widest([a.kind, b.kind]):
             return sure
     if a.rank or b.rank:
         kind = widest([a.kind, b.kind])
-        a, b = (x if x.rank else fitting(x) for x in (a, b))
-        return each_number(kind, bounds, f"np.{name}imum({{}}, {{}})", a, b)
-    a, b = unified([a, b])
-    return each_number(a.kind, bounds, name + "({}, {})", a, b)
+        a, b = (x if x.rank else checked_to_fit(x) for x in (a, b))
+        return scalar_result(kind, bounds, f"np.{name}imum({{}}, {{}})", a, b)
+    a, b = of_one_kind([a, b])
+    return scalar_result(a.kind, bounds, name + "({}, {})", a, b)
 
 
 @scalar(ap.maximum)
@@ -120,37 +122,34 @@ def minimum(w: Context, a: Value, b: Value) -> Value:
 
 @scalar(ap.pi_times)
 def pi_times(w: Context, x: Value) -> Value:
-    return each_number(float, ANY_NUMBER, "np.pi" if x.literal == 1 else "np.pi * {}", x)
+    return scalar_result(float, ANY_NUMBER, "np.pi" if x.literal == 1 else "np.pi * {}", x)
 
 
 @scalar(ap.circle)
 def circle(w: Context, number: Value, x: Value) -> Value:
     if number.literal in CIRCLE:
-        template = from_math(CIRCLE[int(number.literal)], x)
-        return each_number(float, ANY_NUMBER, template, counted(x))
+        return math_function(CIRCLE[int(number.literal)], x)
     if number.literal is not None and abs(float(number.literal)) > 7:
         raise Refused("a circle function for complex numbers")
-    result = each_number(float, ANY_NUMBER, "circle({}, {})", cast(number, int), cast(x, float))
-    return replace(result, python=False)
+    return helper_result(float, ANY_NUMBER, "circle({}, {})", cast(number, int), cast(x, float))
 
 
 @scalar(ap.factorial)
 def factorial(w: Context, x: Value) -> Value:
     if x.kind is float:
         template = "factorial({})" if x.rank else "math.gamma({} + 1)"
-        return each_number(float, ANY_NUMBER, template, x)
+        return scalar_result(float, ANY_NUMBER, template, x)
     template = "factorials({})" if x.rank else "math.factorial({})"
     most = math.factorial(int(max(x.high, 0))) if x.high <= 20 else math.inf
-    return each_number(int, (1, most), template, counted(x))
+    return scalar_result(int, (1, most), template, booleans_as_ints(x))
 
 
 @scalar(ap.binomial)
 def binomial(w: Context, k: Value, n: Value) -> Value:
     if float in (k.kind, n.kind):
-        return replace(each_number(float, ANY_NUMBER, "binomial({}, {})", k, n), python=False)
+        return helper_result(float, ANY_NUMBER, "binomial({}, {})", k, n)
+    arguments = booleans_as_ints(n), booleans_as_ints(k)
     if k.rank or n.rank or example_of(k) < 0 or example_of(n) < 0:
         bounds = NOT_NEGATIVE if n.low >= 0 else ANY_NUMBER
-        return replace(
-            each_number(int, bounds, "choose({}, {})", counted(n), counted(k)), python=False
-        )
-    return each_number(int, NOT_NEGATIVE, "math.comb({}, {})", counted(n), counted(k))
+        return helper_result(int, bounds, "choose({}, {})", *arguments)
+    return scalar_result(int, NOT_NEGATIVE, "math.comb({}, {})", *arguments)

@@ -29,6 +29,7 @@ from ..patterns import as_idiom
 
 
 def between(start: Value | None, stop: Value | None) -> Code:
+    """The slice `start:stop`."""
     return atom(start.code if start else "", ":", stop.code if stop else "")
 
 
@@ -36,7 +37,7 @@ def position(w: Context, index: Value) -> Value:
     """An index as NumPy takes it: a whole number that counts from 0."""
     if not index.form.simple or (index.kind is str and index.form.size != 0):
         raise Refused("an index that is not a simple number")
-    match arguments_of(index, ap.plus):
+    match arguments_of(index, ap.plus):  # `x[⎕IO+b]` chooses by a Boolean
         case (one, choice) if one.literal == w.origin and choice.kind is bool:
             return cast(choice, int)
     return cast(index, int).plus(-w.origin)
@@ -76,21 +77,15 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
 
 
 def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
+    """`x[index]`, where `x` is a list, or either one has its items written out."""
     if isinstance(index.literal, int) and (x.items or x.form.parts):
         with contextlib.suppress(IndexError):
             return apply(w, ap.enclose, w.items(x)[index.literal - w.origin])
-    if (
-        x.items
-        and index.form.scalar
-        and all(i.python and i.form.layout == x.form.element.layout for i in x.items)
-    ):
-        return new(
-            join(i.form for i in x.items),
-            "[{}][{}]",
-            comma_list(x.items),
-            position(w, index),
-            python=True,
-        )
+    items = x.items or ()
+    are_python = all(i.python and i.form.layout == x.form.element.layout for i in items)
+    if items and are_python and index.form.scalar:
+        form = join(item.form for item in items)
+        return new(form, "[{}][{}]", comma_list(items), position(w, index), python=True)
     if index.items and index.rank == 1 and len(index.items) <= 2 and index.known is None:
         x = w.shared(x) if index.items[1:] else x
         return array_of([w.items(indexed(w, x, [i]))[0] for i in index.items])
@@ -123,7 +118,7 @@ def pick(w: Context, path: Value, x: Value) -> Value:
     return x
 
 
-@rule(ap.first, batched=True, ragged=True)
+@rule(ap.first, all_at_once=True, ragged=True)
 def first(w: Context, x: Value) -> Value:
     """An empty list, or an empty array of arrays, raises an IndexError for want of a prototype."""
     if x.items or not x.rank:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import WRITTEN, Unbatched, apply, rule
+from ..applying import MOST_WRITTEN_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, split
 from ..known.forms import Dim, Form, Length, holding, join, least, same_lengths
@@ -13,32 +13,25 @@ from ..known.values import (
     Concatenated,
     Refused,
     Value,
-    agreeing,
     apl_error,
     array_of,
+    checked_to_fit,
     comma_list,
-    fitting,
     full,
     item_of_each,
     new,
     view,
     whole_of_each,
+    with_boolean_constants,
 )
 from ..known.verbs import Axis, Verb
-from .structure import one_axis, with_length, with_new_axis
+from .structure import axis_unless_first, one_axis, with_length, with_new_axis
 
 
-@rule(ap.catenate, batched=True, ragged=True, undecided=True)
+@rule(ap.catenate, all_at_once=True, ragged=True, undecided=True)
 def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
-    if each_axes := a.each_axes or b.each_axes:
-        if axis or not all(
-            x.form.simple and (x.each_axes == each_axes or not x.ndim) for x in (a, b)
-        ):
-            raise Unbatched
-        if (a.kind is str) != (b.kind is str) or (a.ndim and b.ndim and abs(a.rank - b.rank) > 1):
-            raise Unbatched
-        last = Verb(ap.catenate, axis=None if a.rank or b.rank else (len(each_axes) - 0.5,))
-        return item_of_each(apply(w, last, whole_of_each(a), whole_of_each(b)), each_axes)
+    if a.each_axes or b.each_axes:
+        return _for_all_items(w, a, b, axis)
     choices = [*a.form.choices, *b.form.choices]
     if any(form.kind is list for form in choices):
         raise Refused("working on a table of unlike items")
@@ -49,14 +42,28 @@ def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
         return split(w, lambda a, b: apply(w, Verb(ap.catenate, axis=axis), a, b), a, b)
     if not _fit_one_ndarray(w, a, b):
         raise Refused("a table of unlike items")
-    a, b = agreeing([a, b])
+    a, b = with_boolean_constants([a, b])
     if axis and laminates:
         return _laminated(w, a, b, math.ceil(axis[0]))
     return _side_by_side(w, a, b, one_axis(axis, max(a, b, key=lambda x: x.rank)))
 
 
+def _for_all_items(w: Context, a: Value, b: Value, axis: Axis) -> Value:
+    """`a,¨b` for all the items at once is one Catenate, on the last axis of the whole arrays."""
+    each_axes = a.each_axes or b.each_axes
+    in_step = all(x.form.simple and (x.each_axes == each_axes or not x.ndim) for x in (a, b))
+    is_mixed = (a.kind is str) != (b.kind is str)
+    if axis or not in_step or is_mixed or (a.ndim and b.ndim and abs(a.rank - b.rank) > 1):
+        raise OneAtATime
+    last = Verb(ap.catenate, axis=None if a.rank or b.rank else (len(each_axes) - 0.5,))
+    return item_of_each(apply(w, last, whole_of_each(a), whole_of_each(b)), each_axes)
+
+
 def _fit_one_ndarray(w: Context, a: Value, b: Value) -> bool:
-    """Whether the items are alike. For two whole arrays, the example is trusted; NumPy checks."""
+    """Whether the items of `a` and `b` have one shape.
+
+    For two whole arrays it is enough that they had in the example, since NumPy raises if not.
+    """
     forms = [*a.form.choices, *b.form.choices]
     item = join(form.element for form in forms)
     if not item.regular or not all(form.regular for form in forms):
@@ -72,6 +79,7 @@ def _total(lengths: list[Dim]) -> Dim:
 
 
 def _end_to_end(w: Context, a: Value, b: Value) -> Value:
+    """Catenate of scalars and vectors."""
     for empty, other in ((a, b), (b, a)):
         if empty.shape == (0,):
             if w.is_dyalog and empty is a and b.rank and (a.kind is str) != (b.kind is str):
@@ -79,7 +87,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
             return apply(w, ap.ravel, other)
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):
         items = [*w.items(a), *w.items(b)]
-        if len(items) <= WRITTEN or all(item.literal is not None for item in items):
+        if len(items) <= MOST_WRITTEN_ITEMS or all(item.literal is not None for item in items):
             return array_of(items)
     item = join(form.element for x in (a, b) for form in x.form.choices)
     length = _total([Length() if x.form.either else (*x.shape, 1)[0] for x in (a, b)])
@@ -87,7 +95,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
         return _lists(w, a, b, Form((length,), item=item.with_dims(lambda n: None), listed=True))
     pieces = [*_pieces_of(a), *_pieces_of(b)]
     if not (a.form.either or b.form.either):
-        pieces = agreeing(pieces)
+        pieces = with_boolean_constants(pieces)
         item = join(x.form.element for x in pieces)
     result = _concatenated(holding(item, (length,)), pieces)
     return replace(result, made=Concatenated(pieces))
@@ -99,7 +107,7 @@ def _pieces_of(x: Value) -> list[Value]:
 
 def _concatenated(form: Form, pieces: list[Value]) -> Value:
     pieces = [x.items[0] if x.items and x.shape == (1,) and form.simple else x for x in pieces]
-    written = [fitting(x).loose if x.form.scalar else x.loose for x in pieces]
+    written = [checked_to_fit(x).loose if x.form.scalar else x.loose for x in pieces]
     if all(x.rank for x in pieces):
         return new(form, "np.concatenate([{}])", comma_list(written))
     if form.simple:
@@ -125,10 +133,10 @@ def _both_arrays(w: Context, a: Value, b: Value, axis: int | None = None) -> lis
         return [a, b]
     model = w.measurable(a if a.rank else b)
     lengths = [n for i, n in enumerate(w.lengths(model)) if i != axis]
-    return [model if x.rank else _extended(w, x, lengths, model) for x in (a, b)]
+    return [model if x.rank else _repeated(w, x, lengths, model) for x in (a, b)]
 
 
-def _extended(w: Context, x: Value, lengths: list[Value], model: Value) -> Value:
+def _repeated(w: Context, x: Value, lengths: list[Value], model: Value) -> Value:
     """A scalar, repeated to make an array of these lengths."""
     form = x.form.shaped(*map(w.dim, lengths))
     if x.form.item:
@@ -138,6 +146,7 @@ def _extended(w: Context, x: Value, lengths: list[Value], model: Value) -> Value
 
 
 def _side_by_side(w: Context, a: Value, b: Value, axis: int) -> Value:
+    """Catenate along an axis, where an argument is a matrix or has a higher rank."""
     rank = max(a.rank, b.rank)
     if any(x.rank not in (0, rank - 1, rank) for x in (a, b)):
         raise apl_error("RANK")
@@ -158,4 +167,4 @@ def _laminated(w: Context, a: Value, b: Value, axis: int) -> Value:
     if a.rank != b.rank or not 0 <= axis <= a.rank:
         raise apl_error("RANK")
     form = holding(join([a.form.element, b.form.element]), (*a.shape[:axis], 2, *a.shape[axis:]))
-    return new(form, f"np.stack([{{}}, {{}}]{f', axis={axis}' if axis else ''})", a.loose, b.loose)
+    return new(form, f"np.stack([{{}}, {{}}]{axis_unless_first(axis)})", a.loose, b.loose)

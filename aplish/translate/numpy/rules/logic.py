@@ -11,9 +11,9 @@ from ..context import Context
 from ..known.forms import INT64
 from ..known.state import Fact
 from ..known.templates import callees
-from ..known.values import Value, cast, fitting, new
-from .arithmetic import counted
-from .pervading import ANY_NUMBER, each_number, each_truth, scalar
+from ..known.values import Value, cast, checked_to_fit, new
+from .arithmetic import booleans_as_ints
+from .broadcasting import ANY_NUMBER, boolean_result, helper_result, scalar, scalar_result
 
 OPPOSITES = {ap.equal: ap.not_equal, ap.less: ap.greater_equal, ap.greater: ap.less_equal}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
@@ -23,7 +23,7 @@ CLAIMS = {ap.not_equal: "!= 0", ap.greater: "> 0", ap.greater_equal: ">= 0"}
 
 
 def facts_from(truth: Value, holds: bool) -> set[Fact]:
-    """What a test against 0 shows, on the path where it `holds` or on the other."""
+    """What a test such as `n>0` shows about `n`, on the path where it `holds` or on the other."""
     for function in OPPOSITES:
         match arguments_of(truth, function):
             case (a, b) if 0 in (a.literal, b.literal) and not callees(truth.code):
@@ -46,9 +46,9 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
     @scalar(function, takes_text=symbol in ("==", "!="))
     def compare(w: Context, a: Value, b: Value) -> Value:
         if needs_tolerance(w, a, b):
-            return each_truth(helper + "({}, {})", a, b)
+            return boolean_result(helper + "({}, {})", a, b)
         if a.big and b.big:
-            a, b = fitting(a), fitting(b)
+            a, b = checked_to_fit(a), checked_to_fit(b)
         if a.offset and a.offset == b.offset:
             a, b = a.plus(-a.offset), b.plus(-b.offset)
         written = symbol
@@ -56,17 +56,17 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
             a, b, written = b, a, symbol.translate(str.maketrans("<>", "><"))
         if b.literal == 0 and a.low >= 0 and written == "<=":
             written = "=="
-        return each_truth(f"{{}} {written} {{}}", a, b)
+        return boolean_result(f"{{}} {written} {{}}", a, b)
 
     return compare
 
 
 equal = _comparison(ap.equal, "==", "equal")
-not_equal = _comparison(ap.not_equal, "!=", "unequal")
-less = _comparison(ap.less, "<", "less")
-less_equal = _comparison(ap.less_equal, "<=", "at_most")
-greater = _comparison(ap.greater, ">", "greater")
-greater_equal = _comparison(ap.greater_equal, ">=", "at_least")
+_comparison(ap.not_equal, "!=", "unequal")
+_comparison(ap.less, "<", "less")
+_comparison(ap.less_equal, "<=", "at_most")
+_comparison(ap.greater, ">", "greater")
+_comparison(ap.greater_equal, ">=", "at_least")
 
 
 def is_boolean(x: Value) -> bool:
@@ -77,22 +77,23 @@ def is_boolean(x: Value) -> bool:
 def not_(w: Context, x: Value) -> Value:
     x = cast(x, int) if x.kind is float else x
     if not x.rank:
-        return replace(each_truth("not {}", x), python=True)
-    return each_truth("~{}" if x.kind is bool else "{} == 0", x)
+        return replace(boolean_result("not {}", x), python=True)
+    return boolean_result("~{}" if x.kind is bool else "{} == 0", x)
 
 
 def _connected(symbol: str, word: str, a: Value, b: Value) -> Value:
+    """And or Or of Booleans: the `symbol` for arrays, and the `word` for two scalars."""
     a, b = cast(a, bool), cast(b, bool)
     for neutral, other in ((a, b), (b, a)):
         if neutral.literal == (word == "and"):
             return other
-    return each_truth(f"{{}} {symbol if a.rank or b.rank else word} {{}}", a, b)
+    return boolean_result(f"{{}} {symbol if a.rank or b.rank else word} {{}}", a, b)
 
 
-def whole(x: Value) -> Value:
-    """Integers, where APL takes fractions too, but no NumPy is written for them."""
+def as_integers(x: Value) -> Value:
+    """`x`, checked to be integers. APL takes fractions too, but no NumPy is written for those."""
     if x.kind is not float:
-        return counted(fitting(x))
+        return booleans_as_ints(checked_to_fit(x))
     return new(x.form.with_leaf(int, -INT64, INT64), f"integers({{}}, ndim={x.rank})[()]", x)
 
 
@@ -100,17 +101,16 @@ def whole(x: Value) -> Value:
 def and_(w: Context, a: Value, b: Value) -> Value:
     if is_boolean(a) and is_boolean(b):
         return _connected("&", "and", a, b)
-    result = each_number(int, ANY_NUMBER, "lcm({}, {})", whole(a), whole(b))
-    return replace(result, python=False)
+    return helper_result(int, ANY_NUMBER, "lcm({}, {})", as_integers(a), as_integers(b))
 
 
 @scalar(ap.or_)
 def or_(w: Context, a: Value, b: Value) -> Value:
     if is_boolean(a) and is_boolean(b):
         return _connected("|", "or", a, b)
-    a, b = whole(a), whole(b)
+    a, b = as_integers(a), as_integers(b)
     template = "np.gcd({}, {})" if a.rank or b.rank else "math.gcd({}, {})"
-    return each_number(int, (0, max(a.most, b.most)), template, a, b)
+    return scalar_result(int, (0, max(a.most, b.most)), template, a, b)
 
 
 @scalar(ap.nand)

@@ -8,13 +8,13 @@ import aplish as ap
 from ..applying import apply, rule
 from ..context import Context
 from ..converting import as_list, split
-from ..known.forms import Form, Length, holding, join, least, table_of_rows
-from ..known.values import Cells, Refused, Value, cast, enclosed, new, view
+from ..known.forms import Length, holding, join, least, table_of_rows
+from ..known.values import Cells, Refused, Value, cast, enclosed, new, py, view
 from ..known.verbs import Axis, derived
 from .structure import transposed, with_prototype
 
 
-@rule(ap.enclose, batched=True, ragged=True, undecided=True)
+@rule(ap.enclose, all_at_once=True, ragged=True, undecided=True)
 def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     if axis is not None and x.form.either:
         return split(w, lambda decided: enclose(w, decided, axis), x)
@@ -31,7 +31,7 @@ def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     return replace(x.as_form(holding(item, x.shape[: len(outer)])), made=Cells())
 
 
-@rule(ap.disclose, batched=True, ragged=True)
+@rule(ap.disclose, all_at_once=True, ragged=True)
 def disclose(w: Context, x: Value, axis: Axis = None) -> Value:
     if x.form.simple:
         return x
@@ -61,6 +61,7 @@ def all_axes(x: Value) -> Value:
 
 
 def _mixed(w: Context, x: Value) -> Value:
+    """Disclose of a list, whose rows are padded to one length."""
     if x.form.element.parts:
         return view(table_of_rows((*x.shape, *x.form.element.shape)), "{}", x)
     choices = x.form.element.choices
@@ -68,7 +69,8 @@ def _mixed(w: Context, x: Value) -> Value:
     if not leaf.scalar or max(choice.rank for choice in choices) != 1:
         raise Refused("Disclose (⊃) of a ragged array that is not a list of rows")
     if len(choices) > 1 and not x.items:
-        w.check(new(Form(), "any(map(np.ndim, {}))", x := w.shared(x)).code, "scalars add no axis")
+        x = w.shared(x)
+        w.check(py("any(map(np.ndim, {}))", x), "scalars add no axis")
     return new(leaf.shaped(*x.shape, None).with_fill(), "mix({})", x)
 
 
@@ -76,24 +78,22 @@ def _mixed(w: Context, x: Value) -> Value:
 def enlist(w: Context, x: Value) -> Value:
     if x.form.regular:
         plain = x if x.form.simple else all_axes(x)
-        return x.flat or apply(w, ap.ravel, plain)
+        return x.ravelled or apply(w, ap.ravel, plain)
     if x.items or x.form.parts or not x.rank:
         *others, result = [apply(w, ap.enlist, item) for item in w.items(x)]
         for other in reversed(others):
             result = apply(w, ap.catenate, other, result)
     else:
         item = x.form.element
-        result = end_to_end(w, x if item.simple and item.rank == 1 else _enlisted(w, x))
+        if not (item.simple and item.rank == 1):
+            x = as_list(w, apply(w, derived(ap.each, ap.enlist), x))
+        result = _end_to_end(x)
     if not result.form.simple:
         raise Refused("an array of both characters and numbers")
     return result
 
 
-def _enlisted(w: Context, x: Value) -> Value:
-    return as_list(w, apply(w, derived(ap.each, ap.enlist), x))
-
-
-def end_to_end(w: Context, x: Value) -> Value:
+def _end_to_end(x: Value) -> Value:
     """A list of simple vectors as one."""
     form = x.form.element.shaped(Length())
     if least(x.shape[0]):

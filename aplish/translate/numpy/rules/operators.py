@@ -1,7 +1,8 @@
 """Each, and the operators that are built on it.
 
-A function is first tried on all the items at once, with the array's outer axes as a each_axes that
-every rule passes over. If some rule cannot do that, it goes in a comprehension.
+An Each is first tried on all the items at once: the function is applied to one Value that stands
+for any item, with the array's axes as its `each_axes`. So `+/¨x` is `x.sum(axis=1)`. If some rule
+cannot do that, it raises `OneAtATime`, and the Each is written as a comprehension.
 """
 
 import contextlib
@@ -12,7 +13,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import Unbatched, apply, rule
+from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import converted, not_a_tuple
 from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
@@ -23,53 +24,51 @@ from ..known.values import (
     Value,
     apl_error,
     array_of,
+    checked_to_fit,
     comma_list,
     constant,
-    fitting,
     new,
     py,
     subscripted,
     view,
 )
 from ..known.verbs import Rule, Verb, derived
-from .pervading import conformed, extended
+from .broadcasting import broadcast_shape, with_singles_as_scalars
 from .structure import with_new_axis
 
-Body = Callable[..., Value]
 
-
-@rule(ap.commute, batched=True, ragged=True, undecided=True)
+@rule(ap.commute, all_at_once=True, ragged=True, undecided=True)
 def commute(w: Context, f: Verb, *arguments: Value) -> Value:
     a, b = arguments if len(arguments) == 2 else [w.shared(arguments[0])] * 2
     return apply(w, f, b, a)
 
 
-@rule(ap.each, batched=True, ragged=True)
+@rule(ap.each, all_at_once=True, ragged=True)
 def each(w: Context, f: Verb, *arguments: Value) -> Value:
     if len(arguments) == 2:
-        arguments = extended(w, *arguments)
+        arguments = with_singles_as_scalars(w, *arguments)
     rank = max(x.rank for x in arguments)
     if f.has_each_axes:
-        raise Unbatched
+        raise OneAtATime
     if rank and all(x.form.regular for x in arguments):
-        with contextlib.suppress(Unbatched), w.attempt():
-            opened = [_opened(x, 0, rank - x.rank) for x in arguments]
-            return _closed(apply(w, f, *opened), opened, rank)
-    return mapped(w, lambda *items: apply(w, f, *items), *arguments)
+        with contextlib.suppress(OneAtATime), w.attempt():
+            opened = [_any_item(x, 0, rank - x.rank) for x in arguments]
+            return _all_results(apply(w, f, *opened), opened, rank)
+    return item_by_item(w, lambda *items: apply(w, f, *items), *arguments)
 
 
-@rule(ap.outer, batched=True, ragged=True)
+@rule(ap.outer, all_at_once=True, ragged=True)
 def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
     if not (a.rank and b.rank):
         return apply(w, derived(ap.each, f), a, b)
     if f.has_each_axes:
-        raise Unbatched
+        raise OneAtATime
     if a.form.regular and b.form.regular:
-        with contextlib.suppress(Unbatched), w.attempt():
-            opened = [_opened(a, 0, b.rank), _opened(b, a.rank, 0)]
-            return _closed(apply(w, f, *opened), opened, a.rank + b.rank)
+        with contextlib.suppress(OneAtATime), w.attempt():
+            opened = [_any_item(a, 0, b.rank), _any_item(b, a.rank, 0)]
+            return _all_results(apply(w, f, *opened), opened, a.rank + b.rank)
     if a.each_axes or b.each_axes:
-        raise Unbatched
+        raise OneAtATime
     a, b = w.measurable(a), w.shared(b)
     mark = Length()
     (x, xs), (y, ys) = _loop(w, a, "a"), _loop(w, b, "b")
@@ -86,8 +85,11 @@ def inner(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
     return apply(w, derived(ap.each, derived(ap.reduce, f)), pairs)
 
 
-def _opened(x: Value, before: int, after: int) -> Value:
-    """Any item of `x`, with its axes added to the each_axes, between so many of length 1."""
+def _any_item(x: Value, before: int, after: int) -> Value:
+    """The Value that stands for any item of `x`. The axes of `x` are added to its `each_axes`.
+
+    So many axes of length 1 go `before` and `after` them, to broadcast against another argument's.
+    """
     if not x.rank and not x.each_axes:
         return x.as_form(x.form.item) if x.form.item else x
     before = before if x.each_axes else 0
@@ -97,28 +99,29 @@ def _opened(x: Value, before: int, after: int) -> Value:
     return replace(item, each_axes=each_axes, made=None, shares=x.shares)
 
 
-def _closed(result: Value, opened: Sequence[Value], rank: int) -> Value:
-    """The array of which `result` is any item, provided that all the items have had their part."""
-    all_each_axes = [x.each_axes for x in opened]
-    wanted = conformed(all_each_axes[0], all_each_axes[-1])
-    given = {n for each_axes in all_each_axes for n in each_axes}
+def _all_results(result: Value, opened: Sequence[Value], rank: int) -> Value:
+    """The array of results, of this `rank`, where `result` stands for any one of them.
+
+    Its `each_axes` must be the arguments'. They are not if the function ignored an argument.
+    """
+    wanted = broadcast_shape(opened[0].each_axes, opened[-1].each_axes)
+    given = {n for x in opened for n in x.each_axes}
     if len(result.each_axes) != len(wanted) or not result.form.regular:
-        raise Unbatched
-    if any(
-        m != n and (m in given or n in given) for m, n in zip(result.each_axes, wanted, strict=True)
-    ):
-        raise Unbatched
+        raise OneAtATime
+    for m, n in zip(result.each_axes, wanted, strict=True):
+        if m != n and (m in given or n in given):
+            raise OneAtATime
     each_axes, shape = result.each_axes[:-rank], result.each_axes[-rank:]
     return replace(result.as_form(holding(result.form, shape)), each_axes=each_axes)
 
 
-def mapped(w: Context, body: Body, *arguments: Value) -> Value:
+def item_by_item(w: Context, body: Callable[..., Value], *arguments: Value) -> Value:
     """`body` of each item, or of each pair of items, one at a time."""
     arrays = [x for x in arguments if x.rank]
     if not arrays:
         return apply(w, ap.enclose, body(*(w.items(x)[0] for x in arguments)))
     if any(x.each_axes for x in arguments):
-        raise Unbatched
+        raise OneAtATime
     arguments = tuple(w.shared(x) if not x.rank or x.rank > 1 else x for x in arguments)
     if any(x.form.parts for x in arrays):
         count = next(len(x.form.parts) for x in arrays if x.form.parts)
@@ -131,12 +134,12 @@ def mapped(w: Context, body: Body, *arguments: Value) -> Value:
     source = py("zip({}, strict=True)", sources) if len(looped) == 2 else sources
     model = next(x for x in arguments if x.rank)
     if len(looped) == 2 and arguments[0].shape != arguments[1].shape:
-        model = model.as_form(model.form.shaped(*conformed(*(x.shape for x in arguments))))
+        model = model.as_form(model.form.shaped(*broadcast_shape(*(x.shape for x in arguments))))
     return _collected(w, result, atom("for ", names, " in ", source), [model], mark)
 
 
 def _in_step(w: Context, arguments: Sequence[Value], count: int) -> list[tuple[Value, ...]]:
-    """The items that meet each of a tuple's."""
+    """The arguments' items, paired up, where one argument is a tuple of `count` items."""
     columns = []
     for x in arguments:
         items = w.items(w.with_length(x, count, "it meets a strand of this length"))
@@ -155,7 +158,7 @@ def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
     is_count = is_range or (x.form.simple and x.kind is int and x.known is not None)
     name = w.fresh("i", "j", "k") if is_count else w.fresh("item", wish, "x")
     item = replace(view(x.form.element, "{}", name), shares=x.shares | {UNKNOWN})
-    if x.arange_size and is_range:
+    if is_range:
         return replace(item, python=True), counting_through(x)
     if x.items and x.rank == 1:
         return replace(item, python=all(each.python for each in x.items)), x.loose
@@ -170,7 +173,11 @@ def counting_through(x: Value) -> Code:
 
 
 def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark: Length) -> Value:
-    """A comprehension. It is an ndarray if its items' lengths were all known before `mark`."""
+    """The comprehension `[item clauses]`, with the shapes of the `models` as its own.
+
+    `mark` is a Length that was made just before the loop. If all the lengths of `item` are older,
+    they are the same on every pass, and the result is an ndarray. Otherwise it is a list.
+    """
     shape: Shape = sum((x.shape for x in models), ())
     if item.form == NOTHING:
         return new(NOTHING, "[{}]", atom(item.code, " ", clauses))
@@ -181,13 +188,13 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     if item.items and item.shape == (1,) and item.form.simple:
         flat = _collected(w, item.items[0], clauses, models, mark)
         column = with_new_axis(flat, flat.rank).as_form(holding(item.form, shape))
-        return replace(column, flat=flat if flat.rank == 1 else None)
+        return replace(column, ravelled=flat if flat.rank == 1 else None)
     if not (item.form.regular and all(map(is_earlier, item.form.axes))):
         if len(shape) > 1:
             raise Refused("a table of items that may differ in shape")
         form = holding(item.form, shape, listed=True)
         return replace(new(form, "[{}]", atom(item.code, " ", clauses)), shares=item.shares)
-    item = fitting(item) if item.form.scalar else item
+    item = checked_to_fit(item) if item.form.scalar else item
     form, items = holding(item.form, shape), atom("[", item.loose, " ", clauses, "]")
     if item.form.scalar:
         result = new(form, f"np.array({{}}, {item.kind.__name__})", items)
@@ -214,14 +221,17 @@ def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
     result = w.inside(lambda: apply(w, f, *parameters))
     w.temporaries -= set(names)
     written = lambda_(names, result.code)
+    # `lambda a, b: f(a, b)` is just `f`.
     callee = result.text.removesuffix(f"({', '.join(names)})")
     if callee != result.text and re.fullmatch(r"[\w.]+", callee):
-        start = next(filter(None, words(result.code)))  # as it is, for it may be respelled
+        start = next(
+            filter(None, words(result.code))
+        )  # the word itself, which may yet be respelled
         written = atom(start, callee.removeprefix(start))
     return Value(NOTHING, written, shares=result.shares), result
 
 
-def converting(f: Verb, form: Form) -> Verb:
+def giving_form(f: Verb, form: Form) -> Verb:
     """`f`, with its results held as `form` says."""
 
     def write(w: Context, *arguments: Value) -> Value:

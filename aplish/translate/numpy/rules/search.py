@@ -4,29 +4,29 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import Unbatched, apply, rule
+from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..known.forms import LONGEST, TRUTH, Dim, Form, join, same_lengths
+from ..known.forms import LONGEST, TRUTH, Dim, Form, Shape, join, same_lengths
 from ..known.values import (
     Refused,
     Value,
     apl_error,
+    checked_to_fit,
     constant,
-    fitting,
     item_of_each,
     new,
     whole_of_each,
 )
 from ..known.verbs import Verb, derived
+from .broadcasting import broadcast_shape, with_axes_added
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
-from .operators import as_function, mapped
-from .pervading import conformed, padded
+from .operators import as_function, item_by_item
 from .structure import as_vector
 
 
-@rule(ap.match, batched=True, ragged=True)
+@rule(ap.match, all_at_once=True, ragged=True)
 def match(w: Context, a: Value, b: Value) -> Value:
     if a.each_axes or b.each_axes:
         return _all_match(w, a, b)
@@ -46,48 +46,48 @@ def match(w: Context, a: Value, b: Value) -> Value:
     if not a.ndim:
         return apply(w, ap.equal, a, b)
     template = "match({}, {})" if needs_tolerance(w, a, b) else "np.array_equal({}, {})"
-    return new(TRUTH, template, fitting(a) if b.big else a, b, python=True)
+    return new(TRUTH, template, checked_to_fit(a) if b.big else a, b, python=True)
 
 
 def _all_match(w: Context, a: Value, b: Value) -> Value:
     """Match of all the items of an Each at once."""
     if not (join([a.form.element, b.form.element]).scalar and same_lengths(a.shape, b.shape)):
-        raise Unbatched
+        raise OneAtATime
     found = apply(w, ap.equal, a, b)
     return apply(w, derived(ap.reduce, ap.and_), apply(w, ap.ravel, found)) if a.rank else found
 
 
-@rule(ap.not_match, batched=True, ragged=True)
+@rule(ap.not_match, all_at_once=True, ragged=True)
 def not_match(w: Context, a: Value, b: Value) -> Value:
     return apply(w, ap.not_, apply(w, ap.match, a, b))
 
 
-def places_in(w: Context, shape: tuple[Dim, ...], count: Dim, extra: int = 0) -> Form:
-    """The form of indices into `count` items. Their code counts from 0, with an offset."""
+def places_in(w: Context, shape: Shape, count: Dim, extra: int = 0) -> Form:
+    """The form of indices into `count` items. `extra` is 1 if an index may be one past the end."""
     most = count if isinstance(count, int) else LONGEST
     return Form(shape, int, w.origin, most + w.origin - 1 + extra)
 
 
 def _comparisons(w: Context, items: Value, wanted: Value) -> Value:
-    """Whether each wanted one equals each of the items, which are along the last axis."""
-    rows = padded(items, [*[True] * len(items.each_axes), *[False] * wanted.rank, True])
-    columns = padded(wanted, [True] * wanted.ndim + [False]) if wanted.ndim else wanted
+    """The table `wanted∘.=items`, with the items along its last axis."""
+    rows = with_axes_added(items, [*[True] * len(items.each_axes), *[False] * wanted.rank, True])
+    columns = with_axes_added(wanted, [True] * wanted.ndim + [False]) if wanted.ndim else wanted
     found = rows if rows.kind is bool and columns.literal == 1 else equal(w, rows, columns)
-    return replace(found, each_axes=conformed(items.each_axes, wanted.each_axes))
+    return replace(found, each_axes=broadcast_shape(items.each_axes, wanted.each_axes))
 
 
-@rule(ap.index_of, batched=True, ragged=True)
+@rule(ap.index_of, all_at_once=True, ragged=True)
 def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if items.rank > 1:
         raise apl_error("RANK")
     if items.each_axes and not items.rank:
-        raise Unbatched
+        raise OneAtATime
     items = as_vector(w, items)
     form = places_in(w, wanted.shape, items.shape[0], extra=1)
     if not (items.form.simple and wanted.form.simple):
         return _searched(w, items, wanted, form)
     if items.big and wanted.big:
-        items = fitting(items)
+        items = checked_to_fit(items)
     if needs_tolerance(w, items, wanted) or items.each_axes or wanted.each_axes or not wanted.rank:
         result = new(form, "first_true({})", _comparisons(w, items, wanted))
     else:
@@ -98,15 +98,10 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     """Index of, where the items are arrays."""
     if items.each_axes or wanted.each_axes:
-        raise Unbatched
+        raise OneAtATime
     a, b = items.form.element, wanted.form.element
-    if (
-        items.form.regular
-        and wanted.form.regular
-        and a.simple
-        and b.simple
-        and same_lengths(a.shape, b.shape)
-    ):
+    are_regular = items.form.regular and wanted.form.regular
+    if are_regular and a.simple and b.simple and same_lengths(a.shape, b.shape):
         pairs = all_axes(apply(w, derived(ap.outer, ap.equal), wanted, items))
         inner = tuple(range(wanted.rank + 1, pairs.rank))
         template = f"first_true({{}}.all(axis={inner if inner[1:] else inner[0]}))"
@@ -118,15 +113,15 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
         found = new(form.element, "position({}, {}, {})", items, one, same, python=True)
         return replace(found, offset=w.origin)
 
-    return mapped(w, search, wanted)
+    return item_by_item(w, search, wanted)
 
 
-@rule(ap.member, batched=True, ragged=True)
+@rule(ap.member, all_at_once=True, ragged=True)
 def member(w: Context, wanted: Value, items: Value) -> Value:
     form = TRUTH.shaped(*wanted.shape)
     if items.each_axes:
         if items.rank != 1 or not (items.form.simple and wanted.form.simple) or items.big:
-            raise Unbatched
+            raise OneAtATime
         return new(form, "{}.any(axis=-1)", _comparisons(w, items, wanted))
     if wanted.each_axes:
         return item_of_each(apply(w, ap.member, whole_of_each(wanted), items), wanted.each_axes)
@@ -137,7 +132,7 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
     if items.form.size == 1:
         return apply(w, ap.equal, wanted, w.items(items)[0])
     if wanted.big and items.big:
-        items = fitting(items)
+        items = checked_to_fit(items)
     if not wanted.rank:
         if items.items and not needs_tolerance(w, wanted, items):
             return new(TRUTH, "{} in {}", wanted, items.loose, python=True)
@@ -178,7 +173,7 @@ def union(w: Context, a: Value, b: Value) -> Value:
 @rule(ap.unique, ragged=True)
 def unique(w: Context, x: Value) -> Value:
     if x.rank == 1 and x.form.simple and not needs_tolerance(w, x, x):
-        return new(x.form.shaped(None), "unique({})", fitting(x))
+        return new(x.form.shaped(None), "unique({})", checked_to_fit(x))
     if x.rank == 1 and x.form.listed:
         same, _ = as_function(w, Verb(ap.match), x.form.element, x.form.element)
         return new(x.form.shaped(None), "distinct({}, {})", x, same)
@@ -194,10 +189,11 @@ def find(w: Context, pattern: Value, x: Value) -> Value:
     if not pattern.rank:
         return apply(w, ap.equal, pattern, x)
     same = ", equal" if needs_tolerance(w, pattern, x) else ""
-    return new(TRUTH.shaped(*x.shape), f"find({{}}, {{}}{same})", pattern.loose, fitting(x))
+    return new(TRUTH.shaped(*x.shape), f"find({{}}, {{}}{same})", pattern.loose, checked_to_fit(x))
 
 
 def graded(w: Context, x: Value, template: str) -> Value:
+    """A grade of `x`. The order does not depend on its offset, so that is left out."""
     if not x.rank or not x.form.simple:
         raise Refused("Grade (⍋) of a scalar or a nested array")
     form = places_in(w, x.shape[:1], x.shape[0])
@@ -219,6 +215,7 @@ def grade_down(w: Context, x: Value) -> Value:
 
 
 def _collated(w: Context, alphabet: Value, x: Value) -> Value:
+    """The place of each character in the alphabet."""
     if alphabet.rank != 1:
         raise Refused("Grade (⍋) by an alphabet of several rows")
     return apply(w, ap.index_of, alphabet, x)

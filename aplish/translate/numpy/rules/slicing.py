@@ -5,26 +5,25 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code
-from ..applying import Unbatched, apply, arguments_of, rule
+from ..applying import OneAtATime, apply, rule
 from ..context import Context, example_of
 from ..converting import not_a_tuple
 from ..known.forms import Dim, Length, least
 from ..known.templates import text_of
 from ..known.values import Argument, Subscripted, Value, apl_error, array_of, new, py, subscripted
 from ..known.verbs import Axis, Verb
+from .arithmetic import is_negated
 from .indexing import between
-from .structure import resized, with_prototype
+from .structure import axis_unless_first, resized, with_prototype
 
 PADS = "APL's ↑ pads where a slice stops short"
-
-
 FROM_THE_END = "APL's ↓ drops a negative count from the end"
 
 
 def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[int, Value], Value]:
     """The count for each axis, and the array. A scalar is given an axis for each count."""
     if counts.each_axes or (x.each_axes and not x.rank):
-        raise Unbatched
+        raise OneAtATime
     x = not_a_tuple(w, x)
     wanted = x.rank if axis is None else len(axis)
     if wanted:  # APL insists on this length
@@ -38,12 +37,13 @@ def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[in
 
 
 def _sliced(x: Value, slices: dict[int, tuple[Argument, Dim]]) -> Value:
+    """`slices` has, for each axis that is cut, the slice and the length that it leaves."""
     shape = [slices[i][1] if i in slices else n for i, n in enumerate(x.shape)]
     subscripts = [slices[i][0] if i in slices else ":" for i in range(x.rank)]
     return subscripted(x.form.shaped(*shape), x, *subscripts)
 
 
-@rule(ap.take, batched=True, selects=True, ragged=True)
+@rule(ap.take, all_at_once=True, selects=True, ragged=True)
 def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     numbers, x = _with_axes(w, counts, x, axis)
     slices: dict[int, tuple[Argument, Dim]] = {}
@@ -55,29 +55,25 @@ def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         else:
             x = _padded(w, n, x, i)
     result = _sliced(x, slices)
-    if (
-        x.rank == 1
-        and slices
-        and numbers[0].literal in (1, -1)
-        and x.form.simple
-        and not x.each_axes
-    ):
+    is_vector = x.rank == 1 and x.form.simple and not x.each_axes
+    if is_vector and slices and numbers[0].literal in (1, -1):  # its one item is `x[0]` or `x[-1]`
         end = subscripted(x.form.element, x, 0 if numbers[0].literal == 1 else -1)
         return replace(result, items=(end,))
     return result
 
 
 def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
+    """Take on one axis by the helper, which adds fills where `x` runs out."""
     x = with_prototype(w, x)
     length = w.dim(apply(w, ap.magnitude, n)) if n.low >= 0 or n.high <= 0 else None
     form = resized(x, axis, length).with_fill()
-    place = f", axis={len(x.each_axes) + axis}" if len(x.each_axes) + axis else ""
+    place = axis_unless_first(len(x.each_axes) + axis)
     return new(form, f"take({{}}, {{}}{place})", n, x)
 
 
 def _amount(w: Context, n: Value) -> tuple[Value, bool]:
-    """The size of a count, and whether it is written as one from the end."""
-    backwards = n.high < 0 or (n.low < 0 and bool(arguments_of(n, ap.negative)))
+    """The size of a count, and whether it counts from the end: `n` and True, for `-n`."""
+    backwards = n.high < 0 or (n.low < 0 and is_negated(n))
     if not backwards:
         return n, False
     return replace(apply(w, ap.negative, n), seen=None if n.seen is None else -n.seen), True
@@ -90,8 +86,13 @@ def _is_plain(w: Context, amount: Value, least: int) -> bool:
 
 
 def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Dim] | None:
-    """A slice will do if a plain count takes from the data, and the example stays inside it."""
-    (amount, backwards), length = _amount(w, n), w.length(x, axis)
+    """The slice for `n↑x` and its length, or None if the Take may be meant to pad.
+
+    A slice is right if the count is known to stay inside `x`. It is also used, with a check, if the
+    count is plain, the length of `x` is a variable's, and the example stays inside it.
+    """
+    amount, backwards = _amount(w, n)
+    length = w.length(x, axis)
     claim = "> 0" if backwards else ">= 0"
     is_inside = w.knows_at_most(amount, length) or (amount.high == 1 and w.knows(length, "> 0"))
     if not (w.knows(amount, claim) and is_inside):
@@ -110,7 +111,7 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
     return between(n, None) if backwards else between(None, n), w.dim(amount.within(0))
 
 
-@rule(ap.drop, batched=True, selects=True, ragged=True)
+@rule(ap.drop, all_at_once=True, selects=True, ragged=True)
 def drop(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     numbers, x = _with_axes(w, counts, x, axis)
     slices: dict[int, tuple[Argument, Dim]] = {}
@@ -119,20 +120,17 @@ def drop(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         claim = "> 0" if backwards else ">= 0"
         if _is_plain(w, amount, backwards):
             w.insist(amount, claim, "[:-0] would drop everything" if backwards else FROM_THE_END)
-        written = between(None, n) if backwards else between(n, None)
         if n.literal != 0:
-            slices[i] = (
-                written if w.knows(amount, claim) else py("dropping({})", n),
-                _left(w, n, x, i),
-            )
+            plain = between(None, n) if backwards else between(n, None)
+            written = plain if w.knows(amount, claim) else py("dropping({})", n)
+            slices[i] = written, _length_left(w, n, x, i)
     result = _sliced(x, slices)
     if x.ndim == 1 and slices and isinstance(result.made, Subscripted):
         return result.computed_as(Verb(ap.drop), numbers[0], result.made.array)
     return result
 
 
-def _left(w: Context, n: Value, x: Value, axis: int) -> Dim:
-    """The length that a Drop leaves."""
+def _length_left(w: Context, n: Value, x: Value, axis: int) -> Dim:
     length = w.known_length(x.shape[axis])
     if length and length.literal is not None and n.literal is not None:
         return int(max(length.low - abs(n.low), 0))

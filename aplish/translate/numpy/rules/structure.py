@@ -7,7 +7,7 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import Unbatched, apply, rule
+from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
 from ..known.forms import LONGEST, Form, Length, Shape, holding, least
@@ -29,7 +29,7 @@ from ..known.values import (
     view,
 )
 from ..known.verbs import Axis, Verb
-from .pervading import product
+from .broadcasting import product
 
 NO_PROTOTYPE = "an empty array's prototype would matter"
 
@@ -41,9 +41,14 @@ def one_axis(axis: Axis, x: Value) -> int:
     return max(x.rank - 1, 0) if axis is None else int(axis[0])
 
 
-def along(x: Value, axis: int, first: str = "") -> str:
-    """The `axis=` argument, after `first`. NumPy needs none for a vector."""
+def axis_argument(x: Value, axis: int, first: str = "") -> str:
+    """The text `axis=…`, with `first` before it. For a vector NumPy needs none, and it is ""."""
     return f"{first}axis={len(x.each_axes) + axis}" if x.ndim > 1 else ""
+
+
+def axis_unless_first(axis: int) -> str:
+    """The text `, axis=…`, for a function whose default is the first axis."""
+    return f", axis={axis}" if axis else ""
 
 
 def with_length(shape: Shape, axis: int, *n: Any) -> Shape:
@@ -61,38 +66,35 @@ def as_vector(w: Context, x: Value) -> Value:
     return x if x.rank else apply(w, ap.ravel, x)
 
 
-def on_first_axis(function: Any, last: Any) -> None:
-    """Declare `function` as `last` with another default axis."""
+def _on_first_axis(function: Any, on_last_axis: Any) -> None:
+    """Declare a function such as `⊖`, which is `⌽` with another default axis."""
 
-    @rule(function, batched=True, ragged=True)
+    @rule(function, all_at_once=True, ragged=True)
     def write(w: Context, *given: Any, axis: Axis = None) -> Value:
         operands = tuple(f for f in given if isinstance(f, Verb))
         arguments = given[len(operands) :]
-        default = (0,) if max(x.rank for x in arguments[-1:] + arguments[:1]) > 1 else None
-        return apply(w, Verb(last, operands, axis or default), *arguments)
+        default = (0,) if max(x.rank for x in arguments) > 1 else None
+        return apply(w, Verb(on_last_axis, operands, axis or default), *arguments)
 
 
-for _pair in [
-    (ap.reverse_first, ap.reverse),
-    (ap.rotate_first, ap.rotate),
-    (ap.catenate_first, ap.catenate),
-    (ap.replicate_first, ap.replicate),
-    (ap.repeat_first, ap.repeat),
-    (ap.fold_first, ap.reduce),
-    (ap.expand_first, ap.expand),
-    (ap.reduce_first, ap.reduce),
-    (ap.reduce_nwise_first, ap.reduce_nwise),
-    (ap.scan_first, ap.scan),
-]:
-    on_first_axis(*_pair)
+_on_first_axis(ap.reverse_first, ap.reverse)
+_on_first_axis(ap.rotate_first, ap.rotate)
+_on_first_axis(ap.catenate_first, ap.catenate)
+_on_first_axis(ap.replicate_first, ap.replicate)
+_on_first_axis(ap.repeat_first, ap.repeat)
+_on_first_axis(ap.expand_first, ap.expand)
+_on_first_axis(ap.fold_first, ap.reduce)
+_on_first_axis(ap.reduce_first, ap.reduce)
+_on_first_axis(ap.reduce_nwise_first, ap.reduce_nwise)
+_on_first_axis(ap.scan_first, ap.scan)
 
 
-@rule(ap.same, ap.same_left, ap.right, batched=True, ragged=True, undecided=True)
+@rule(ap.same, ap.same_left, ap.right, all_at_once=True, ragged=True, undecided=True)
 def right(w: Context, *arguments: Value) -> Value:
     return arguments[-1]
 
 
-@rule(ap.left, batched=True, ragged=True, undecided=True)
+@rule(ap.left, all_at_once=True, ragged=True, undecided=True)
 def left(w: Context, a: Value, b: Value) -> Value:
     return a
 
@@ -123,7 +125,11 @@ def depth_of(form: Form) -> int:
 
 
 def with_prototype(w: Context, x: Value) -> Value:
-    """A nested array whose fill is sure to be APL's. Each on no items may give another."""
+    """`x`, for a rule that needs its prototype.
+
+    If Each made a nested array from no items, its inner lengths may not be APL's. So `x` is checked
+    to have items, unless it is an argument or was made by `⊂[k]`.
+    """
     variable = next((v for n, v in w.state.variables.items() if w.names.get(n) == x.text), None)
     is_argument = variable and all(isinstance(source, str) for source, _ in variable.sources)
     if x.form.item and not is_argument and not isinstance(x.made, Cells):
@@ -133,7 +139,7 @@ def with_prototype(w: Context, x: Value) -> Value:
 
 
 def _insist_on_items(w: Context, x: Value) -> None:
-    """At each level of nesting but the last."""
+    """Check that `x` is not empty at any level of nesting but the last."""
     outer = len(x.form.axes) - x.form.leaf.rank if x.form.regular else x.rank
     for axis in range(outer):
         w.insist(w.length(x, axis), "> 0", NO_PROTOTYPE)
@@ -146,7 +152,7 @@ def size(w: Context, x: Value) -> Value:
     return product(w, w.lengths(x)).within(0, LONGEST)
 
 
-def numbered(w: Context, x: Value) -> Value:
+def numbered_places(w: Context, x: Value) -> Value:
     """An array of the shape of `x`, which counts its places from 1."""
     if x.rank == 1:
         return apply(w, ap.interval, w.length(x)).plus(1 - w.origin)
@@ -209,11 +215,11 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
     return new(form, "np.resize({}, {})", x.loose, written)
 
 
-@rule(ap.ravel, batched=True, selects=True, ragged=True)
+@rule(ap.ravel, all_at_once=True, selects=True, ragged=True)
 def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
     if x.each_axes and (x.rank != 1 or axis):
         if axis or x.form.item:
-            raise Unbatched
+            raise OneAtATime
         if not x.rank:
             return with_new_axis(x, 0)
         template = f"{{0}}.reshape(*{{0}}.shape[:{len(x.each_axes)}], {x.form.size or -1})"
@@ -226,12 +232,12 @@ def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
         total = x.form.size or Length(math.prod(map(least, x.shape)))
         source = replace(x, offset=0)
         result = view(x.form.shaped(total), "{}.ravel()", source)
-        return x.flat or replace(result.computed_as(Verb(ap.ravel), source), offset=x.offset)
+        return x.ravelled or replace(result.computed_as(Verb(ap.ravel), source), offset=x.offset)
     return _merged(w, x, tuple(range(x.rank)))
 
 
 def _merged(w: Context, x: Value, axis: tuple[Any, ...]) -> Value:
-    """Neighbouring axes as one. A fractional axis, or none, makes a new one."""
+    """`,[axis]x`: neighbouring axes become one. A fractional axis, or none, makes a new one."""
     if not x.form.regular:
         raise Refused("Ravel (,) of a ragged array along an axis")
     if not axis or axis[0] % 1:
@@ -257,24 +263,24 @@ def table(w: Context, x: Value) -> Value:
     return x if x.rank == 2 else _merged(w, x, tuple(range(1, x.rank)))
 
 
-@rule(ap.reverse, batched=True, selects=True, ragged=True)
+@rule(ap.reverse, all_at_once=True, selects=True, ragged=True)
 def reverse(w: Context, x: Value, axis: Axis = None) -> Value:
     x = not_a_tuple(w, x)
     return subscripted(x.form, x, *[":"] * one_axis(axis, x), "::-1") if x.rank else x
 
 
-@rule(ap.rotate, batched=True, selects=True)
+@rule(ap.rotate, all_at_once=True, selects=True)
 def rotate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     if counts.each_axes:
-        raise Unbatched
+        raise OneAtATime
     at = one_axis(axis, x)
     if not x.rank or counts.literal == 0:
         return x
     if x.rank == 1 or counts.form.size == 1:
         shift = apply(w, ap.negative, w.count(counts))
-        return new(x.form, f"np.roll({{}}, {{}}{along(x, at, ', ')})", x, shift)
+        return new(x.form, f"np.roll({{}}, {{}}{axis_argument(x, at, ', ')})", x, shift)
     if x.each_axes:
-        raise Unbatched
+        raise OneAtATime
     if not x.form.simple or counts.rank != x.rank - 1:
         raise Refused("Rotate (⌽) of such an array by a count for each row")
     return new(x.form, f"rotate({{}}, {{}}, axis={at})", cast(counts, int), x)
@@ -293,7 +299,7 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
     return view(form, "{}.transpose({})", x, comma_list(axes))
 
 
-@rule(ap.transpose, batched=True, selects=True)
+@rule(ap.transpose, all_at_once=True, selects=True)
 def transpose(w: Context, x: Value) -> Value:
     return transposed(x, range(x.rank)[::-1])
 

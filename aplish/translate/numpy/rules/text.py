@@ -7,15 +7,16 @@ from ..context import Context
 from ..known.forms import Form, Length
 from ..known.values import Refused, Value, cast, constant, new
 from .algebra import numbers
-from .arithmetic import counted
+from .arithmetic import booleans_as_ints
 
 
 @rule(ap.ucs)
 def ucs(w: Context, x: Value) -> Value:
-    name, form = "ord", x.form.with_leaf(int, 0, 0x10FFFF)
-    if x.kind is not str:
-        name, form, x = "chr", x.form.with_leaf(str), cast(x, int)
-    dtype = "int" if name == "ord" else '"U1"'
+    if x.kind is str:
+        name, dtype, form = "ord", "int", x.form.with_leaf(int, 0, 0x10FFFF)
+    else:
+        name, dtype, form = "chr", '"U1"', x.form.with_leaf(str)
+        x = cast(x, int)
     template = f"np.vectorize({name}, [{dtype}])({{}})" if x.ndim else name + "({})"
     return new(form, template, x, python=True)
 
@@ -26,7 +27,7 @@ def format_(w: Context, x: Value) -> Value:
         return x
     if x.rank > 1 or not x.form.simple or w.setting("⎕PP") != 10:
         raise Refused("Format (⍕) of a table or a nested array, or with another ⎕PP")
-    return new(Form((Length(int(not x.rank)),), str), "formatted({})", counted(x))
+    return new(Form((Length(int(not x.rank)),), str), "formatted({})", booleans_as_ints(x))
 
 
 @rule(ap.format_by)
@@ -39,13 +40,7 @@ def _in_columns(w: Context, fields: Value, x: Value, helper: str) -> Value:
     if len(places) != 1 or width.low <= 0 or not 0 <= places[0].low <= places[0].high <= 6:
         raise Refused("Format (⍕) by anything but one width and up to six decimals")
     (x,) = numbers(x)
-    return new(
-        Form((*x.shape[:-1], None), str),
-        helper + "({}, {}, {})",
-        x,
-        width,
-        places[0],
-    )
+    return new(Form((*x.shape[:-1], None), str), helper + "({}, {}, {})", x, width, places[0])
 
 
 @rule(ap.as_fields)
@@ -53,12 +48,12 @@ def as_fields(w: Context, fields: Value, x: Value) -> Value:
     return _in_columns(w, fields, x, "in_fields")
 
 
-@rule(ap.fold_case, batched=True)
+@rule(ap.fold_case, all_at_once=True)
 def fold_case(w: Context, x: Value) -> Value:
     return map_case(w, constant(-3), x)
 
 
-@rule(ap.map_case, batched=True)
+@rule(ap.map_case, all_at_once=True)
 def map_case(w: Context, case: Value, x: Value) -> Value:
     method = {1: "upper", -1: "lower", -3: "casefold"}.get(w.fixed(case)[0])
     return new(x.form, f"cased({{}}, str.{method})", x) if x.kind is str else x

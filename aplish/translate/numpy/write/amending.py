@@ -1,11 +1,8 @@
 """Assignment to part of a variable: `v[i] = x` where that is safe, and otherwise a new array."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import aplish as ap
 
@@ -18,22 +15,21 @@ from ..known.values import (
     Refused,
     Subscripted,
     Value,
-    agreeing,
     apl_error,
     array_of,
     cast,
+    checked_to_fit,
     comma_list,
-    fitting,
     new,
     py,
+    with_boolean_constants,
 )
 from ..known.verbs import Verb, derived
 from ..rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
-from ..rules.structure import numbered
+from ..rules.structure import numbered_places
+from .expressions import Expressions
 
-if TYPE_CHECKING:
-    from .statements import Statements
-
+# Comments in the module that is written
 SHARED = "in APL no other name sees the change"
 TWICE = "APL would change a place twice"
 
@@ -43,11 +39,14 @@ class Indirect(Exception):
 
 
 class Amendment:
-    """`select` gives the chosen part of any array that has the variable's shape."""
+    """One assignment to part of a variable, such as `v[i]←x`, `(2↑v)←x` or `v[i]+←x`.
+
+    `select` gives the chosen part of any array that has the variable's shape.
+    """
 
     def __init__(
         self,
-        w: Statements,
+        w: Expressions,
         step: steps.AssignIndexed | steps.Amend | steps.Assign,
         select: Callable[[Value], Value],
     ) -> None:
@@ -57,7 +56,9 @@ class Amendment:
         x = self.w.read(self.name)
         if x.form.either or value.form.either:
             raise Refused("assignment to part of a value whose rank depends on the path taken")
-        _, value = agreeing([x, fitting(value) if value.form.regular else value])
+        _, value = with_boolean_constants(
+            [x, checked_to_fit(value) if value.form.regular else value]
+        )
         with contextlib.suppress(Indirect), self.w.attempt():
             self._in_place(value)
             return
@@ -73,12 +74,13 @@ class Amendment:
         elif f.function is ap.plus and old.form.simple and isinstance(old.made, Subscripted):
             self._add_at(value)
         else:
-            places = w.shared(self.select(numbered(w, w.read(self.name))), "places")
+            places = w.shared(self.select(numbered_places(w, w.read(self.name))), "places")
             if places.known is None or len(ap.unique(ap.ravel(places.known))) < places.known.size:
                 w.check(py("len(np.unique({0})) == np.size({0})", places), TWICE)
             self.write(changed)
 
     def _add_at(self, value: Value) -> None:
+        """`v[i]+←x`. Python's `v[i] += x` would add only once at an index that is repeated."""
         w, x = self.w, self.w.read(self.name)
         low, high = product_bounds(bounds_of(value), (0, LONGEST))
         total = Form((), sum_kind(x, value), x.low + low, x.high + high)
@@ -90,16 +92,15 @@ class Amendment:
         chosen = self.select(x).made
         assert isinstance(chosen, Subscripted)
         index = chosen.index_
-        written = py("np.add.at({}, np.s_[{}], {})", x, index, value.loose)
-        if ":" not in text_of(index) and x.rank == 1:
-            written = py("np.add.at({}, {}, {})", x, index, value.loose)
-        w.write(written.of(self.step))
+        if ":" in text_of(index) or x.rank != 1:
+            index = py("np.s_[{}]", index)
+        w.write(py("np.add.at({}, {}, {})", x, index, value.loose).of(self.step))
         w.forget([self.name])
 
     def _copy_with(self, x: Value, value: Value) -> Value:
         """Select from the variable's places, numbered, and have a helper put the value there."""
         w = self.w
-        places = self.select(numbered(w, x))
+        places = self.select(numbered_places(w, x))
         item = join([x.form.element, value.form.element])
         if x.form.parts and places.literal is not None and value.form.size == 1:
             parts = w.items(x)
@@ -113,6 +114,7 @@ class Amendment:
         return new(items.form, "amend_list({}, {}, {})", items, places.loose, others)
 
     def _in_place(self, value: Value) -> None:
+        """Write `v[i] = x`, or `v[i], v[j] = x, y`, or else raise Indirect."""
         w, x = self.w, self._ready_for(value)
         chosen = self.select(x)
         targets = list(chosen.items or [chosen])

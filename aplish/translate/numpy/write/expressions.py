@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 import aplish as ap
 
 from ....core.arrays import Array
+from ...emit.code import Code
 from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
 from ...read.source import Span
-from ..applying import Unbatched, apply, arguments_of
+from ..applying import OneAtATime, apply, arguments_of
 from ..context import Context
 from ..converting import Blurred, split
 from ..known.forms import NOTHING, TRUTH, Form, Length
@@ -27,12 +28,13 @@ from ..patterns import step_as_idiom
 from ..rules.indexing import indexed
 from ..rules.logic import OPPOSITES
 
-LONG = 90  # characters of Python, past which a part of a statement is given a name
-HEAVY = 60  # the weight of a form
+MOST_CHARACTERS = 90  # characters of Python, past which a part of a statement is given a name
+MOST_WEIGHT = 60  # a form of greater `weight` is taken to be growing without end
 
 
 @contextmanager
 def located(span: Span) -> Iterator[None]:
+    """Turn a refusal into a NONCE ERROR, with its caret at `span`."""
     try:
         yield
     except Refused as refused:
@@ -63,23 +65,40 @@ class Expressions(Context, ABC):
     def use(self, step: steps.Use) -> Value:
         """An assignment or an output, whose value is passed on."""
 
+    # What `amending` asks for. A subclass that writes assignments supplies these four.
+
+    def write(self, *parts: str | Code, comment: str = "") -> None:
+        raise NotImplementedError
+
+    def assign(self, name: str, value: Value, step: Step) -> Value:
+        raise NotImplementedError
+
+    def share(self, name: str, others: frozenset[str]) -> None:
+        raise NotImplementedError
+
+    def forget(self, names: Iterable[str]) -> None:
+        raise NotImplementedError
+
     def value(self, step: Step) -> Value:
         with located(step.caret):
             if isinstance(step, steps.Assign) and self.parameters and is_temporary(step.name):
                 result = self.parameters[step.name] = self.shared(self.value(step.value))
             else:
                 result = self.use(step) if isinstance(step, steps.Use) else self.evaluate(step)
-            if result.form.weight > HEAVY and result.items is None:
+            if result.form.weight > MOST_WEIGHT and result.items is None:
                 raise Refused("a value that keeps growing in rank or depth")
         seen = None if result.each_axes or step.assigned else self.seen.get(step)
         return replace(result.marked(step), seen=seen)
 
     def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
+        """The values of these steps. They wait together, since a later one may have effects."""
         for operand in wanted:
             value = self.value(operand)
             if value.form == NOTHING:
                 raise Fails("ValueError", f"{operand.span.text} has no result")
-            is_long = len(value.text) > LONG and self.folds_constants and not value.each_axes
+            is_long = (
+                len(value.text) > MOST_CHARACTERS and self.folds_constants and not value.each_axes
+            )
             self.waiting[operand] = self.shared(value) if is_long else value
         return {operand: self.waiting.pop(operand) for operand in wanted}
 
@@ -118,6 +137,7 @@ class Expressions(Context, ABC):
         return self.variable(name)
 
     def variable(self, name: str) -> Value:
+        """A variable's value. Its unknown lengths are named, so that two reads agree on them."""
         if name not in self.state.variables:
             raise Fails("NameError", f"{self.names[name]} has no value")
         variable = self.state.variables[name]
@@ -137,6 +157,8 @@ class Expressions(Context, ABC):
         return 2 if name in self.state.variables or name in self.parameters else 0
 
     def index(self, x: Value, given: list[Value | None]) -> Value:
+        """`x[i;j]`. It goes through `apply`, which deals with forms that depend on the path."""
+
         def write(w: Context, x: Value, *indices: Value) -> Value:
             rest = iter(indices)
             return indexed(w, x, [index and next(rest) for index in given])
@@ -159,17 +181,20 @@ class Expressions(Context, ABC):
                 return self.verb(function, taken)
             case steps.Ambivalent():
                 both = self.verb(f.monadic, taken), self.verb(f.dyadic, taken)
-                return _own(lambda *given: apply(self, both[len(given) - 1], *given), batched=True)
+                return _own(
+                    lambda *given: apply(self, both[len(given) - 1], *given), all_at_once=True
+                )
             case steps.Lambda():
                 scope = dict(self.parameters), self.bindings
                 if any(x.each_axes for x in _free_in(f, self.parameters)):
-                    raise Unbatched
+                    raise OneAtATime
                 return _own(lambda *given: self._in_place(f, given, *scope), not self.writes(f))
             case steps.Defined(_, name) if operand := dict(self.bindings).get(name):
                 return self._operand(operand)
-        return _own(self.call(f, taken), batched=False)
+        return _own(self.call(f, taken), all_at_once=False)
 
     def _operand(self, operand: Operand) -> Verb:
+        """The function that a defined operator was given as `⍺⍺` or `⍵⍵`."""
         inner = [part for part in operand.function.parts() if isinstance(part, Step)]
         if not all(map(steps.is_constant, inner)):
             raise Refused("a function operand with an array in it that is computed")
@@ -231,6 +256,7 @@ class Expressions(Context, ABC):
         return new(TRUTH, "{}.any()" if step.any_item else "{}.item()", value)
 
     def _opposite(self, truth: Value) -> Value:
+        """`a >= b` for `a < b`, `b` for `not b`, and otherwise `not …`."""
         for function, opposite in OPPOSITES.items():
             if (sides := arguments_of(truth, function)) and not any(side.rank for side in sides):
                 result = apply(self, opposite, *sides)
@@ -243,16 +269,18 @@ class Expressions(Context, ABC):
 
 
 def insist_on_ranks(*values: Value) -> None:
+    """It matters here whether a number is a scalar or a vector, so none may be blurred."""
     if any(value.form.blurred for value in values):
         raise Blurred
 
 
-def _own(write: Callable[..., Value], batched: bool) -> Verb:
-    own = Rule(lambda w, *arguments: write(*arguments), batched, ragged=True, undecided=True)
+def _own(write: Callable[..., Value], all_at_once: bool) -> Verb:
+    """A Verb that is not one of aplish's, and that accepts arguments of any form."""
+    own = Rule(lambda w, *arguments: write(*arguments), all_at_once, ragged=True, undecided=True)
     return Verb(None, own=own)
 
 
 def _free_in(f: steps.Lambda, around: Mapping[str, Value]) -> list[Value]:
-    """What a `{…}` reads of those that it stands in."""
+    """The arguments of the enclosing `{…}`s that `f` reads."""
     reads = {part.name for part in steps.within(f.steps) if isinstance(part, steps.Read)}
     return [around[name] for name in reads & around.keys() - set(f.parameters)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import SHORT, Unbatched, apply, rule
+from ..applying import FEW_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
 from ..known.forms import LONGEST, Form, Length, holding, join, least
@@ -17,13 +17,13 @@ from .arithmetic import (
     largest_power,
     overflows,
     product_bounds,
-    signed,
+    signed_bounds,
     sum_kind,
 )
 from .logic import is_boolean
-from .operators import as_function, converting, mapped
+from .operators import as_function, giving_form, item_by_item
 from .slicing import drop
-from .structure import along, numbered, one_axis, resized, transposed, with_length
+from .structure import axis_argument, numbered_places, one_axis, resized, transposed, with_length
 
 IDENTITY = "with no items APL gives a scalar"
 REDUCTIONS = {ap.maximum: "max", ap.minimum: "min", ap.plus: "sum", ap.times: "prod"}
@@ -46,38 +46,33 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     if f.function is ap.plus:
         kind, bounds = sum_kind(x), product_bounds(bounds, (0, least(count)))
     elif f.function is ap.times:
-        kind, bounds = sum_kind(x), signed(largest_power(x, least(count)), x)
+        kind, bounds = sum_kind(x), signed_bounds(largest_power(x, least(count)), x)
     elif f.function in LOGICAL:
         kind = bool
     form = form.with_leaf(kind, *bounds)
     if overflows(kind, bounds):
-        return new(form, f"exact(np.{method}, {{}}{along(x, at, ', ')})", x)
-    result = new(form, f"{{}}.{method}({along(x, at)})", x)
+        return new(form, f"exact(np.{method}, {{}}{axis_argument(x, at, ', ')})", x)
+    result = new(form, f"{{}}.{method}({axis_argument(x, at)})", x)
     if method.startswith("cum"):
         return result
     axis = len(x.each_axes) + at
     return result.computed_as(derived(ap.reduce, f, axis=None if axis == x.ndim - 1 else axis), x)
 
 
-@rule(ap.reduce, ap.fold, batched=True, ragged=True)
+@rule(ap.reduce, ap.fold, all_at_once=True, ragged=True)
 def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if not x.rank:
         return x
     at = one_axis(axis, x)
-    if x.rank == 1 and (
-        x.form.parts or (x.items and len(x.items) <= SHORT and not w.spells_out(x))
-    ):
+    is_short = x.items and len(x.items) <= FEW_ITEMS and not w.spells_out(x)
+    if x.rank == 1 and (x.form.parts or is_short):
         *others, result = w.items(x)
         for item in reversed(others):
             result = apply(w, f, item, result)
         return apply(w, ap.enclose, result)
-    if (
-        is_primitive(f, ap.catenate)
-        and x.rank == 1
-        and not x.each_axes
-        and (joined := _joined(w, x))
-    ):
-        return apply(w, ap.enclose, joined)
+    holds_vectors = x.form.element.simple and x.form.element.rank == 1
+    if is_primitive(f, ap.catenate) and holds_vectors and x.rank == 1 and not x.each_axes:
+        return apply(w, ap.enclose, _joined(w, x))
     if is_primitive(f, ap.left, ap.right):
         end = 0 if f.function is ap.left else -1
         return subscripted(resized(x, at), x, *[":"] * at, end)
@@ -89,8 +84,8 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if method := method_for(f, x):
         return _totalled(f, x, at, form, method)
     if f.function is ap.not_equal and is_boolean(x):
-        return new(form.with_leaf(bool), f"{{}}.sum({along(x, at)}) % 2 == 1", x)
-    if f.function is ap.minus:
+        return new(form.with_leaf(bool), f"{{}}.sum({axis_argument(x, at)}) % 2 == 1", x)
+    if f.function is ap.minus:  # `-/x` is the sum of every other item, less the sum of the rest
         x = w.shared(x)
         halves = (_every_other(x, at, start) for start in ("", "1"))
         return apply(w, ap.minus, *(_totalled(Verb(ap.plus), h, at, form, "sum") for h in halves))
@@ -102,21 +97,19 @@ def _every_other(x: Value, at: int, start: str) -> Value:
     return subscripted(form, x, *[":"] * at, f"{start}::2")
 
 
-def _joined(w: Context, x: Value) -> Value | None:
+def _joined(w: Context, x: Value) -> Value:
     """`,/` of a list of vectors."""
-    item = x.form.element
-    if not item.simple or item.rank != 1:
-        return None
     x = w.insist_on_items(x, 0, IDENTITY)
-    return (
-        apply(w, ap.enlist, x)
-        if x.form.regular
-        else new(item.shaped(None), "np.concatenate({})", x)
-    )
+    if x.form.regular:
+        return apply(w, ap.enlist, x)
+    return new(x.form.element.shaped(None), "np.concatenate({})", x)
 
 
 def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, Form]:
-    """The function to fold with, the items to fold, and the form that results have."""
+    """For the helpers `fold` and `scan`: a Python function, the items, and the form of a result.
+
+    Each result is the next call's argument, so the form is widened until it holds them all.
+    """
     if x.rank == 1 and not x.each_axes:
         items, step = x, f
     elif x.form.regular and not x.each_axes:
@@ -127,7 +120,7 @@ def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, For
     elif f.is_scalar:
         return _stepwise(w, f, whole_of_each(x), len(x.each_axes) + at)
     else:
-        raise Unbatched
+        raise OneAtATime
     total = items.form.element
     for _ in range(MOST_PASSES):
         function, result = as_function(w, step, items.form.element, total)
@@ -141,11 +134,12 @@ def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, For
     else:
         raise Refused("a reduction whose results keep changing in rank or depth")
     if not total.covers(result.form):
-        function, _ = as_function(w, converting(step, total), items.form.element, total)
+        function, _ = as_function(w, giving_form(step, total), items.form.element, total)
     return function, items, total
 
 
 def _folded(w: Context, f: Verb, x: Value, at: int) -> Value:
+    """Reduce by a function that NumPy has no reduction for."""
     function, items, total = _stepwise(w, f, x, at)
     result = view(total, "fold({}, {})", function, items)
     if x.rank == 1 and not x.each_axes:
@@ -156,7 +150,7 @@ def _folded(w: Context, f: Verb, x: Value, at: int) -> Value:
     return replace(result.as_form(form), each_axes=x.each_axes)
 
 
-@rule(ap.scan, batched=True, ragged=True)
+@rule(ap.scan, all_at_once=True, ragged=True)
 def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if not x.rank:
         return x
@@ -166,50 +160,47 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
             return _totalled(f, x, at, x.form, f"cum{REDUCTIONS[f.function]}")
         if f.function in REDUCTIONS:
             name = f.function.spec.name
-            return new(x.form, f"np.{name}.accumulate({{}}{along(x, at, ', ')})", x)
+            return new(x.form, f"np.{name}.accumulate({{}}{axis_argument(x, at, ', ')})", x)
         if f.function in ACCUMULATIONS and is_boolean(x):
-            template = f"np.{ACCUMULATIONS[f.function]}.accumulate({{}}{along(x, at, ', ')})"
+            template = (
+                f"np.{ACCUMULATIONS[f.function]}.accumulate({{}}{axis_argument(x, at, ', ')})"
+            )
             return new(x.form.with_leaf(bool), template, cast(x, bool))
-        if f.function is ap.less and is_boolean(x):
+        if f.function is ap.less and is_boolean(x):  # `<\x` keeps only the first 1
             x = w.shared(cast(x, bool))
-            return new(x.form, f"{{0}} & ({{0}}.cumsum({along(x, at)}) == 1)", x)
+            return new(x.form, f"{{0}} & ({{0}}.cumsum({axis_argument(x, at)}) == 1)", x)
         if f.function is ap.minus and x.form.simple and at == x.rank - 1:
             x = w.measurable(x)
             signs = new(Form(x.shape[-1:], int, -1, 1), "(-1) ** np.arange({})", w.length(x, at))
-            return scan(w, Verb(ap.plus), _alternating(x, signs))
+            form = x.form.with_leaf(sum_kind(x), -x.most, x.most)
+            return scan(w, Verb(ap.plus), new(form, "{} * {}", x, signs))
     if x.each_axes:
-        raise Unbatched
+        raise OneAtATime
     if x.rank == 1 and not (f.is_scalar and x.form.regular):
         return _of_prefixes(w, f, w.shared(not_a_tuple(w, x)))
     function, items, total = _stepwise(w, f, x, at)
     if not total.regular or total.axes != items.form.element.axes:
         raise Refused("a Scan whose results may differ in shape")
     leaf = total.leaf
-    result = new(
-        x.form.shaped(*items.form.axes[: x.rank]).with_leaf(leaf.kind, leaf.low, leaf.high),
-        "scan({}, {})",
-        function,
-        items,
-    )
+    form = x.form.shaped(*items.form.axes[: x.rank]).with_leaf(leaf.kind, leaf.low, leaf.high)
+    result = new(form, "scan({}, {})", function, items)
     return transposed(result, [*range(1, at + 1), 0, *range(at + 1, x.rank)])
 
 
 def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
+    """Scan as APL defines it: Reduce of each prefix."""
+
     def reduced(length: Value) -> Value:
         prefix = subscripted(x.form.shaped(Length(1)), x, atom(":", length.code))
         return w.items(apply(w, derived(ap.reduce, f), prefix))[0]
 
-    return mapped(w, reduced, numbered(w, x))
+    return item_by_item(w, reduced, numbered_places(w, x))
 
 
-def _alternating(x: Value, signs: Value) -> Value:
-    return new(x.form.with_leaf(sum_kind(x), -x.most, x.most), "{} * {}", x, signs)
-
-
-@rule(ap.reduce_nwise, batched=True)
+@rule(ap.reduce_nwise, all_at_once=True)
 def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None) -> Value:
     if width.each_axes:
-        raise Unbatched
+        raise OneAtATime
     if not x.rank:
         if not width.low == width.high in (1, -1):
             raise Refused("N-wise reduce (/) of a scalar")
@@ -222,7 +213,7 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
     shape = with_length(x.shape, at, None)
     windows = view(
         x.form.leaf.shaped(*shape, *x.form.cell, w.dim(n)),
-        f"sliding_window_view({{}}, {{}}{along(x, at, ', ')})",
+        f"sliding_window_view({{}}, {{}}{axis_argument(x, at, ', ')})",
         x,
         n,
     )
@@ -233,6 +224,7 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
 
 
 def _of_neighbours(w: Context, f: Verb, x: Value, at: int, backwards: bool) -> Value:
+    """`2 f/x` is `(¯1↓x)f¨1↓x`."""
     form = resized(x, at, None).named()
     x = w.shared(x)
     pair = [drop(w, constant(n), x, (at,)).as_form(form) for n in (-1, 1)]

@@ -1,4 +1,4 @@
-"""Dyalog's primitives. Most see an array as a list of major cells, and use APL2's rule on those."""
+"""Dyalog's functions. Most see an array as a list of major cells, and use APL2's rule on those."""
 
 import math
 from dataclasses import replace
@@ -11,12 +11,12 @@ from ..context import Context
 from ..converting import as_list
 from ..known.forms import LONGEST, Form, holding, join
 from ..known.templates import lambda_
-from ..known.values import Refused, Value, constant, fitting, new, py
+from ..known.values import Refused, Value, checked_to_fit, constant, new, py
 from ..known.verbs import Axis, Verb
 from . import search
 from .logic import is_boolean
 from .nesting import all_axes, merged_levels, moved_to
-from .structure import as_vector, depth_of, one_axis, resized
+from .structure import as_vector, axis_unless_first, depth_of, one_axis, resized
 
 
 def cells(w: Context, x: Value, rank: int) -> Value:
@@ -25,7 +25,9 @@ def cells(w: Context, x: Value, rank: int) -> Value:
 
 
 def _on_leading_axes(function: Any, on_all: Any) -> None:
-    @rule(function, batched=True, ragged=True)
+    """Declare a function such as Dyalog's Take, which needs no count for the trailing axes."""
+
+    @rule(function, all_at_once=True, ragged=True)
     def write(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         if axis is None and x.rank > 1:
             counts = w.with_fixed_size(counts)
@@ -38,7 +40,7 @@ _on_leading_axes(ap.drop_cells, ap.drop)
 _on_leading_axes(ap.index_cells, ap.index)
 
 
-@rule(ap.mix, batched=True, ragged=True)
+@rule(ap.mix, all_at_once=True, ragged=True)
 def mix(w: Context, x: Value, axis: Axis = None) -> Value:
     result = apply(w, ap.disclose, x)
     if axis is None:
@@ -48,16 +50,16 @@ def mix(w: Context, x: Value, axis: Axis = None) -> Value:
 
 
 def mixed(w: Context, x: Value) -> Value:
-    """The results of an operator, as one array. With none, Dyalog too knows their shape."""
+    """An operator's results as one array. Dyalog knows their shape even if there are none."""
     return merged_levels(x) if x.form.item and x.form.regular else apply(w, ap.disclose, x)
 
 
-@rule(ap.split, batched=True, ragged=True)
+@rule(ap.split, all_at_once=True, ragged=True)
 def split(w: Context, x: Value, axis: Axis = None) -> Value:
     return apply(w, Verb(ap.enclose, axis=(one_axis(axis, x),)), x) if x.rank else x
 
 
-@rule(ap.nest, batched=True, ragged=True)
+@rule(ap.nest, all_at_once=True, ragged=True)
 def nest(w: Context, x: Value) -> Value:
     return apply(w, ap.enclose, x) if depth_of(x.form) <= 1 else x
 
@@ -70,7 +72,7 @@ def partitioned_enclose(w: Context, marks: Value, x: Value, axis: Axis = None) -
         marks = apply(w, ap.reshape, w.length(x, at), marks)
     starts = where(w, marks).plus(-w.origin)
     piece = resized(x, at, None)
-    template = f"np.split({{}}, {{}}{f', axis={at}' if at else ''})[1:]"
+    template = f"np.split({{}}, {{}}{axis_unless_first(at)})[1:]"
     return new(holding(piece, (None,), listed=True), template, x, starts)
 
 
@@ -84,7 +86,7 @@ def _is_uniform(form: Form) -> bool:
     return len(set(map(depth_of, form.inner))) <= 1 and all(map(_is_uniform, form.inner))
 
 
-@rule(ap.type_of, batched=True)
+@rule(ap.type_of, all_at_once=True)
 def type_of(w: Context, x: Value) -> Value:
     if not x.ndim:
         return constant(" " if x.kind is str else 0)
@@ -92,7 +94,7 @@ def type_of(w: Context, x: Value) -> Value:
     return new(x.form.with_leaf(x.kind, 0, 0), template, x)
 
 
-@rule(ap.index_of_cells, batched=True, ragged=True)
+@rule(ap.index_of_cells, all_at_once=True, ragged=True)
 def index_of_cells(w: Context, x: Value, wanted: Value) -> Value:
     if x.rank <= 1:
         return apply(w, ap.index_of, x, wanted)
@@ -124,7 +126,7 @@ def where(w: Context, x: Value) -> Value:
     x = w.measurable(x)
     indices = apply(w, ap.interval, apply(w, ap.shape, x))
     found = apply(w, ap.replicate, apply(w, ap.ravel, x), apply(w, ap.ravel, indices))
-    return replace(found, made=None)
+    return replace(found, made=None)  # so that it is known as `⍸x`, and not as a Replicate
 
 
 @rule(ap.interval_index)
@@ -132,11 +134,15 @@ def interval_index(w: Context, bounds: Value, x: Value) -> Value:
     if bounds.rank != 1 or not join([bounds.form.element, x.form.element]).scalar:
         raise Refused("Interval index (⍸) in anything but a simple vector")
     form = Form(x.shape, int, w.origin - 1, LONGEST)
-    found = new(form, 'np.searchsorted({}, {}, side="right")', bounds.loose, fitting(x).loose)
+    found = new(
+        form, 'np.searchsorted({}, {}, side="right")', bounds.loose, checked_to_fit(x).loose
+    )
     return replace(found, offset=w.origin - 1)
 
 
 def _total_grade(function: Any, simple: Any, backwards: str) -> None:
+    """Declare Dyalog's Grade, which also orders a list of vectors."""
+
     @rule(function, ragged=True)
     def write(w: Context, x: Value) -> Value:
         if x.form.regular:
@@ -153,10 +159,3 @@ def _total_grade(function: Any, simple: Any, backwards: str) -> None:
 
 _total_grade(ap.grade_up_total, ap.grade_up, "")
 _total_grade(ap.grade_down_total, ap.grade_down, ", reverse=True")
-
-
-@rule(ap.random)
-def random(w: Context, sides: Value) -> Value:
-    if sides.high > 0 or not sides.form.simple:
-        return apply(w, ap.roll, sides)
-    return new(sides.form.with_leaf(float, 0, 1), "fractions(np.shape({}))", sides)

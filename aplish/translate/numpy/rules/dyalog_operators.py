@@ -4,28 +4,29 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import SHORT, apply, rule
+from ..applying import FEW_ITEMS, apply, rule
 from ..context import Context, example_of
 from ..converting import converted
 from ..known.forms import LONGEST, Form, Length, holding, join
 from ..known.state import MOST_PASSES, widened
-from ..known.values import UNKNOWN, Refused, Value, cast, fitting, new, shape_code, view
+from ..known.values import UNKNOWN, Refused, Value, cast, checked_to_fit, new, shape_code, view
 from ..known.verbs import Verb, derived
-from .cells import cells, index_of_cells, mixed
+from .dyalog_functions import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean
-from .operators import as_function, converting, mapped
-from .structure import as_vector, numbered
+from .operators import as_function, giving_form, item_by_item
+from .structure import as_vector, numbered_places
 
-ANY = {"batched": True, "ragged": True, "undecided": True}
+# The flags of an operator that only passes its arguments on to its operands
+PASSES_ON = {"all_at_once": True, "ragged": True, "undecided": True}
 
 
-@rule(ap.beside, **ANY)
+@rule(ap.beside, **PASSES_ON)
 def beside(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, *arguments[:-1], apply(w, g, arguments[-1]))
 
 
-@rule(ap.bind, **ANY)
+@rule(ap.bind, **PASSES_ON)
 def bind(w: Context, left: Verb | Value, right: Verb | Value, x: Value) -> Value:
     if isinstance(left, Value):
         return apply(w, right, left, x)
@@ -33,23 +34,23 @@ def bind(w: Context, left: Verb | Value, right: Verb | Value, x: Value) -> Value
     return apply(w, left, x, right)
 
 
-@rule(ap.atop, **ANY)
+@rule(ap.atop, **PASSES_ON)
 def atop(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, apply(w, g, *arguments))
 
 
-@rule(ap.over, **ANY)
+@rule(ap.over, **PASSES_ON)
 def over(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, *[apply(w, g, x) for x in arguments])
 
 
-@rule(ap.behind, **ANY)
+@rule(ap.behind, **PASSES_ON)
 def behind(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     a, b = arguments if len(arguments) == 2 else [w.shared(arguments[0])] * 2
     return apply(w, g, apply(w, f, a), b)
 
 
-@rule(ap.constant, **ANY)
+@rule(ap.constant, **PASSES_ON)
 def constant_function(w: Context, value: Value, *arguments: Value) -> Value:
     return value
 
@@ -64,13 +65,13 @@ def inner_product(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
     return apply(w, derived(ap.reduce, f), apply(w, ap.disclose, pairs))
 
 
-@rule(ap.rank, batched=True, ragged=True)
+@rule(ap.rank, all_at_once=True, ragged=True)
 def rank(w: Context, f: Verb, ranks: Value, *arguments: Value) -> Value:
-    only, *both = (w.fixed(ranks) * 3)[-3:]
+    only, *both = (w.fixed(ranks) * 3)[-3:]  # the ranks for one argument, and for left and right
     parts = []
     for x, n in zip(arguments, both if len(arguments) == 2 else [only], strict=True):
         parts.append(cells(w, x, int(min(n, x.rank) if n >= 0 else max(x.rank + n, 0))))
-    if all(x.rank for x in parts):  # Dyalog insists that the frames agree
+    if all(x.rank for x in parts):  # Dyalog insists that there are as many cells in each
         parts = [x.as_form(replace(x.form, shape=parts[-1].shape)) for x in parts]
     return mixed(w, apply(w, derived(ap.each, f), *parts))
 
@@ -88,22 +89,19 @@ def key(w: Context, f: Verb, keys: Value, values: Value | None = None) -> Value:
         own = _major(w, keys, apply(w, ap.first, places))
         return apply(w, f, own, _major(w, values, places) if values else places)
 
-    return mixed(w, mapped(w, of_group, groups))
+    return mixed(w, item_by_item(w, of_group, groups))
 
 
 def _major(w: Context, x: Value, index: Value) -> Value:
+    """The major cells of `x` at `index`."""
     return indexed(w, x, [index, *[None] * (x.rank - 1)])
 
 
 @rule(ap.stencil)
 def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     widths = [int(n) for n in w.fixed(sizes)]
-    if (
-        sizes.rank > 1
-        or not x.form.simple
-        or len(widths) != x.rank
-        or not all(n % 2 for n in widths)
-    ):
+    are_odd = sizes.rank <= 1 and all(n % 2 for n in widths)
+    if not (are_odd and x.form.simple and len(widths) == x.rank):
         raise Refused("Stencil (⌺) with anything but an odd size for each axis of a simple array")
     margins = [(n // 2,) * 2 for n in widths]
     margin = str(margins[0][0] if len(set(widths)) == 1 else margins)
@@ -111,7 +109,7 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     leaf = x.form.with_fill()
     template = f"sliding_window_view(np.pad({{}}, {margin}{blank}), {{}})"
     windows = new(holding(leaf.shaped(*widths), x.shape), template, x, shape_code(widths))
-    padding = view(Form((len(widths),)), "{}", "⍺")
+    padding = view(Form((len(widths),)), "{}", "⍺")  # is not Python, and must go unused
     result = apply(w, derived(ap.each, derived(ap.bind, padding, f)), windows)
     if "⍺" in result.text:
         raise Refused("Stencil (⌺) with a function that uses the padding")
@@ -139,9 +137,11 @@ def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Val
     if not item.scalar or items.rank not in (0, select(x).rank):
         raise Refused("At (@) with items of another kind or rank")
     if isinstance(where, Verb) and not items.rank:
-        return new(item.shaped(*x.shape), "np.where({}, {}, {})", chooser, fitting(items), x)
-    places = select(numbered(w, x))
-    return new(item.shaped(*x.shape), "amend({}, {}, {})", x, places.loose, fitting(items).loose)
+        return new(item.shaped(*x.shape), "np.where({}, {}, {})", chooser, checked_to_fit(items), x)
+    places = select(numbered_places(w, x))
+    return new(
+        item.shaped(*x.shape), "amend({}, {}, {})", x, places.loose, checked_to_fit(items).loose
+    )
 
 
 @rule(ap.iterate, ragged=True)
@@ -150,7 +150,7 @@ def iterate(w: Context, f: Verb, times: Value, *arguments: Value) -> Value:
     step = derived(ap.bind, w.shared(arguments[0]), f) if len(arguments) == 2 else f
     if n.low < 0 and (n.high < 0 or example_of(n) < 0):
         return _undone(w, step, n, x)
-    if isinstance(n.literal, int) and n.literal <= SHORT:
+    if isinstance(n.literal, int) and n.literal <= FEW_ITEMS:
         for _ in range(n.literal):
             x = apply(w, step, x)
         return x
@@ -166,12 +166,12 @@ def iterate(w: Context, f: Verb, times: Value, *arguments: Value) -> Value:
 
 
 def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
-    """Of all the inverses, only the digits of a number are written."""
+    """`f⍣¯1`. The only inverse that is written is `base∘⊥⍣¯1`, the digits of a number."""
     match f:
         case Verb(ap.bind, (Value() as base, Verb(ap.decode))) if n.literal == -1 and not base.rank:
             if base.kind is x.kind is int and x.form.simple:
                 form = Form((None, *x.shape), int, 0, base.high - 1)
-                return new(form, "digits({}, {})", base, fitting(x))
+                return new(form, "digits({}, {})", base, checked_to_fit(x))
     raise Refused("an inverse (⍣¯1)")
 
 
@@ -185,11 +185,11 @@ def until(w: Context, f: Verb, is_done: Verb, *arguments: Value) -> Value:
 
 
 def _settled(w: Context, f: Verb, x: Value) -> tuple[Verb, Form]:
-    """The form that holds `x` and all that `f` makes of it, and `f`, made to give that form."""
+    """To apply `f` repeatedly: a form that holds `x` and every result, and `f` giving that form."""
     form = x.form
     for _ in range(MOST_PASSES):
         grown = widened(join([form, as_function(w, f, form)[1].form]), form)
         if grown == form:
-            return converting(f, form), form
+            return giving_form(f, form), form
         form = grown
     raise Refused("a Power (⍣) whose results keep changing in rank or depth")

@@ -5,19 +5,27 @@ import aplish as ap
 from ..applying import apply, rule
 from ..context import Context, example_of
 from ..converting import as_list
-from ..known.forms import LONGEST, Form
+from ..known.forms import LONGEST, Dim, Form
 from ..known.values import Refused, Value, apl_error, cast, new, py, subscripted, view
 from ..known.verbs import Axis, derived
 from .indexing import indexed
 from .logic import is_boolean
-from .structure import along, as_vector, one_axis, resized, with_prototype
+from .structure import (
+    as_vector,
+    axis_argument,
+    axis_unless_first,
+    one_axis,
+    resized,
+    with_prototype,
+)
 
 
 @rule(ap.replicate, ap.repeat, selects=True, ragged=True)
 def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     if not counts.form.simple or counts.rank > 1:
         raise apl_error("DOMAIN")
-    at, is_mask = one_axis(axis, x), is_boolean(counts) and counts.form.size != 1
+    at = one_axis(axis, x)
+    is_mask = is_boolean(counts) and counts.form.size != 1
     if counts.high < 0 or example_of(counts) < 0:
         return _with_fills(w, cast(counts, int), as_vector(w, x), at)
     if counts.known is not None and counts.form.size == 1 and counts.low == 1:
@@ -33,19 +41,21 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     if not is_mask:
         times = w.count(counts) if counts.form.size == 1 else cast(counts, int)
         form = resized(x, at, None)
-        return new(form, f"np.repeat({{}}, {{}}{along(x, at, ', ')})", x.loose, times.loose)
+        return new(form, f"np.repeat({{}}, {{}}{axis_argument(x, at, ', ')})", x.loose, times.loose)
     mask = cast(counts, bool)
-    count = new(Form((), int, 0, LONGEST), "{}.sum()", mask)
-    length = w.dim(count) if mask.shape == x.shape[at : at + 1] else None
-    length = length if mask.known is None else int(mask.known.data.sum())
-    form = resized(x, at, length)
-    return subscripted(form, x, *[":"] * at, mask.loose)
+    length: Dim = None
+    if mask.known is not None:
+        length = int(mask.known.data.sum())
+    elif mask.shape == x.shape[at : at + 1]:
+        length = w.dim(new(Form((), int, 0, LONGEST), "{}.sum()", mask))
+    return subscripted(resized(x, at, length), x, *[":"] * at, mask.loose)
 
 
 def _with_fills(w: Context, counts: Value, x: Value, axis: int) -> Value:
+    """Replicate where a count may be negative, and so give fills."""
     if not x.form.simple:
         raise Refused("Replicate (/) of a nested array by a negative count")
-    place = f", axis={axis}" if axis else ""
+    place = axis_unless_first(axis)
     return new(resized(x, axis, None).with_fill(), f"replicate({{}}, {{}}{place})", counts.loose, x)
 
 
@@ -67,4 +77,4 @@ def expand(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     mask = cast(mask, bool) if is_boolean(mask) else new(mask.form, "booleans({}, ndim=1)", mask)
     x = with_prototype(w, as_vector(w, x))
     form = resized(x, at, mask.shape[0]).with_fill()
-    return new(form, f"expand({{}}, {{}}{f', axis={at}' if at else ''})", mask.loose, x)
+    return new(form, f"expand({{}}, {{}}{axis_unless_first(at)})", mask.loose, x)

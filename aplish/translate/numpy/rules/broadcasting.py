@@ -1,6 +1,7 @@
 """What all scalar functions share: lining their arguments up, so that NumPy broadcasts as APL does.
 
-A scalar function's own rule is then given plain arrays, and need only say what becomes of numbers.
+A scalar function's own rule, its *kernel*, is then given simple arrays with no `each_axes`, and
+need only say what becomes of their numbers.
 """
 
 import itertools
@@ -12,10 +13,11 @@ from typing import Any
 import aplish as ap
 
 from ....core.scalars import SMALL_WHOLE
-from ..applying import SHORT, apply, rule
+from ..applying import FEW_ITEMS, apply, rule
 from ..context import Context
+from ..helpers.calls import EXACT
 from ..known.forms import Dim, Form, Length, Shape, least, nested
-from ..known.values import Refused, Value, apl_error, array_of, fitting, new, py, subscripted
+from ..known.values import Refused, Value, apl_error, array_of, checked_to_fit, new, py, subscripted
 from ..known.verbs import Verb, derived
 from ..patterns import as_idiom
 
@@ -25,12 +27,14 @@ ANY_NUMBER = (-math.inf, math.inf)
 NOT_NEGATIVE = (0, math.inf)
 COMPARISONS = (ap.equal, ap.not_equal, ap.less, ap.less_equal, ap.greater, ap.greater_equal)
 AS_FLOATS = {  # from what size each function would show that Dyalog holds whole numbers as floats
-    ap.minus: 2**53,
+    ap.minus: EXACT,
     **dict.fromkeys(COMPARISONS, SMALL_WHOLE),
 }
 
 
 def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Kernel]:
+    """Declare the kernel of a scalar function."""
+
     def declare(plain: Kernel) -> Kernel:
         def kernel(w: Context, *arguments: Value) -> Value:
             return as_idiom(w, Verb(function), *arguments) or plain(w, *arguments)
@@ -46,18 +50,19 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Ker
                 arguments = _stretched(arguments, axis)
             return _one_by_one(w, function, arguments) or _broadcast(w, kernel, arguments)
 
-        rule(function, batched=True, ragged=True, finds_idioms=True)(write)
+        rule(function, all_at_once=True, ragged=True, finds_idioms=True)(write)
         return kernel
 
     return declare
 
 
 def _not_both_large(a: Value, b: Value, *, limit: int) -> tuple[Value, Value]:
+    """The arguments, with a check on one of them if both may be integers past `limit`."""
     both = a.kind is b.kind is int and min(a.most, b.most) > limit
-    return a, fitting(b, limit) if both else b
+    return a, checked_to_fit(b, limit) if both else b
 
 
-def each_number(kind: type, bounds: Bounds, template: str, *arguments: Value) -> Value:
+def scalar_result(kind: type, bounds: Bounds, template: str, *arguments: Value) -> Value:
     """The result of a scalar function. Python's operators keep Python's numbers."""
     shape = max((x.shape for x in arguments), key=len)
     python = all(x.python for x in arguments) and "np." not in template
@@ -65,17 +70,23 @@ def each_number(kind: type, bounds: Bounds, template: str, *arguments: Value) ->
     return new(Form(shape).with_leaf(kind, *bounds), template, *arguments, python=python)
 
 
-def each_truth(template: str, *arguments: Value) -> Value:
-    return each_number(bool, (0, 1), template, *arguments)
+def helper_result(kind: type, bounds: Bounds, template: str, *arguments: Value) -> Value:
+    """The same for a helper that gives NumPy's numbers, even if it is given Python's."""
+    return replace(scalar_result(kind, bounds, template, *arguments), python=False)
 
 
-def conformed(a: Shape, b: Shape) -> Shape:
+def boolean_result(template: str, *arguments: Value) -> Value:
+    return scalar_result(bool, (0, 1), template, *arguments)
+
+
+def broadcast_shape(a: Shape, b: Shape) -> Shape:
     """The shape that NumPy broadcasts two others to."""
     pairs = itertools.zip_longest(a[::-1], b[::-1], fillvalue=1)
     return tuple(_longer(m, n) for m, n in pairs)[::-1]
 
 
 def _longer(m: Dim, n: Dim) -> Dim:
+    """The length that two lengths broadcast to."""
     if m == n or n == 1:
         return m
     if m == 1 or isinstance(n, int):
@@ -83,7 +94,7 @@ def _longer(m: Dim, n: Dim) -> Dim:
     return m if isinstance(m, int) else Length(min(least(m), least(n)))
 
 
-def padded(x: Value, present: Sequence[bool]) -> Value:
+def with_axes_added(x: Value, present: Sequence[bool]) -> Value:
     """`x` as a plain array, with a new axis of length 1 wherever one is not `present`."""
     lengths = iter(x.each_axes + x.form.axes)
     wanted = list(itertools.dropwhile(lambda there: not there, present))
@@ -97,13 +108,10 @@ def padded(x: Value, present: Sequence[bool]) -> Value:
 def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value | None:
     """On a few items that are written out, such as a shape, work on each of them."""
     arrays = [x for x in arguments if x.rank]
-    if (
-        w.spells_out(*arguments)
-        or not arrays
-        or any(x.each_axes or not x.form.simple for x in arguments)
-    ):
+    are_simple = all(x.form.simple and not x.each_axes for x in arguments)
+    if w.spells_out(*arguments) or not (arrays and are_simple):
         return None
-    if any(x.items is None or len(x.items) > SHORT for x in arrays):
+    if any(x.items is None or len(x.items) > FEW_ITEMS for x in arrays):
         return None
     if w.is_dyalog:  # of two single items, it keeps the higher rank
         arrays.sort(key=lambda x: x.rank)
@@ -118,42 +126,43 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
 
 
 def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
+    """Give the arguments matching axes at each level of nesting, and apply the kernel to them."""
     if len(arguments) == 2:
-        arguments = extended(w, *arguments)
-    each_axes = conformed(arguments[0].each_axes, arguments[-1].each_axes)
+        arguments = with_singles_as_scalars(w, *arguments)
+    each_axes = broadcast_shape(arguments[0].each_axes, arguments[-1].each_axes)
     levels = list(itertools.zip_longest(*(x.form.levels for x in arguments), fillvalue=()))
     if any(all(shapes) and len(shapes[0]) != len(shapes[-1]) for shapes in levels):
         raise Refused("items of different ranks")
-    shapes = [conformed(shapes[0], shapes[-1]) for shapes in levels]
+    shapes = [broadcast_shape(shapes[0], shapes[-1]) for shapes in levels]
     plain = []
     for i, x in enumerate(arguments):
         inner = [bool(own[i]) for own, shape in zip(levels, shapes, strict=True) for _ in shape]
-        plain.append(padded(x, [True] * len(x.each_axes) + inner))
+        plain.append(with_axes_added(x, [True] * len(x.each_axes) + inner))
     result = kernel(w, *plain)
     if result.form.scalar and not each_axes and not any(shapes):
         return result
     return replace(result.as_form(nested(shapes, result.form)), each_axes=each_axes)
 
 
-def extended(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
+def with_singles_as_scalars(w: Context, a: Value, b: Value) -> tuple[Value, Value]:
     """APL lets an array of one item meet any other, as a scalar does."""
     if not a.rank or not b.rank:
         return a, b
     if a.rank == b.rank:
         if a.items and a.form.size == 1:
-            return lone(w, a), b
-        return a, lone(w, b) if b.items and b.form.size == 1 else b
+            return only_item(w, a), b
+        return a, only_item(w, b) if b.items and b.form.size == 1 else b
     if w.is_dyalog and a.rank > b.rank:  # of two single items, it keeps the higher rank
-        return extended(w, b, a)[::-1]
+        return with_singles_as_scalars(w, b, a)[::-1]
     if _is_single(a):
-        return lone(w, a), b
+        return only_item(w, a), b
     if not _is_single(b):
         raise Refused("arguments of different ranks")
     if a.form.size is None and all(least(n) < 2 for n in a.shape):
         a = w.measurable(a)
         size = product(w, w.lengths(a))
         w.check(py("{} != 1", size), "of two single items, APL keeps the other one's shape")
-    return a, lone(w, b)
+    return a, only_item(w, b)
 
 
 def product(w: Context, lengths: list[Value]) -> Value:
@@ -161,10 +170,11 @@ def product(w: Context, lengths: list[Value]) -> Value:
 
 
 def _is_single(x: Value) -> bool:
+    """Whether `x` is known to have one item, or had one in the example."""
     return x.form.size == 1 or (x.seen is not None and x.seen.size == 1 and not x.each_axes)
 
 
-def lone(w: Context, x: Value) -> Value:
+def only_item(w: Context, x: Value) -> Value:
     """The one item of `x`, as a scalar."""
     if x.items:
         return apply(w, ap.enclose, x.items[0])

@@ -1,0 +1,57 @@
+"""The primitives that have effects: those that draw random numbers, and those that raise errors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import aplish as ap
+
+from ..applying import apply, rule
+from ..context import Context
+from ..known.forms import INT64, NOTHING, Form, least
+from ..known.templates import atom
+from ..known.values import Fails, Value, cast, checked_to_fit, new, py
+
+
+@rule(ap.roll)
+def roll(w: Context, sides: Value) -> Value:
+    sides = checked_to_fit(cast(sides, int))
+    form = sides.form.with_leaf(int, w.origin, sides.high + w.origin - 1)
+    return replace(new(form, "roll({})", sides), offset=w.origin)
+
+
+@rule(ap.deal)
+def deal(w: Context, count: Value, size: Value) -> Value:
+    k, n = w.count(count), w.count(size)
+    form = Form((w.dim(k),), int, w.origin, min(n.high, INT64) + w.origin - 1)
+    return replace(new(form, "deal({}, {})", k, n), offset=w.origin)
+
+
+@rule(ap.random)
+def random(w: Context, sides: Value) -> Value:
+    if sides.high > 0 or not sides.form.simple:
+        return apply(w, ap.roll, sides)
+    return new(sides.form.with_leaf(float, 0, 1), "fractions(np.shape({}))", sides)
+
+
+@rule(ap.signal, ap.simulate_event, ragged=True)
+def signal(w: Context, *arguments: Value) -> Value:
+    """No error is trapped, so it only matters that the module raises one."""
+    return signal_if(w, arguments[-1], arguments)
+
+
+def signal_if(
+    w: Context, event: Value, messages: Sequence[Value], count: Value | None = None
+) -> Value:
+    """Assert that `event` is empty, or that the one `count` that it was repeated by is 0.
+
+    The reason that is given is the first of the `messages` that is a text, written out.
+    """
+    texts = [a for x in messages if (a := x.known) is not None and a.text]
+    message = "".join(texts[0].data.ravel()) if texts else "APL signals an error"
+    if all(map(least, event.shape)):
+        raise Fails("ValueError", message)
+    if count and count.form.size == 1:
+        w.check(py("not {}", w.items(count)[0]), message)
+    else:
+        w.check(py("{} == 0", w.length(event)), message)
+    return Value(NOTHING, atom())
