@@ -14,7 +14,6 @@ from .idiomatic import SLACK, Floats, Integers, cko
 from .twin_checks import as_radius, as_table, as_tables, require
 
 __all__ = [
-    "Integers",
     "cko", "cko_curve", "classify", "forel", "forel_centres", "kmeans", "members", "sphere_labels",
 ]  # fmt: skip
 

@@ -3,6 +3,16 @@
 One glyph is one name, or one Python operator, and the arguments keep APL's order:
 
     R = each(reduce(plus))(outer(minus)(x, M) ** 2)  # R←+/¨(x∘.-M)*2
+
+`core/` is the tiny layer that the handout's six functions need. The rest is a toolkit around it,
+and each folder imports only from those above it:
+
+    core/        the array, and the primitives that the six use
+    more/        the other primitives, and display
+    fast/        accelerators, which give the definitions' answers sooner
+    translate/   APL text to Python, and running it
+    teach/       the tracer, lessons, marking, and verifying printed sessions
+    cli/         the `aplish` command
 """
 
 from typing import Any
@@ -26,7 +36,7 @@ from .more.chance import roll, stacked_deal
 from .more.defined import NO_VALUE, branch, function, name_class
 from .more.display import boxed, show, to_json
 from .more.events import (
-    error_message, error_number, error_report, signal, simulate_event, trapped,
+    error_message, error_number, error_report, simulate_event, trapped,
 )  # fmt: skip
 from .more.dyalog import as_dyalog
 from .more.dyalog.combinators import atop, behind, beside, bind, constant, over
@@ -35,7 +45,7 @@ from .more.dyalog.formatting import as_fields, as_text
 from .more.dyalog.nesting import mix, nest, partitioned_enclose, signed_depth, split, type_of
 from .more.dyalog.operators import key, rank, stencil
 from .more.dyalog.power import iterate, until
-from .more.dyalog.scalars import encode_exactly, one_over, quotient, random, round_down, round_up
+from .more.dyalog.scalars import encode_exactly, one_over, quotient, round_down, round_up
 from .more.dyalog.scatter import at
 from .more.dyalog.search import (
     excluding, grade_down_total, grade_up_total, index_of_cells, interval_index, unique_cells,
@@ -61,6 +71,10 @@ from .more.structure import (
 )  # fmt: skip
 from .more.system import quad, system
 from . import fast, more
+
+# These two are not in `__all__`, so that `from aplish import *` does not hide Python's modules.
+from .more.dyalog.scalars import random as random
+from .more.events import signal as signal
 
 __all__ = [
     "NO_VALUE",
@@ -179,7 +193,6 @@ __all__ = [
     "power",
     "quad",
     "quotient",
-    "random",
     "rank",
     "ravel",
     "read_fields",
@@ -209,7 +222,6 @@ __all__ = [
     "scan_first",
     "shape",
     "show",
-    "signal",
     "signed_depth",
     "simulate_event",
     "split",
@@ -239,7 +251,7 @@ __all__ = [
     "without",
 ]
 
-_scalar_functions = [f for f in map(globals().get, __all__) if more.is_scalar_function(f)]
+_scalar_functions = [f for f in globals().values() if more.is_scalar_function(f)]
 more.install(_scalar_functions)
 fast.install(_scalar_functions)
 

@@ -16,8 +16,7 @@ from aplish.more.compare import same
 
 from .. import CKO, FClassV, Forel, Kmean, idiomatic, tuned
 from ..guards import EndlessError, Move, recorded_moves
-from ..idiomatic import SLACK, Floats
-from ..tuned import Integers
+from ..idiomatic import SLACK, Floats, Integers
 from .pairs import Pair
 
 

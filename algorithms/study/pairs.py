@@ -12,8 +12,7 @@ import numpy as np
 from aplish import each, enclose, interval
 
 from .. import CKO, Class, FClassV, Forel, Kmean, fclass, idiomatic
-from ..idiomatic import Floats
-from ..tuned import Integers
+from ..idiomatic import Floats, Integers
 
 
 class Pair(NamedTuple):

@@ -12,4 +12,5 @@ The rest stand around the definitions, and can wait.
     declare     `@primitive` and `@operator`, and what happens at each call
     errors      APL's errors, and the limits on size
     settings    ⎕IO, ⎕CT and ⎕RL
+    dyalog      the few corners where Dyalog has another rule
 """

@@ -14,14 +14,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 
 from .arrays import Array, Data, Value, array
+from .dyalog import DYALOG_ON_EMPTY, in_dyalog
 from .errors import APLError, require
-from .settings import PLAIN, in_dyalog
+from .settings import PLAIN
 
 Operand: TypeAlias = Callable[..., Value]
 Definition: TypeAlias = Callable[..., Array]
-
-# Dyalog's rule for an empty argument, by the name of the operator. `aplish.more` supplies them.
-DYALOG_ON_EMPTY: dict[str, Any] = {}
 
 
 class Spec(NamedTuple):

@@ -10,7 +10,8 @@ from .arrays import (
 from .declare import primitive
 from .errors import MAX_LOOP, APLError, require, within_depth, within_limit
 from .scalars import close
-from .settings import IO, RL, STACKED_DEAL, accelerated, in_dyalog
+from .settings import IO, RL, STACKED_DEAL, accelerated
+from .dyalog import in_dyalog
 
 # APL2's random numbers: each draw multiplies ⎕RL, the random link, and keeps the remainder.
 MULTIPLIER = 16807

@@ -67,13 +67,13 @@ def reduce(f: Operand, *, axis: Array | None = None) -> Definition:
             return array(identity).stretched(rows.shape)
         require(a.size or not rows.size, "DOMAIN", "there is nothing to reduce, and no identity")
         within_limit(a.shape, MAX_LOOP)
-        results = [fold(f, row.items()) for row in rows.items()]
+        results = [fold_items(f, row.items()) for row in rows.items()]
         return pack(results, rows.shape, a.prototype)
 
     return derived
 
 
-def fold(f: Operand, items: Sequence[Array]) -> Array:
+def fold_items(f: Operand, items: Sequence[Array]) -> Array:
     """`f` between the items, from the right."""
     result = items[-1]
     for item in reversed(items[:-1]):

@@ -9,10 +9,9 @@ import numpy as np
 
 from .arrays import Array, Data, Shape, blanked, integers, pack
 from .declare import Function, primitive
+from .dyalog import in_dyalog, is_held_as_integer
 from .errors import APLError, require, spelled
-from .settings import CT, in_dyalog
-
-SMALL_WHOLE = 2**46  # below this, Dyalog's ⎕CT takes no two whole numbers for equal
+from .settings import CT
 
 
 def scalar(glyph: str, example: str, **facts: Any) -> Callable[..., Function]:
@@ -76,11 +75,6 @@ def exact(ufunc: Any, *arguments: Data) -> Data:
     if has_floats or not is_held_as_integer(abs(in_floats).max(initial=0)):
         return in_floats
     return np.asarray(ufunc(*arguments, dtype=np.int64))
-
-
-def is_held_as_integer(magnitude: float, limit: int = 2**63) -> bool:
-    """Whether a whole number is held as an integer. Dyalog holds a large one as a float."""
-    return magnitude < SMALL_WHOLE or (magnitude < limit and not in_dyalog())
 
 
 def close(a: Data, b: Data) -> Data:

@@ -24,18 +24,6 @@ _FRAMES_PER_CALL = 16  # how many Python calls one APL call may take
 _lock = threading.Lock()  # for the recursion limit, which all threads share
 
 
-def in_dyalog() -> bool:
-    """Whether the APL that is running is Dyalog's, which has its own rule in a few corners.
-
-    Code that was translated from Dyalog has the global `__dialect__ = "dyalog"`, and the nearest
-    caller that names a dialect decides. So importing such a module changes no other's answers.
-    """
-    frame: Any = sys._getframe()
-    while frame and "__dialect__" not in frame.f_globals:
-        frame = frame.f_back
-    return bool(frame and frame.f_globals["__dialect__"] == "dyalog")
-
-
 @contextmanager
 def plain() -> Iterator[None]:
     """Run on the definitions alone, with every accelerator off."""

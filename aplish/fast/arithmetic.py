@@ -13,13 +13,15 @@ import numpy as np
 
 from ..core.arrays import Array, Data, Shape
 from ..core.declare import Spec
+from ..core.dyalog import in_dyalog, is_held_as_integer
 from ..core.errors import MAX_NUMBERS, within_limit
-from ..core.scalars import conform, is_held_as_integer
-from ..core.settings import CT, in_dyalog
+from ..core.scalars import conform
+from ..core.settings import CT
 from ..more.dyalog import as_dyalog
+from ..more.scalars import EXACT
 from . import deferred
 from .batches import Batch
-from .bounds import EXACT, SAFE_FLOAT, SAFE_INTEGER, STRICT, bound, known_bound, strict
+from .bounds import SAFE_FLOAT, SAFE_INTEGER, STRICT, bound, known_bound, strict
 from .constructors import regular, scalar, shaped_like, vector
 from .python_numbers import DECLINED, ON_NUMBERS, fits
 

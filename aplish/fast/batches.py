@@ -92,6 +92,8 @@ def reduce(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
         return None
     slices = [a.like(data) for data in np.moveaxis(a.data, along, 0)]
     try:
-        return each_as_batch(lambda *items: operators.fold(f, list(items)), slices, slices[0].shape)
+        return each_as_batch(
+            lambda *items: operators.fold_items(f, list(items)), slices, slices[0].shape
+        )
     except (Unbatchable, APLError):
         return None

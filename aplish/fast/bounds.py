@@ -14,7 +14,6 @@ import numpy as np
 from ..core.arrays import Array
 from .constructors import SHORT_VECTOR
 
-EXACT = 2**53  # a float holds every integer up to this
 SAFE_INTEGER = 2**62  # two integers below this can be added without overflow
 SAFE_FLOAT = 1e300  # a float below this is well short of infinity
 

@@ -13,15 +13,16 @@ import numpy as np
 
 from ..core.arrays import Array, Data, numbers, whole
 from ..core.declare import Spec, spec_of
+from ..core.dyalog import in_dyalog, is_held_as_integer
 from ..core.errors import MAX_VISITS, require, within_limit
 from ..core.functions import catenate, enclosed, join
-from ..core.scalars import is_held_as_integer, plus, times
-from ..core.settings import in_dyalog
+from ..core.scalars import plus, times
 from ..more.axis import axis_of
+from ..more.scalars import EXACT
 from . import deferred
 from .arithmetic import LOGIC, is_boolean, overflowed
 from .batches import Batch
-from .bounds import EXACT, SAFE_INTEGER, STRICT, bound, strict
+from .bounds import SAFE_INTEGER, STRICT, bound, strict
 from .constructors import regular
 
 ASSOCIATIVE = {"+": np.add, "×": np.multiply, "⌊": np.minimum, "⌈": np.maximum}

@@ -9,8 +9,8 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from ..core.scalars import SMALL_WHOLE, is_held_as_integer
-from ..core.settings import CT, in_dyalog
+from ..core.dyalog import SMALL_WHOLE, in_dyalog, is_held_as_integer
+from ..core.settings import CT
 from ..more.scalars import is_hidden_in_dyalog, is_nearly_multiple
 from .bounds import SAFE_FLOAT, SAFE_INTEGER
 

@@ -28,7 +28,8 @@ from collections.abc import Iterable
 from typing import Any, TypeGuard
 
 from ..core.arrays import extras
-from ..core.declare import DYALOG_ON_EMPTY, Function, spec_of
+from ..core.declare import Function, spec_of
+from ..core.dyalog import DYALOG_ON_EMPTY
 from . import axis, display
 from .dyalog import empties
 from .dyalog.scatter import scattered

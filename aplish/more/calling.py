@@ -6,7 +6,7 @@ from ..core.arrays import Array, Value, array, pack, single
 from ..core.declare import Definition, Operand, operator, spec_of
 from ..core.errors import require
 from ..core.functions import catenate
-from ..core.operators import each, fold
+from ..core.operators import each, fold_items
 from .assignment import amend
 from .defined import NO_VALUE
 from .structure import ravel, reshape
@@ -38,7 +38,7 @@ def truth(condition: Value) -> bool:
 
 def joined(*arrays: Value) -> Array:
     """`a,b,c`: Catenate between the arrays, from the right."""
-    return fold(catenate, [array(a) for a in arrays])
+    return fold_items(catenate, [array(a) for a in arrays])
 
 
 @operator("←", "")

@@ -20,10 +20,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.arrays import Array
+from .scalars import EXACT
 
 RELATIVE = 1e-9  # of the number itself
 ROUNDING = 1e-15  # of the data's scale: a few units in a float's last place
-EXACT = 2**53  # below this, a float holds every whole number
 
 
 class Difference(NamedTuple):

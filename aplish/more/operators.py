@@ -6,7 +6,7 @@ from ..core.arrays import Array, Value, array, pack, whole
 from ..core.declare import Definition, Function, Operand, operator, spec_of
 from ..core.errors import MAX_LOOP, MAX_VISITS, APLError, require, within_limit
 from ..core.functions import catenate, disclose, enclosed
-from ..core.operators import fold, reduce
+from ..core.operators import fold_items, reduce
 from ..core.scalars import minus, plus
 from ..core.settings import IO
 from .axis import axis_of, first_axis, moved
@@ -113,5 +113,5 @@ def _prefixes(f: Operand, items: list[Array], is_running: bool) -> list[Array]:
         elif is_running:
             results.append(array(f(results[-1], item)))
         else:
-            results.append(fold(f, items[: i + 1]))
+            results.append(fold_items(f, items[: i + 1]))
     return results

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Data, integers
+from ..core.dyalog import SMALL_WHOLE, in_dyalog, is_held_as_integer
 from ..core.errors import APLError, require
-from ..core.scalars import SMALL_WHOLE, booleans, close, exact, is_held_as_integer, scalar
-from ..core.settings import CT, in_dyalog
+from ..core.scalars import booleans, close, exact, scalar
+from ..core.settings import CT
+
+EXACT = 2**53  # below this, a float holds every whole number
 
 
 @scalar("+", "+v")

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..core.arrays import Array, array, axes_of, integers, numbers, pack, wholes
 from ..core.declare import primitive
+from ..core.dyalog import in_dyalog
 from ..core.errors import require, within_limit
 from ..core.functions import catenate
-from ..core.settings import IO, in_dyalog
+from ..core.settings import IO
 from .axis import axis_of, first_axis, new_axis, omitted
 
 

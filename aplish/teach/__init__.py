@@ -9,19 +9,15 @@ transcripts/  `aplish verify`: replays a printed session, and judges each output
 compare       the tolerance by which answers are compared, for checks of your own
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import loader
 
 if TYPE_CHECKING:
     from .marking.exercise import check
     from .marking.listing_exercise import Porting
 
 __all__ = ["Porting", "check"]
-_HOMES = {"Porting": ".marking.listing_exercise", "check": ".marking.exercise"}
-
-
-def __getattr__(name: str) -> Any:
-    """Each is loaded on first use, so that the other tools start without it."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES[name], __name__), name)
+__getattr__ = loader(
+    __name__, {"Porting": ".marking.listing_exercise", "check": ".marking.exercise"}
+)

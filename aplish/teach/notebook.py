@@ -98,8 +98,7 @@ class Cells:
         for name in sorted(inputs & spelled.keys()):
             self._take(name, spelled[name])
 
-        variables = {name: value for name, value in workspace.items() if not callable(value)}
-        if events := self.rehearsal.events(source, program.dialect.name, variables):
+        if events := self.rehearsal.events(source, program.dialect.name, workspace.variables):
             display(_table(events), raw=True)  # type: ignore[no-untyped-call]
 
         before = {name: workspace.get(name) for name in program.effects.writes & spelled.keys()}

@@ -50,7 +50,7 @@ class Phrase(NamedTuple):
 
 def sections() -> dict[str, list[tuple[Spec, str]]]:
     """Under each heading, the declarations, each with the dialect of its example."""
-    declared = [f for f in map(vars(ap).__getitem__, ap.__all__) if hasattr(f, "spec")]
+    declared = [f for f in vars(ap).values() if hasattr(f, "spec")]
     declared = [f for f in declared if f.spec.example and f.__module__ != events.__name__]
     of_dyalog = [f.spec for f in declared if f.__module__.startswith(dyalog.__name__)]
     specs = sorted([BRACKETS, *(f.spec for f in declared)], key=lambda spec: spec.title)

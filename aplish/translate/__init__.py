@@ -20,19 +20,24 @@ From a program onwards:
     numpy/        writes plain NumPy: `to_numpy`
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from .port.module import to_python
-from .run.loading import evaluate, load
-from .run.workspace import Workspace
+from ..lazy import loader
+
+if TYPE_CHECKING:
+    from .numpy import to_numpy
+    from .port.module import to_python
+    from .run.loading import evaluate, load
+    from .run.workspace import Workspace
 
 __all__ = ["Workspace", "evaluate", "load", "to_numpy", "to_python"]
-
-
-def __getattr__(name: str) -> Any:
-    """The NumPy writer is loaded only if it is wanted."""
-    if name != "to_numpy":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .numpy import to_numpy
-
-    return to_numpy
+__getattr__ = loader(
+    __name__,
+    {
+        "Workspace": ".run.workspace",
+        "evaluate": ".run.loading",
+        "load": ".run.loading",
+        "to_numpy": ".numpy",
+        "to_python": ".port.module",
+    },
+)

@@ -15,8 +15,7 @@ from aplish.core.errors import MAX_CALLS, MAX_NUMBERS
 from aplish.core.functions import MODULUS
 
 from ... import CKO, tuned
-from ...idiomatic import SLACK, Floats
-from ...tuned import Integers
+from ...idiomatic import SLACK, Floats, Integers
 from ..agreement import Outcome, compare, compare_cuts
 from ..pairs import BY_APL_NAME
 from .radii import Scan, scan

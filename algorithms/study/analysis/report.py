@@ -10,7 +10,7 @@ import numpy as np
 from aplish.cli.output import counted
 from aplish.cli.spreadsheet import csv_bytes, csv_text
 
-from ...tuned import Integers
+from ...idiomatic import Integers
 from ..agreement import Finding
 from .clustering import Analysis
 

@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from ...core.arrays import Array, array
+from ...core.dyalog import is_held_as_integer
 from ...core.functions import MODULUS, MULTIPLIER
-from ...core.scalars import is_held_as_integer
 from ...core.settings import IO, RL
 from ...more.formatting import number
 from ...more.system import PP

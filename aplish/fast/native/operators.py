@@ -11,9 +11,10 @@ from typing import Any
 
 from ...core.arrays import Array, array
 from ...core.declare import spec_of
+from ...core.dyalog import is_held_as_integer
 from ...core.errors import MAX_LOOP, within_limit
 from ...core.functions import enclose
-from ...core.scalars import is_held_as_integer, plus, times
+from ...core.scalars import plus, times
 from ..batches import takes_batches
 from ..itemwise import each_without_a_loop
 from . import functions, matrices, rearranging

@@ -9,7 +9,7 @@ from itertools import repeat
 from math import hypot
 from typing import Any
 
-from ...core.scalars import SMALL_WHOLE, is_held_as_integer
+from ...core.dyalog import SMALL_WHOLE, is_held_as_integer
 from ..bounds import SAFE_FLOAT, SAFE_INTEGER
 from ..python_numbers import DECLINED, OnNumbers, fits
 from .values import NUMBERS, SCALARS

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array, array
 from ...core.errors import MAX_DEPTH
 from ...core.functions import enclose
-from ..bounds import EXACT
+from ...more.scalars import EXACT
 from ..constructors import SHORT_VECTOR, packed, regular, scalar, vector
 
 NUMBERS = frozenset({int, float, bool})

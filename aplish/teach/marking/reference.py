@@ -103,7 +103,7 @@ class Reference(Callee):
         None if that source cannot be run.
         """
         watcher = Watcher()
-        variables = {name: value for name, value in self.workspace.items() if not callable(value)}
+        variables = self.workspace.variables
         try:
             with time_limit(EXAMPLE_SECONDS):
                 workspace = self._loaded(source, watcher)

@@ -5,7 +5,8 @@ from typing import Any
 
 import aplish as ap
 
-from ...more.compare import EXACT, leaves
+from ...more.compare import leaves
+from ...more.scalars import EXACT
 from ...translate.ir import steps
 from ...translate.ir.flow import Routine
 from ...translate.trials.limits import Budget

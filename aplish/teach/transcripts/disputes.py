@@ -12,7 +12,7 @@ import numpy as np
 import aplish as ap
 
 from ...core.arrays import Array, Data
-from ...more.compare import EXACT
+from ...more.scalars import EXACT
 from ...translate.ir import steps
 from .outcomes import UNDECIDED, Doubt
 

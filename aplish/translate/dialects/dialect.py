@@ -1,10 +1,8 @@
 """The tables that make up a dialect of APL."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-import aplish as ap
 
 ARRAY = 0  # in a Form, an operand that is an array and so is not called
 EITHER = 3  # an operand that may be called with one argument or with two
@@ -38,7 +36,6 @@ class Dialect:
     arrays: Mapping[str, Any] = field(default_factory=dict)
     # System variables that start at another value than they do in `quad`.
     settings: Mapping[str, float] = field(default_factory=dict)
-    show: Callable[[ap.Array], object] = ap.show  # the function in aplish that prints a value
     level: int | None = None  # Dyalog's migration level, ⎕ML
 
     @property

@@ -50,7 +50,7 @@ class Spelling(dict[str, str]):
         self.mentioned = {f: scopes.locals[f].union(*own) for f, own in scopes.own.items()}
         global_names = {f.name for f in program.functions}.union(*program.effects)
         for f, own in scopes.own.items():
-            global_names |= (set().union(*own) - scopes.locals[f]) | set(scopes.shadowed(f))
+            global_names |= (own.names - scopes.locals[f]) | set(scopes.shadowed(f))
         names = global_names.union(*self.mentioned.values())
         dynamic = {name for name in names if name[:1] not in "⎕{" and not is_lexical(name)}
         self._spell_dynamic(dynamic, global_names)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # steps and flow are one recursive type: a step can define a 
 
 # These operators pass on the result of one of their operands, so that it is shy if the operand's
 # is. The number says which operand that is, counting only the functions.
-PASS_ON = {
+RESULT_OPERAND = {
     "each": 0, "outer": 0, "commute": 0, "beside": 0, "bind": 0, "atop": 0, "over": 0,
     "behind": 1, "iterate": 0, "until": 0,
 }  # fmt: skip
@@ -97,24 +97,24 @@ def applied(span: Span, function: Any, *arguments: Step) -> Step:
 
 def may_be_shy(step: Step) -> bool:
     """Whether the result of `step` comes from a defined function, which may not want it printed."""
-    return isinstance(giver_of(step), Defined | Anonymous | Lambda | DerivedBy)
+    return isinstance(result_source_of(step), Defined | Anonymous | Lambda | DerivedBy)
 
 
-def giver_of(step: Step) -> Function | None:
-    """The `giver` of the function that `step` applies, if it applies one."""
-    return giver(step.function) if isinstance(step, Apply) else None
+def result_source_of(step: Step) -> Function | None:
+    """The `result_source` of the function that `step` applies, if it applies one."""
+    return result_source(step.function) if isinstance(step, Apply) else None
 
 
-def giver(f: Function) -> Function:
+def result_source(f: Function) -> Function:
     """The function that gives `f` its result: `g` for `g¨` or `g∘h`, and `f` itself for most."""
     match f:
         case Prepared(function=inner) | Ambivalent(monadic=inner):
-            return giver(inner)
+            return result_source(inner)
         case Derived(_, operator, [_, Constant(_, 0)]) if operator.spec.name == "iterate":
             return f  # g⍣0 never calls g
-        case Derived(_, operator, operands) if operator.spec.name in PASS_ON:
+        case Derived(_, operator, operands) if operator.spec.name in RESULT_OPERAND:
             functions = [g for g in operands if isinstance(g, Function)]
-            return giver(functions[PASS_ON[operator.spec.name]])
+            return result_source(functions[RESULT_OPERAND[operator.spec.name]])
     return f
 
 

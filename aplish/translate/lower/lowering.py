@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...core.dyalog import SMALL_WHOLE
 from ...core.errors import APLError
-from ...core.scalars import SMALL_WHOLE
 from ..dialects.dialect import ARRAY, EITHER, Dialect, Form
 from ..dialects.dyalog import DYALOG, LEVELS
 from ..ir import steps

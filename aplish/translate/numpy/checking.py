@@ -39,7 +39,9 @@ def check(module: NumPyModule) -> list[str]:
     """A sentence on each thing that was checked. A difference raises an APLError."""
     compiled = compile(module.text, "<numpy>", "exec")
     said = [_check_top_level(module, compiled)] if module.has_lines else []
-    return said + [_Trials(module, compiled, *entry).run() for entry in module.entries.items()]
+    return said + [
+        _Trials(module, compiled, *entry).run() for entry in module.called_by_example.items()
+    ]
 
 
 def _check_top_level(module: NumPyModule, compiled: Any) -> str:
@@ -49,7 +51,7 @@ def _check_top_level(module: NumPyModule, compiled: Any) -> str:
         namespace = _loaded(module, compiled, shown)
     except Exception as error:
         raise APLError("NONCE ERROR", f"the NumPy {_failure(module, error)}") from None
-    example, names = module.example, module.directory.names
+    example, names = module.example, module.symbols.names
     in_both = [name for name in example.listing_variables if names.get(name) in namespace]
 
     def outcome(run: Example | None) -> list[Any] | None:
@@ -76,7 +78,7 @@ def _is_in_module(frame: FrameType) -> bool:
 
 def _loaded(module: NumPyModule, compiled: Any, shown: list[Any]) -> dict[str, Any]:
     """The module's namespace, after running it. What it prints is appended to `shown`."""
-    names = module.directory.names
+    names = module.symbols.names
     namespace = {names[n]: as_python(a) for n, a in module.example.names.items() if n in names}
 
     def keep(*values: Any, sep: str | None = None) -> None:
@@ -179,7 +181,7 @@ class _Trials:
         """The same list as `_in_apl` gives, from a fresh copy of the module."""
         shown: list[Any] = []
         namespace = _loaded(self.module, self.compiled, shown)
-        names = self.module.directory.names
+        names = self.module.symbols.names
         for name in self.changed:
             namespace.pop(names[name], None)
         for name, value in self.call.variables.items():

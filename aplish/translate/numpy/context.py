@@ -17,7 +17,7 @@ from ...core.arrays import Array
 from ..emit.code import Code, Statement, code, quoted, simple
 from ..emit.spelling import first_free, numbered
 from .known.forms import LONGEST, Dim, Form, Length, least
-from .known.program_names import Directory
+from .known.program_names import SymbolTable
 from .known.state import Fact, State
 from .known.values import (
     Fails,
@@ -68,7 +68,7 @@ class Context:
     folds_constants = True  # whether `2+3` is written as 5
     compares_letters = False  # whether a lone character has been matched against a word
 
-    def __init__(self, state: State, symbols: Directory, taken: set[str]) -> None:
+    def __init__(self, state: State, symbols: SymbolTable, taken: set[str]) -> None:
         self.state, self.names, self.taken = state, symbols.names, taken
         self.is_dyalog = symbols.is_dyalog
         self.before: list[Statement | Check] = []  # to run before the statement itself

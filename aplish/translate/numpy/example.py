@@ -104,14 +104,11 @@ class Example(TrialObserver):
         if not self._is_in_example:
             self._is_in_example = True
             self.listing_output = list(self.shown)
-            self.listing_variables = self._variables()
+            self.listing_variables = self.workspace.variables
 
     def _note_call(self, name: str, arguments: Sequence[Any]) -> None:
         given = tuple(map(ap.array, arguments))
         signature = name, [*map(form_for, given)]
         if self._is_in_example and signature not in self._signatures:
             self._signatures.append(signature)
-            self.calls.append(Call(name, given, self._variables(), current_settings()))
-
-    def _variables(self) -> dict[str, Array]:
-        return {name: value for name, value in self.workspace.items() if not callable(value)}
+            self.calls.append(Call(name, given, self.workspace.variables, current_settings()))

@@ -23,9 +23,9 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ...more.scalars import EXACT
 from .applying import apply
 from .context import Context
-from .helpers.calls import EXACT
 from .known.forms import LONGEST, Form
 from .known.values import Mean, Value, cast, checked_to_fit, new, py, subscripted
 from .known.verbs import Axis, Verb, derived, is_primitive

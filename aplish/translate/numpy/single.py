@@ -15,7 +15,7 @@ from ..program import Program
 from ..run.runner import Observer
 from .context import Check
 from .known.forms import NOTHING, Form
-from .known.program_names import Directory
+from .known.program_names import SymbolTable
 from .known.state import State, current_settings
 from .known.templates import text_of
 from .known.values import Refused, Value, comma_list, view
@@ -27,7 +27,7 @@ class StepByStep(Observer):
     """Watches a run of `program`. `numpy(step)` is then the NumPy for a step that has just run."""
 
     def __init__(self, program: Program) -> None:
-        self.directory = Directory(program)
+        self.symbols = SymbolTable(program)
         self.settings = current_settings()
         self.results: dict[Step, Array] = {}  # each step's latest result
         self.returns: dict[str, Array | None] = {}  # each function's latest result
@@ -67,7 +67,7 @@ class _StepWriter(Expressions):
     def __init__(self, run: StepByStep, root: Step) -> None:
         state = State()
         state.set_settings(run.settings)
-        super().__init__(state, run.directory, run.directory.names.taken, run.results)
+        super().__init__(state, run.symbols, run.symbols.names.taken, run.results)
         self.run, self.root = run, root
         self.results: dict[Function, Array | None] = {}
 
@@ -93,7 +93,7 @@ class _StepWriter(Expressions):
         return self.read(step.name)
 
     def writes(self, f: Function) -> set[str]:
-        return self.run.directory.of_function(f).writes
+        return self.run.symbols.of_function(f).writes
 
     def call(self, f: Function, taken: Mapping[Step, Value]) -> Callable[..., Value]:
         if not isinstance(f, steps.Defined | steps.Anonymous):

@@ -45,7 +45,7 @@ class Context:
             return True
         if len(callers) > MAX_CHAIN:
             return False
-        results = self._shyness_of_results(steps.giver(f), (*callers, f))
+        results = self._shyness_of_results(steps.result_source(f), (*callers, f))
         return next(results, False) and all(results)  # there is at least one, and all are shy
 
     def _shyness_of_results(self, f: Function, callers: tuple[Function, ...]) -> Iterator[bool]:

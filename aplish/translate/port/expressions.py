@@ -243,7 +243,7 @@ class ExpressionWriter(OrderedWriter):
         return self.shown(self.array(value) if is_call else self.value(value))
 
     def shown(self, value: Code) -> Code:
-        return call(self.use(self.context.dialect.show.__name__), value)
+        return call(self.use("show"), value)
 
     def selective(self, step: steps.AssignIndexed | steps.Amend, written: Code | None) -> Code:
         """An assignment to part of a variable: `v[i]←x` or `(2↑v)←x`."""

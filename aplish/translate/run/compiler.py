@@ -25,7 +25,15 @@ from ..ir import flow, steps
 from ..ir.flow import Flow, Routine
 from ..ir.scopes import Scopes, direct_effects
 from ..ir.steps import Function, Step
-from .runner import FAILURES, Machine, identifier, keeping_shyness, located, passes_on, raiser
+from .runner import (
+    FAILURES,
+    Machine,
+    identifier,
+    keeping_shyness,
+    located,
+    raiser,
+    returns_defined_result,
+)
 
 
 class Compiler(FlowWalker[None]):
@@ -88,7 +96,10 @@ class Compiler(FlowWalker[None]):
         if f.result and f.result not in f.arguments:
             start.append(f"{identifier(f.result)} = {self.constant(ap.NO_VALUE)}")
         if f.captured:
-            parameters += ["*", *(f"{key}={self.kept(key)}" for key in map(identifier, f.captured))]
+            parameters += [
+                "*",
+                *(f"{key}={self.captured(key)}" for key in map(identifier, f.captured)),
+            ]
         body = [*f.body, flow.Return()]
         if self.tail_calls:
             body = [flow.While([], False, body)]
@@ -140,7 +151,7 @@ class Compiler(FlowWalker[None]):
         """`value`, which must be an array."""
         return self.call(ap.array, value)
 
-    def kept(self, name: str) -> str:
+    def captured(self, name: str) -> str:
         """The array or function in a variable, as it is now."""
         return name
 
@@ -148,7 +159,7 @@ class Compiler(FlowWalker[None]):
         """What a :For goes through."""
         return f"{self.checked(value)}.items()"
 
-    def entry(self, parameters: list[str]) -> list[str]:
+    def lambda_prologue(self, parameters: list[str]) -> list[str]:
         """The first lines of a Lambda."""
         return []
 
@@ -274,9 +285,11 @@ class Compiler(FlowWalker[None]):
                 self.write(f"{self.shy} = False")
             for line in self.step(step, taken, target):
                 self.write(line, step)
-            if step in self.last_calls and isinstance(f := steps.giver_of(step), steps.Defined):
+            if step in self.last_calls and isinstance(
+                f := steps.result_source_of(step), steps.Defined
+            ):
                 # The name may stand for `g/`, whose result is never shy.
-                is_still_shy = self.call(passes_on, identifier(f.name))
+                is_still_shy = self.call(returns_defined_result, identifier(f.name))
                 self.write(f"if {self.shy}: {self.shy} = {is_still_shy}")
             if self.machine.observer:
                 amends = isinstance(step, steps.AssignIndexed | steps.Amend)
@@ -395,7 +408,7 @@ class Compiler(FlowWalker[None]):
                 name = f"f{len(self.lines)}"
                 outer, self.f = self.f, None
                 keys = list(map(identifier, parameters))
-                self.define(name, keys, self.entry(keys), [flow.Return(body)])
+                self.define(name, keys, self.lambda_prologue(keys), [flow.Return(body)])
                 self.f = outer
                 if observer := self.machine.observer:
                     return self.call(observer.inline, self.constant(f), name)

@@ -14,7 +14,7 @@ from typing import Any
 
 import aplish as ap
 
-from ...core.scalars import SMALL_WHOLE
+from ...core.dyalog import SMALL_WHOLE
 from ...fast.bounds import SAFE_INTEGER
 from ...fast.native import calls, dispatch, in_place, operators, statements
 from ...fast.native.items import items_of
@@ -85,7 +85,7 @@ class NativeCompiler(Compiler):
         stack, names = self.machine.stack, self.machine.namespace
         return lambda body: calls.function(body, name, stack, hidden, names, is_pure)
 
-    def kept(self, name: str) -> str:
+    def captured(self, name: str) -> str:
         return self.call(statements.frozen, name)
 
     def items(self, value: str) -> str:
@@ -150,7 +150,7 @@ class NativeCompiler(Compiler):
             self.write(f"{name}.has_no_effects = {_changes_nothing(effects)}")
         return name
 
-    def entry(self, parameters: list[str]) -> list[str]:
+    def lambda_prologue(self, parameters: list[str]) -> list[str]:
         return [f"{name} = {self.call(to_native, name)}" for name in parameters]
 
     def use(self, step: steps.Use, taken: dict[Step, str]) -> str:

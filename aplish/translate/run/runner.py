@@ -86,15 +86,17 @@ def watched(function: Callable[..., Array], f: Any, observer: Observer) -> Calla
     return call
 
 
-def passes_on(f: Any) -> bool:
+def returns_defined_result(f: Any) -> bool:
     """Whether the result of `f` is that of a defined function, and so may be shy.
 
     The result of `g⍨` is that of `g`, but the result of `g/` is never shy.
     """
     spec = spec_of(f)
-    if spec.name not in steps.PASS_ON:
+    if spec.name not in steps.RESULT_OPERAND:
         return not spec.name
-    return passes_on([g for g in spec.operands if callable(g)][steps.PASS_ON[spec.name]])
+    return returns_defined_result(
+        [g for g in spec.operands if callable(g)][steps.RESULT_OPERAND[spec.name]]
+    )
 
 
 def keeping_shyness(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:

@@ -50,7 +50,7 @@ class Workspace(MutableMapping[str, Any]):
         show: Callable[[Array], object] | None = None,
         observer: Observer | None = None,
     ) -> None:
-        self._chooser, self._show = Chooser(dialect), show
+        self._chooser = Chooser(dialect)
         self._machine = Machine(show or ap.show, observer)
         self._namespace = self._machine.namespace
         self._lock = threading.RLock()
@@ -71,6 +71,10 @@ class Workspace(MutableMapping[str, Any]):
     def has_dialect(self) -> bool:
         """Whether the dialect was named, or has mattered to an input."""
         return bool(self._chooser.dialect or self._chooser.assumed)
+
+    @property
+    def variables(self) -> dict[str, Array]:
+        return {name: value for name, value in self.items() if not callable(value)}
 
     def choose(self, dialect: str) -> None:
         """Read later inputs in this dialect, and the functions that are here already."""
@@ -200,12 +204,11 @@ class Workspace(MutableMapping[str, Any]):
             return contextvars.copy_context().run(self._run_with_own_settings, program, pieces)
 
     def _adopt_dialect(self, program: Program) -> None:
-        """Go on in the dialect of a program, with its system variables and its way to print."""
+        """Go on in the dialect of a program, with its system variables."""
         if program.dialect.is_dyalog:
             self._chooser.dialect = program.final_dialect
         for name, value in program.dialect.settings.items():
             self._namespace.setdefault(identifier(name), array(value))
-        self._machine.show = self._show or program.dialect.show
 
     def _run_with_own_settings(self, program: Program, pieces: list[Flow]) -> Array:
         """Run with the workspace's system variables. If ⎕RL moves on, the workspace keeps it."""

@@ -142,7 +142,7 @@ def answers_of(in_apl, kinds):
 
 def times_raised(module, answers):
     """On how many calls the module raises. On the others it must be right."""
-    (version,) = module.entries
+    (version,) = module.called_by_example
     f, count = loaded(module.text)["f"], 0
     for arguments, expected in answers:
         given = list(map(as_python, arguments, version.arguments))

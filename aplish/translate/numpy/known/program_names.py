@@ -49,7 +49,7 @@ class Tacit(Routine):
         return f
 
 
-class Directory:
+class SymbolTable:
     """The program's symbol table: `names` in Python, `routines` by name, and their `scopes`."""
 
     def __init__(self, program: Program) -> None:

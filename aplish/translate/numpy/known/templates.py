@@ -26,6 +26,7 @@ from ...emit.code import (
     SUM,
     UNARY,
     Code,
+    code,
 )
 
 PRECEDENCE: dict[type, int] = {
@@ -52,19 +53,11 @@ class Callee(str):
     """The name in a call of one of the listing's functions."""
 
 
-class Added(str):
-    """A parenthesis that precedence asked for."""
-
-
 class Slot(NamedTuple):
     """A `{}` in a template."""
 
     argument: int
     precedence: int  # the least that needs no parentheses here
-
-
-def atom(*parts: str | Code) -> Code:
-    return Code(parts, ATOM)
 
 
 def fill(template: str, *arguments: Code) -> Code:
@@ -76,25 +69,6 @@ def fill(template: str, *arguments: Code) -> Code:
 
 def lambda_(parameters: list[str], body: Code) -> Code:
     return Code((f"lambda {', '.join(parameters)}: ", body), LAMBDA)
-
-
-def unfill(template: str, written: Code) -> list[Code]:
-    """The arguments from which `template` gave this code, or else []."""
-    while len(written.parts) == 1 and isinstance(written.parts[0], Code):
-        written = written.parts[0]
-    parts = _parsed(template)[1]
-    pairs = list(zip(parts, written.parts, strict=False))
-    if len(parts) != len(written.parts) or any(a != b for a, b in pairs if isinstance(a, str)):
-        return []
-    found = [part for slot, part in pairs if isinstance(slot, Slot) and isinstance(part, Code)]
-    return [_bare(argument) for argument in found]
-
-
-def _bare(argument: Code) -> Code:
-    match argument.parts:
-        case (Added(), Code() as inner, Added()):
-            return inner
-    return argument
 
 
 def text_of(written: Code) -> str:
@@ -123,7 +97,7 @@ def mentions(text: str, name: str) -> bool:
 def _fitted(argument: Code, slot: Slot) -> Code:
     if argument.precedence >= slot.precedence:
         return argument
-    return atom(Added("("), argument, Added(")"))
+    return code("(", argument, ")")
 
 
 @functools.cache

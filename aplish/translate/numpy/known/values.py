@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ....core.arrays import Array, array
-from ...emit.code import ATOM, UNARY, Code, commas, quoted
+from ...emit.code import ATOM, UNARY, Code, code, commas, quoted
 from ...ir.steps import Step
 from .forms import INT64, Form, Shape, holding, join, same_lengths, widest
-from .templates import atom, callees, fill, text_of
+from .templates import callees, fill, text_of
 
 UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no variable has it
 
@@ -184,7 +184,7 @@ class Value:
         if not self.items or self.rank != 1 or not self.form.regular:
             return self.code
         if self.kind is str and self.known is not None and len(self.items) > 2:
-            return py("list({})", atom(quoted("".join(self.known.data))))
+            return py("list({})", code(quoted("".join(self.known.data))))
         return py(
             "[{}]", comma_list([checked_to_fit(i) if i.form.scalar else i for i in self.items])
         )
@@ -264,7 +264,7 @@ def py(template: str, *arguments: Argument) -> Code:
 def code_of(argument: Argument) -> Code:
     if isinstance(argument, Value):
         return argument.code
-    return argument if isinstance(argument, Code) else atom(str(argument))
+    return argument if isinstance(argument, Code) else code(str(argument))
 
 
 def comma_list(arguments: Sequence[Argument]) -> Code:
@@ -294,7 +294,7 @@ def view(form: Form, template: str, *arguments: Argument) -> Value:
 
 def constant(literal: float | str) -> Value:
     if isinstance(literal, str):
-        return Value(Form((), str), atom(quoted(literal)), literal=literal, python=True)
+        return Value(Form((), str), code(quoted(literal)), literal=literal, python=True)
     written = Code((repr(literal),), UNARY if repr(literal)[0] == "-" else ATOM)
     return Value(Form((), type(literal), literal, literal), written, literal=literal, python=True)
 
@@ -320,7 +320,7 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
     if not form.regular:
         if len(shape) > 1:
             raise Refused("a table of unlike items")
-        written = atom("(", comma_list(stored), ")") if form.parts else whole.core
+        written = code("(", comma_list(stored), ")") if form.parts else whole.core
         shares = frozenset[str]().union(*(item.shares for item in items))
         return replace(whole, core=written, shares=shares)
     if len(shape) == 1:
@@ -344,7 +344,7 @@ def _form_of_items(forms: list[Form], shape: Shape) -> Form:
 
 def shape_code(shape: Sequence[Any]) -> Code:
     """A shape as NumPy takes it."""
-    return code_of(shape[0]) if len(shape) == 1 else atom("(", comma_list(shape), ")")
+    return code_of(shape[0]) if len(shape) == 1 else code("(", comma_list(shape), ")")
 
 
 def with_boolean_constants(values: Sequence[Value]) -> list[Value]:

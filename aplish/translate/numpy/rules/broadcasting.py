@@ -12,10 +12,10 @@ from typing import Any
 
 import aplish as ap
 
-from ....core.scalars import SMALL_WHOLE
+from ....core.dyalog import SMALL_WHOLE
+from ....more.scalars import EXACT
 from ..applying import FEW_ITEMS, apply, rule
 from ..context import Context
-from ..helpers.calls import EXACT
 from ..known.forms import Dim, Form, Length, Shape, least, nested
 from ..known.values import Refused, Value, apl_error, array_of, checked_to_fit, new, py, subscripted
 from ..known.verbs import Verb, derived

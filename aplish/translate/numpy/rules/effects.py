@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ...emit.code import code
 from ..applying import apply, rule
 from ..context import Context
 from ..known.forms import INT64, NOTHING, Form, least
-from ..known.templates import atom
 from ..known.values import Fails, Value, cast, checked_to_fit, new, py
 
 
@@ -54,4 +54,4 @@ def signal_if(
         w.check(py("not {}", w.items(count)[0]), message)
     else:
         w.check(py("{} == 0", w.length(event)), message)
-    return Value(NOTHING, atom())
+    return Value(NOTHING, code())

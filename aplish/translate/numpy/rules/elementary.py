@@ -5,9 +5,9 @@ from typing import Any
 
 import aplish as ap
 
-from ....core.scalars import SMALL_WHOLE
+from ....core.dyalog import SMALL_WHOLE
+from ....more.scalars import EXACT
 from ..context import Context, example_of
-from ..helpers.calls import EXACT
 from ..known.forms import INT64, widest
 from ..known.values import Refused, Value, cast, checked_to_fit, of_one_kind, py
 from .arithmetic import booleans_as_ints, bounds_of, math_function

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import Code
+from ...emit.code import Code, code
 from ..applying import apply, arguments_of, rule
 from ..context import Context
 from ..known.forms import join
-from ..known.templates import atom
 from ..known.values import (
     Argument,
     Refused,
@@ -30,7 +29,7 @@ from ..patterns import as_idiom
 
 def between(start: Value | None, stop: Value | None) -> Code:
     """The slice `start:stop`."""
-    return atom(start.code if start else "", ":", stop.code if stop else "")
+    return code(start.code if start else "", ":", stop.code if stop else "")
 
 
 def position(w: Context, index: Value) -> Value:

@@ -124,7 +124,8 @@ def _concatenated(form: Form, pieces: list[Value]) -> Value:
 def _lists(w: Context, a: Value, b: Value, form: Form) -> Value:
     if a.form.either or b.form.either:
         return split(w, lambda a, b: _end_to_end(w, a, b), a, b)
-    return new(form, "{} + {}", as_list(w, a, form.element), as_list(w, b, form.element))
+    lists = as_list(w, a, form.element), as_list(w, b, form.element)
+    return new(form, "{} + {}", *lists).computed_as(Verb(ap.catenate), *lists)
 
 
 def _both_arrays(w: Context, a: Value, b: Value, axis: int | None = None) -> list[Value]:

@@ -12,12 +12,12 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import Code
+from ...emit.code import Code, code
 from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import converted, not_a_tuple
 from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
-from ..known.templates import atom, lambda_, words
+from ..known.templates import lambda_, words
 from ..known.values import (
     UNKNOWN,
     Refused,
@@ -73,7 +73,7 @@ def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
     mark = Length()
     (x, xs), (y, ys) = _loop(w, a, "a"), _loop(w, b, "b")
     result = w.inside(lambda: apply(w, f, x, y))
-    clauses = atom("for ", x.code, " in ", xs, " for ", y.code, " in ", ys)
+    clauses = code("for ", x.code, " in ", xs, " for ", y.code, " in ", ys)
     return _collected(w, result, clauses, [a, b], mark)
 
 
@@ -135,7 +135,7 @@ def item_by_item(w: Context, body: Callable[..., Value], *arguments: Value) -> V
     model = next(x for x in arguments if x.rank)
     if len(looped) == 2 and arguments[0].shape != arguments[1].shape:
         model = model.as_form(model.form.shaped(*broadcast_shape(*(x.shape for x in arguments))))
-    return _collected(w, result, atom("for ", names, " in ", source), [model], mark)
+    return _collected(w, result, code("for ", names, " in ", source), [model], mark)
 
 
 def _in_step(w: Context, arguments: Sequence[Value], count: int) -> list[tuple[Value, ...]]:
@@ -180,7 +180,7 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     """
     shape: Shape = sum((x.shape for x in models), ())
     if item.form == NOTHING:
-        return new(NOTHING, "[{}]", atom(item.code, " ", clauses))
+        return new(NOTHING, "[{}]", code(item.code, " ", clauses))
 
     def is_earlier(n: Dim) -> bool:
         return not isinstance(n, Length) or n.serial < mark.serial
@@ -193,9 +193,9 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
         if len(shape) > 1:
             raise Refused("a table of items that may differ in shape")
         form = holding(item.form, shape, listed=True)
-        return replace(new(form, "[{}]", atom(item.code, " ", clauses)), shares=item.shares)
+        return replace(new(form, "[{}]", code(item.code, " ", clauses)), shares=item.shares)
     item = checked_to_fit(item) if item.form.scalar else item
-    form, items = holding(item.form, shape), atom("[", item.loose, " ", clauses, "]")
+    form, items = holding(item.form, shape), code("[", item.loose, " ", clauses, "]")
     if item.form.scalar:
         result = new(form, f"np.array({{}}, {item.kind.__name__})", items)
     else:
@@ -227,7 +227,7 @@ def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
         start = next(
             filter(None, words(result.code))
         )  # the word itself, which may yet be respelled
-        written = atom(start, callee.removeprefix(start))
+        written = code(start, callee.removeprefix(start))
     return Value(NOTHING, written, shares=result.shares), result
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ...emit.code import code
 from ..applying import FEW_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
 from ..known.forms import LONGEST, Form, Length, holding, join, least
 from ..known.state import MOST_PASSES, widened
-from ..known.templates import atom
 from ..known.values import Refused, Value, cast, constant, new, subscripted, view, whole_of_each
 from ..known.verbs import Axis, Verb, derived, is_primitive
 from .arithmetic import (
@@ -191,7 +191,7 @@ def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
     """Scan as APL defines it: Reduce of each prefix."""
 
     def reduced(length: Value) -> Value:
-        prefix = subscripted(x.form.shaped(Length(1)), x, atom(":", length.code))
+        prefix = subscripted(x.form.shaped(Length(1)), x, code(":", length.code))
         return w.items(apply(w, derived(ap.reduce, f), prefix))[0]
 
     return item_by_item(w, reduced, numbered_places(w, x))

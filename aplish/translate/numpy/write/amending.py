@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ...emit.code import code
 from ...ir import steps
 from ..applying import apply
 from ..converting import as_list, converted
 from ..known.forms import LONGEST, Form, holding, join, same_lengths
-from ..known.templates import atom, text_of
+from ..known.templates import text_of
 from ..known.values import (
     Refused,
     Subscripted,
@@ -88,7 +89,7 @@ class Amendment:
             w.check(py("abs({}).max() < 2**61", x), WRAPS)
             w.check(py("np.max(abs({})) < 2**32", w.shared(value)), WRAPS)
             total = replace(total, low=-(2**62), high=2**62)
-        x = self._ready_for(Value(total, atom()))
+        x = self._ready_for(Value(total, code()))
         chosen = self.select(x).made
         assert isinstance(chosen, Subscripted)
         index = chosen.index_
@@ -130,7 +131,7 @@ class Amendment:
             items = [converted(w, item, x.form.element) for item in items]
             w.share(self.name, value.shares)
         written = [item.loose if x.form.regular else item for item in items]
-        w.write(atom(comma_list(targets), " = ", comma_list(written)).of(self.step))
+        w.write(code(comma_list(targets), " = ", comma_list(written)).of(self.step))
         w.forget([self.name])
 
     def _items(self, value: Value, count: int) -> list[Value]:

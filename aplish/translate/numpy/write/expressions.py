@@ -10,7 +10,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ....core.arrays import Array
-from ...emit.code import Code
+from ...emit.code import Code, code
 from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
@@ -19,9 +19,8 @@ from ..applying import OneAtATime, apply, arguments_of
 from ..context import Context
 from ..converting import Blurred, split
 from ..known.forms import NOTHING, TRUTH, Form, Length
-from ..known.program_names import Bindings, Directory, Operand
+from ..known.program_names import Bindings, Operand, SymbolTable
 from ..known.state import State
-from ..known.templates import atom
 from ..known.values import Fails, Refused, Value, apl_error, array_of, constant, new, written_out
 from ..known.verbs import Rule, Verb
 from ..patterns import step_as_idiom
@@ -45,9 +44,9 @@ class Expressions(Context, ABC):
     """Says what each step gives. A subclass says what variables and the user's functions do."""
 
     def __init__(
-        self, state: State, directory: Directory, taken: set[str], seen: Mapping[Step, Array]
+        self, state: State, symbols: SymbolTable, taken: set[str], seen: Mapping[Step, Array]
     ) -> None:
-        super().__init__(state, directory, taken)
+        super().__init__(state, symbols, taken)
         self.seen = seen
         self.waiting: dict[Step, Value] = {}  # results that no step has taken yet
         self.bindings: Bindings = ()  # the operands, in a defined operator
@@ -145,7 +144,7 @@ class Expressions(Context, ABC):
         if (form.scalar or form.bare) and form.kind is int and not form.equals:
             form = replace(form, equals=Length())
         self.state.variables[name] = variable._replace(form=form)
-        written = atom(self.names[name])
+        written = code(self.names[name])
         if form.bare:
             return array_of([Value(replace(form, shape=(), bare=False), written, python=True)])
         is_number = form.scalar or form.blurred

@@ -50,9 +50,9 @@ class NumPyModule:
     def __init__(self, program: Program, example: str, names: Mapping[str, Value]) -> None:
         self.program, self.example = program, Example(program, example, names)
         self.functions = Functions(program, self.example.seen)
-        self.directory = self.functions.symbols
+        self.symbols = self.functions.symbols
         self.pieces = [piece for piece in program.main.body if self._is_listed(piece)]
-        self.entries: dict[Version, Call] = {}  # the versions that the example calls
+        self.called_by_example: dict[Version, Call] = {}
         self.inputs: set[str] = set()  # the globals that the module's user is to supply
         self.names: dict[Version, str] = {}  # in Python
         self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
@@ -65,7 +65,7 @@ class NumPyModule:
     def _write(self) -> None:
         main = self._main()
         self.has_lines = any(statement.code for statement in main)
-        if not self.entries and not self.has_lines:
+        if not self.called_by_example and not self.has_lines:
             raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
         self.rows = self._rows([*self._definitions(main), *([main] if self.has_lines else [])])
         self.places = _places(self.rows, self.program)
@@ -78,20 +78,20 @@ class NumPyModule:
     def left_out(self) -> list[str]:
         """The functions that the example does not reach."""
         written = {version.routine for version in self.names}
-        outermost = self.directory.defined.keys() & self.program.main.contents
-        return sorted(s.assigned[0] for s in outermost if self.directory.defined[s] not in written)
+        outermost = self.symbols.defined.keys() & self.program.main.contents
+        return sorted(s.assigned[0] for s in outermost if self.symbols.defined[s] not in written)
 
     def _is_listed(self, piece: flow.Flow) -> bool:
         """Whether a piece belongs in the module. Of the example, only definitions do."""
-        is_definition = isinstance(piece, flow.Do) and piece.steps[-1] in self.directory.defined
+        is_definition = isinstance(piece, flow.Do) and piece.steps[-1] in self.symbols.defined
         return is_definition or piece.line not in self.example.lines
 
     def _main(self) -> list[Statement]:
         """Write the lines outside functions, and the functions that they and the example call."""
-        conversions, scopes = Conversions(), self.directory.scopes
+        conversions, scopes = Conversions(), self.symbols.scopes
         reads = scopes.effects(flow.contents_of(self.pieces)).reads
         given = {n: form_of(a) for n, a in self.example.names.items() if n in reads}
-        spelled = [self.directory.names[name] for name in given]
+        spelled = [self.symbols.names[name] for name in given]
         for _ in range(MOST_PASSES):
             conversions.has_learnt = False
             state = State()
@@ -105,7 +105,7 @@ class NumPyModule:
             self._write_example_calls(body)
             if not conversions.has_learnt:
                 self.inputs |= given.keys()
-                headers = {step.span.line for step in self.directory.defined}
+                headers = {step.span.line for step in self.symbols.defined}
                 return [s for s in main if s.code or s.line not in headers]
         raise APLError("NONCE ERROR", "a global whose kind keeps changing has no NumPy")
 
@@ -115,13 +115,13 @@ class NumPyModule:
         example = [piece for piece in self.program.main.body if not self._is_listed(piece)]
         changed = direct_effects(flow.contents_of(example)).writes
         for call in self.example.calls:
-            reads = self.directory.scopes.outside[call.name].reads
+            reads = self.symbols.scopes.outside[call.name].reads
             for name in sorted(reads & call.variables.keys()):
                 if name not in start.variables or name in changed - self.inputs:
                     start.set(name, form_of(call.variables[name]))
                     self.inputs.add(name)
         for _ in range(MOST_PASSES):
-            self.entries = {}
+            self.called_by_example = {}
             later = joined([start, *(self._write_call(body, start, c) for c in self.example.calls)])
             if not later or _layouts(later) == _layouts(start):
                 return
@@ -140,7 +140,7 @@ class NumPyModule:
                 version, after = self._version_for(
                     body, start, call, list(map(with_letters, forms))
                 )
-        self.entries.setdefault(version, call)
+        self.called_by_example.setdefault(version, call)
         return after
 
     def _version_for(
@@ -148,10 +148,10 @@ class NumPyModule:
     ) -> tuple[Version, State]:
         body.state = start.copy()
         body.state.set_settings(call.settings)
-        w, f = Statements(body), self.directory.routines[call.name]
+        w, f = Statements(body), self.symbols.routines[call.name]
         try:
             with located(f.header.whole):
-                version = w.version_for(self.directory.routine(call.name), forms, (), {})
+                version = w.version_for(self.symbols.routine(call.name), forms, (), {})
                 self.functions.insist_on_repeating(version)
         except Fails:
             raise f.header.error(
@@ -161,25 +161,25 @@ class NumPyModule:
 
     def _definitions(self, main: list[Statement]) -> list[list[Statement]]:
         """A `def` for each version that is used. A second one of a function gets a number."""
-        used = [*self.entries, *versions_called(words_in(main))]
+        used = [*self.called_by_example, *versions_called(words_in(main))]
         for version in used:  # the list grows as it is read
             used += [callee for callee in versions_called(version.words) if callee not in used]
         written: dict[tuple[object, ...], tuple[Version, list[Statement]]] = {}
         for version in dict.fromkeys(used):
             name, accepted = self._name_for(version), self.functions.accepted(version)
-            inputs = self.inputs if version in self.entries else set()
-            words = words_in(version.definition(self.directory, "", accepted, inputs))
+            inputs = self.inputs if version in self.called_by_example else set()
+            words = words_in(version.definition(self.symbols, "", accepted, inputs))
             key = (version.routine, *words, *versions_called(version.words))
             if key not in written:  # versions whose text is the same share a `def`
-                written[key] = version, version.definition(self.directory, name, accepted, inputs)
+                written[key] = version, version.definition(self.symbols, name, accepted, inputs)
             self.names[version] = self.names.get(written[key][0], name)
         ordered = sorted(written.values(), key=lambda pair: pair[0].routine.header.row)
         return [definition for _, definition in ordered]
 
     def _name_for(self, version: Version) -> str:
-        f, names = version.routine, self.directory.names
-        is_inner = f not in (self.directory.routines.get(name) for name in self.program.roles)
-        taken = {*self.names.values(), *(self.directory.outermost if is_inner else ())}
+        f, names = version.routine, self.symbols.names
+        is_inner = f not in (self.symbols.routines.get(name) for name in self.program.roles)
+        taken = {*self.names.values(), *(self.symbols.outermost if is_inner else ())}
         name = names[f.name]
         numbered = (names.fresh(f"{name}_{i}") for i in itertools.count(2))
         return first_free(itertools.chain([name], numbered), taken)
@@ -208,7 +208,7 @@ class NumPyModule:
 
     def _spelled(self, name: str) -> str:
         """The name for an import, a helper or a built-in. The listing may have taken its own."""
-        ours = self.directory.names.fresh(name)
+        ours = self.symbols.names.fresh(name)
         return f"builtins.{name}" if ours != name and hasattr(builtins, name) else ours
 
     def _tolerance(self) -> float:
@@ -220,7 +220,7 @@ class NumPyModule:
     def _docstring(self) -> str:
         dialect = "Dyalog APL" if self.program.dialect.is_dyalog else "APL2"
         lines = [f"Translated from {dialect} to NumPy by aplish."]
-        if inputs := ", ".join(self.directory.names[name] for name in sorted(self.inputs)):
+        if inputs := ", ".join(self.symbols.names[name] for name in sorted(self.inputs)):
             lines += ["", f"It reads globals that it does not set: {inputs}.", ""]
         return '"""' + "\n".join(lines) + '"""'
 

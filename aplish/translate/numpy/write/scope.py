@@ -9,7 +9,7 @@ from ....core.errors import APLError
 from ...ir.flow import Flow, Routine
 from ...ir.steps import Step
 from ...program import Program
-from ..known.program_names import Directory
+from ..known.program_names import SymbolTable
 from ..known.state import Conversions, State
 from .versions import Version
 
@@ -18,7 +18,7 @@ class ModuleScope(ABC):
     """What all of a module's functions share. `seen` is each step's result in the example."""
 
     def __init__(self, program: Program, seen: Mapping[Step, Array]) -> None:
-        self.symbols, self.seen = Directory(program), seen
+        self.symbols, self.seen = SymbolTable(program), seen
         self.unfinished: list[Version] = []  # those that are being written, the outermost first
         self.tolerances: set[float] = set()  # each ⎕CT under which a helper is to compare
         self.compares_letters = False  # whether a lone character is matched against a word

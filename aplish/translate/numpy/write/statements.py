@@ -12,8 +12,18 @@ from ..applying import apply, arguments_of
 from ..converting import as_scalar, converted
 from ..known.forms import NOTHING, Form
 from ..known.state import SETTINGS
-from ..known.templates import text_of, unfill
-from ..known.values import UNKNOWN, Refused, Value, apl_error, as_python, comma_list, new, py
+from ..known.values import (
+    UNKNOWN,
+    Applied,
+    Refused,
+    Value,
+    apl_error,
+    as_python,
+    code_of,
+    comma_list,
+    new,
+    py,
+)
 from .amending import Amendment
 from .calls import Calls
 from .expressions import insist_on_ranks
@@ -120,10 +130,10 @@ class Statements(Calls):
 
     def _appended(self, name: str, value: Value) -> Code | None:
         """The item that `z←z,⊂item` adds to a list, if the list may grow in place."""
-        match unfill("{} + {}", value.code), arguments_of(value, ap.catenate):
-            case [old, added], (_, tail) if value.form.listed and name not in tail.shares:
-                if text_of(old) == self.names[name] and self.state.variables[name].owned:
-                    return next(iter(unfill("[{}]", added)), None)
+        match value.computed, arguments_of(value, ap.catenate):
+            case Applied(_, (old, Value(items=(item,)))), (_, tail) if name not in tail.shares:
+                if old.text == self.names[name] and self.state.variables[name].owned:
+                    return code_of(item)
         return None
 
     def set_system(self, name: str, value: Value) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from ...emit.code import Statement, code, quoted, simple
 from ...ir.flow import Routine
 from ..known.forms import Form
-from ..known.program_names import Bindings, Directory
+from ..known.program_names import Bindings, SymbolTable
 from ..known.templates import Callee, words
 from ..known.values import comma_list, py
 from .argument_checks import checked_arguments
@@ -45,7 +45,7 @@ class Version:
         return Version(self.routine, self.bindings, arguments, self.callers_locals, self.outside)
 
     def definition(
-        self, symbols: Directory, name: str, accepted: list[Form], inputs: set[str]
+        self, symbols: SymbolTable, name: str, accepted: list[Form], inputs: set[str]
     ) -> list[Statement]:
         """The `def`, for arguments of the `accepted` forms. Its user sets the `inputs`."""
         f, names = self.routine, symbols.names
