@@ -4,7 +4,9 @@ Each command is a module with two functions. `add_options(parser)` declares its 
 `run(arguments)` does the work and returns the exit status.
 """
 
+import atexit
 import contextvars
+import gc
 import importlib
 import os
 import sys
@@ -27,6 +29,7 @@ def dispatch(
 
     `commands` holds each command's name and summary. Their modules are in `package`.
     """
+    atexit.register(gc.freeze)  # spares Python a last search for garbage, a tenth of a short run
     parser = Parser(prog=program, description=description)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     chosen = next((word for word in words if word in commands), None)

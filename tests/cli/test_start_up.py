@@ -42,6 +42,11 @@ def test_a_listing_needs_no_table_reader_and_no_tool(command, loaded):
     assert not loaded(APLISH, command, "{}/a.apl") & {*TABLES, *TOOLS, *OTHERS}
 
 
+def test_running_loads_no_writer_and_translating_no_runner(loaded):
+    assert "aplish.translate.port" not in loaded(APLISH, "run", "{}/a.apl")
+    assert "aplish.translate.run" not in loaded(APLISH, "translate", "{}/a.apl")
+
+
 def test_data_loads_the_table_reader(loaded):
     modules = loaded(APLISH, "eval", "s", "--data", "s={}/s.csv")
     assert "aplish.cli.tables.reader" in modules

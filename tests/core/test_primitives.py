@@ -226,3 +226,11 @@ def test_importing_aplish_loads_only_numpy():
         "chardet",
         "tqdm",
     } & set(loaded)
+
+
+def test_a_star_import_hides_neither_random_nor_signal():
+    names = {}
+    exec("from aplish import *", names)
+    assert "take" in names and not {"random", "signal"} & set(names)
+    exec("from aplish import random, signal", names)
+    assert (names["random"].spec.glyph, names["signal"].spec.glyph) == ("?", "⎕SIGNAL")

@@ -10,12 +10,13 @@ nested expressions goes down the tree. Steps are told apart by identity.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import APLError
 from ..dialects.dialect import EITHER
 from ..read.source import Span
+from ..record import Record
 
 if TYPE_CHECKING:  # steps and flow are one recursive type: a step can define a Routine
     from .flow import Routine
@@ -28,8 +29,7 @@ RESULT_OPERAND = {
 }  # fmt: skip
 
 
-@dataclass(eq=False)
-class Step:
+class Step(Record):
     span: Span
 
     @property
@@ -50,8 +50,7 @@ class Step:
         return self.names if isinstance(self, Unpack) else []
 
 
-@dataclass(eq=False)
-class Function:
+class Function(Record):
     """What an Apply calls. Its valence is settled: `-` is either `negative` or `minus`."""
 
     span: Span
@@ -126,7 +125,7 @@ def copied(constant: Step) -> Step:
     """The same constant again, since no result is taken twice."""
     if isinstance(constant, Strand):
         return Strand(constant.span, [copied(item) for item in constant.items])
-    return replace(constant)
+    return copy(constant)
 
 
 def _present(*steps: Step | None) -> list[Step]:
@@ -136,12 +135,10 @@ def _present(*steps: Step | None) -> list[Step]:
 # Functions
 
 
-@dataclass(eq=False)
 class Primitive(Function):
     function: Any  # from aplish; its `spec` is the declaration
 
 
-@dataclass(eq=False)
 class Defined(Function):
     """The listing's function of this name."""
 
@@ -149,7 +146,6 @@ class Defined(Function):
     valence: int = EITHER  # how many arguments it is given here
 
 
-@dataclass(eq=False)
 class Anonymous(Function):
     """A `{…}` that needs statements, and a scope of its own."""
 
@@ -157,7 +153,6 @@ class Anonymous(Function):
     valence: int = EITHER
 
 
-@dataclass(eq=False)
 class Lambda(Function):
     """A `{…}` of one expression, or a train. Its value is the result of its last step."""
 
@@ -165,7 +160,6 @@ class Lambda(Function):
     steps: list[Step]
 
 
-@dataclass(eq=False)
 class Derived(Function):
     """A primitive operator with its operands, such as `+/[1]`."""
 
@@ -177,7 +171,6 @@ class Derived(Function):
         return [*_present(self.axis), *self.operands[::-1]]
 
 
-@dataclass(eq=False)
 class DerivedBy(Function):
     """A defined operator with its operands."""
 
@@ -188,7 +181,6 @@ class DerivedBy(Function):
         return [*self.operands[::-1], self.operator]
 
 
-@dataclass(eq=False)
 class Ambivalent(Function):
     """A function that is named or passed on, and so may be called in either way."""
 
@@ -199,7 +191,6 @@ class Ambivalent(Function):
         return self.dyadic, self.monadic
 
 
-@dataclass(eq=False)
 class Prepared(Function):
     """`function`, after assignments that it reads: in `((a+1)×⊢)`, `a+1` is assigned first."""
 
@@ -210,7 +201,6 @@ class Prepared(Function):
         return *self.assignments, self.function
 
 
-@dataclass(eq=False)
 class Along(Function):
     """A primitive with an axis."""
 
@@ -224,22 +214,18 @@ class Along(Function):
 # Steps that give an array
 
 
-@dataclass(eq=False)
 class Constant(Step):
     value: float | str
 
 
-@dataclass(eq=False)
 class Read(Step):
     name: str
 
 
-@dataclass(eq=False)
 class ReadSetting(Step):
     name: str  # such as ⎕IO
 
 
-@dataclass(eq=False)
 class NameClass(Step):
     """`⎕NC 'name'`."""
 
@@ -247,7 +233,6 @@ class NameClass(Step):
     is_function: bool
 
 
-@dataclass(eq=False)
 class Strand(Step):
     items: list[Step]
 
@@ -256,7 +241,6 @@ class Strand(Step):
         return self.items[::-1]
 
 
-@dataclass(eq=False)
 class Index(Step):
     array: Step
     indices: list[Step | None]  # None takes the whole axis
@@ -272,7 +256,6 @@ class Index(Step):
         return self.bracket
 
 
-@dataclass(eq=False)
 class Apply(Step):
     function: Function
     arguments: list[Step]  # none, the right one, or the left and the right
@@ -287,7 +270,6 @@ class Apply(Step):
         return self.function.span
 
 
-@dataclass(eq=False)
 class Places(Step):
     """A variable with each item replaced by its number, down to `depth` levels of nesting.
 
@@ -305,7 +287,6 @@ class Places(Step):
 # Steps that do something with a value, and pass it on
 
 
-@dataclass(eq=False)
 class Use(Step):
     value: Step
 
@@ -322,24 +303,20 @@ class Print(Use):
     """`⎕←value`."""
 
 
-@dataclass(eq=False)
 class Assign(Use):
     name: str
 
 
-@dataclass(eq=False)
 class AssignSetting(Use):
     name: str  # such as ⎕IO
 
 
-@dataclass(eq=False)
 class Unpack(Use):
     """`(a b)←value`."""
 
     names: list[str]
 
 
-@dataclass(eq=False)
 class AssignIndexed(Use):
     """`name[i;j]←value`."""
 
@@ -357,7 +334,6 @@ class AssignIndexed(Use):
         return self.bracket
 
 
-@dataclass(eq=False)
 class Amend(Use):
     """`(2↑name)←value`: put the value in the Places that `selection` keeps."""
 
@@ -371,7 +347,6 @@ class Amend(Use):
         return _present(self.value, self.selection, self.depth)
 
 
-@dataclass(eq=False)
 class Define(Step):
     """Give a name to a function. It has no result."""
 
@@ -379,7 +354,6 @@ class Define(Step):
     routine: Routine
 
 
-@dataclass(eq=False)
 class NameFunction(Step):
     """`sum←+/`: give a name to a function that needs no Routine. It has no result."""
 
@@ -391,7 +365,6 @@ class NameFunction(Step):
         return [part for part in self.function.parts() if isinstance(part, Step)]
 
 
-@dataclass(eq=False)
 class Fail(Step):
     """Stands for what could not be translated, and raises `error` if it is reached."""
 
@@ -402,7 +375,6 @@ class Fail(Step):
 # `→(a,b)[i]`. They use a hidden variable that each call has: the number of the next line to run.
 
 
-@dataclass(eq=False)
 class Test(Use):
     """A condition as a Python bool. The span is that of the whole branch."""
 
@@ -413,7 +385,6 @@ class Test(Use):
     absorbs_not: bool = False  # whether a ~ was left out of the steps, and `taken_if` turned round
 
 
-@dataclass(eq=False)
 class Junction(Step):
     """`:AndIf` or `:OrIf`, as a Python bool. The `second` test is run only if it matters."""
 
@@ -426,42 +397,36 @@ class Junction(Step):
         return [self.first]
 
 
-@dataclass(eq=False)
 class Absent(Step):
     """Whether the left argument was left out, as a Python bool."""
 
     name: str
 
 
-@dataclass(eq=False)
 class IsFunction(Step):
     """Whether an operand is a function, as a Python bool."""
 
     name: str
 
 
-@dataclass(eq=False)
 class Loop(Use):
     """The head of a For, which gives `name` each item of the value."""
 
     name: str
 
 
-@dataclass(eq=False)
 class Choose(Use):
     """Set the next line to the first item of the value, or to `otherwise` if it is empty."""
 
     otherwise: float | None = None
 
 
-@dataclass(eq=False)
 class GoTo(Step):
     """Set the next line."""
 
     number: float
 
 
-@dataclass(eq=False)
 class Chosen(Step):
     """Whether the next line is `number`, as a Python bool. With no number, whether there is any."""
 

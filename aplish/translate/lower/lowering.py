@@ -220,13 +220,13 @@ class Lowering:
         """The meaning of `f` when it is given `valence` arguments, or EITHER number."""
         self.survey.spend_work(1, f.span)
         match f:
-            case tree.FunctionName(span, name) | tree.OperatorName(span, name):
+            case tree.FunctionName(span, name) | tree.OperatorName(span, _, name):
                 if self.dialect.level is not None and not self.inherits_level:
                     self.f.calls_by_level.setdefault(self.dialect.level, set()).add(name)
                 return steps.Defined(span, name, valence)
             case tree.Braces():
                 return braces.function(self, f, valence)
-            case tree.OperatorBraces(_, inside):
+            case tree.OperatorBraces(braces=inside):
                 return braces.function(self, inside, valence)
             case tree.DerivedBy(span, operator, operands):
                 given = [self.operand(operand, EITHER) for operand in operands]

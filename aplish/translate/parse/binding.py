@@ -5,8 +5,6 @@
 2×(+/v[1])       the one node that `applied` makes of those
 """
 
-from dataclasses import dataclass
-
 from ..dialects.dialect import Dialect
 from . import tree
 from .tree import Function, Node, Operator
@@ -14,7 +12,6 @@ from .tree import Function, Node, Operator
 SLASHES = ("/", "⌿", "\\", "⍀")  # operators after a function, and otherwise functions
 
 
-@dataclass(eq=False)
 class Brackets(Node):
     """An index or an axis, before it is known which."""
 
@@ -72,7 +69,7 @@ def lone_operator(atoms: list[Node]) -> Operator | None:
     if not todo:
         return operator
     operand = _right_operand(operator, todo)
-    return None if todo else tree.Curried(operator.span.to(operand.span), operator, operand)
+    return None if todo else tree.Curried(operator.span.to(operand.span), 1, operator, operand)
 
 
 def no_argument(f: Node) -> Exception:
@@ -118,7 +115,7 @@ def _right_operand(operator: Operator, todo: list[Node]) -> Node:
     match todo:
         case [*_, Function()]:
             return todo.pop()
-        case [*_, tree.OperatorGlyph(_, "∘.") as outer]:
+        case [*_, tree.OperatorGlyph(glyph="∘.") as outer]:
             todo.pop()
             return _derived(outer, [], todo)
     arrays = []

@@ -124,14 +124,14 @@ class Parser:
         if role is Role.NILADIC:
             return tree.Apply(span, None, tree.FunctionName(span, name), None)
         takes = ROLE_BY_OPERAND_COUNT.index(role)
-        return tree.OperatorName(span, name, takes) if takes else tree.FunctionName(span, name)
+        return tree.OperatorName(span, takes, name) if takes else tree.FunctionName(span, name)
 
     def glyph(self, token: Token) -> Node:
         text, span = token.text, token.span
         if text in self.dialect.functions:
             return tree.Glyph(span, text)
         if text in self.dialect.operators:
-            return tree.OperatorGlyph(span, text, self.operands_taken_by(token))
+            return tree.OperatorGlyph(span, self.operands_taken_by(token), text)
         if text in self.dialect.arrays:
             return tree.SystemArray(span, text)
         if text == "⎕LC":
@@ -148,7 +148,7 @@ class Parser:
         if group.symbol == "{":
             braces = tree.Braces(span, group.tokens, self.scope.copy())
             takes = operand_count(group.tokens)
-            return tree.OperatorBraces(span, braces, takes) if takes else braces
+            return tree.OperatorBraces(span, takes, braces) if takes else braces
         if any(item.symbol == "⋄" for item in group.items):
             raise span.refusal("array notation")
         if group.symbol == "[":

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any
 
 from ..read.source import Span
 from ..read.tokens import Token
+from ..record import Record
 from .names import Scope
 
 MAX_NESTING = 100  # brackets inside brackets, or functions applied one to another's result
 
 
-@dataclass(eq=False)
-class Node:
+class Node(Record):
     """Its `children` are the nodes among its fields, and `height` counts the levels of nodes."""
 
     span: Span
 
-    def __post_init__(self) -> None:
-        fields = [f if isinstance(f, list) else [f] for f in vars(self).values()]
-        self.children: list[Node] = [n for nodes in fields for n in nodes if isinstance(n, Node)]
-        self.height: int = 1 + max([child.height for child in self.children], default=0)
+    def __init__(self, *values: Any) -> None:
+        super().__init__(*values)
+        self.children: list[Node] = []
+        self.height = 1
+        for value in values:
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, Node):
+                    self.children.append(child)
+                    self.height = max(self.height, 1 + child.height)
         if self.height > MAX_NESTING:
             raise too_deep(self.span)
 
@@ -47,24 +52,20 @@ class Operator(Node):
     takes: int  # how many operands
 
 
-@dataclass(eq=False)
 class Literal(Node):
     value: float | str
 
 
-@dataclass(eq=False)
 class Variable(Node):
     name: str
 
 
-@dataclass(eq=False)
 class SystemArray(Node):
     """A system name that is only read, such as ⎕A."""
 
     name: str
 
 
-@dataclass(eq=False)
 class Setting(Node):
     """A system variable, such as ⎕IO."""
 
@@ -75,7 +76,6 @@ class Output(Node):
     """The ⎕ of ⎕←."""
 
 
-@dataclass(eq=False)
 class NameClass(Node):
     """`⎕NC 'name'`."""
 
@@ -83,7 +83,6 @@ class NameClass(Node):
     is_function: bool
 
 
-@dataclass(eq=False)
 class Strand(Node):
     """Arrays side by side, such as `1 2 x`, which make a vector. `⍬` is a Strand of none."""
 
@@ -95,27 +94,23 @@ def strand_of(items: list[Node]) -> Node:
     return Strand(items[0].span.to(items[-1].span), items) if len(items) > 1 else items[0]
 
 
-@dataclass(eq=False)
 class Index(Node):
     array: Node
     indices: list[Node | None]  # None where an axis is left blank
     bracket: Span  # the [, where an error points
 
 
-@dataclass(eq=False)
 class Apply(Node):
     left: Node | None
     function: Function
     right: Node | None  # None if the function takes no arguments
 
 
-@dataclass(eq=False)
 class Assign(Node):
     target: Node
     value: Node
 
 
-@dataclass(eq=False)
 class Modify(Node):
     """`target f←value`."""
 
@@ -127,7 +122,6 @@ class Modify(Node):
 Assignment = Assign | Modify
 
 
-@dataclass(eq=False)
 class Define(Function):
     """`name←function`, or `name←operator`."""
 
@@ -136,26 +130,22 @@ class Define(Function):
     spelling: str  # the name as it is written
 
 
-@dataclass(eq=False)
 class Branch(Node):
     """`→target`."""
 
     target: Node
 
 
-@dataclass(eq=False)
 class Glyph(Function):
     """A primitive function."""
 
     glyph: str
 
 
-@dataclass(eq=False)
 class FunctionName(Function):
     name: str
 
 
-@dataclass(eq=False)
 class Braces(Function):
     """A `{…}`. Its inside is parsed later, since it may use names that are yet to be defined."""
 
@@ -163,36 +153,27 @@ class Braces(Function):
     scope: Scope  # the names around it, as they are where it stands
 
 
-@dataclass(eq=False)
 class OperatorGlyph(Operator):
     glyph: str
-    takes: int
 
 
-@dataclass(eq=False)
 class OperatorName(Operator):
     name: str
-    takes: int
 
 
-@dataclass(eq=False)
 class OperatorBraces(Operator):
     """A `{…}` that mentions ⍺⍺ or ⍵⍵."""
 
     braces: Braces
-    takes: int
 
 
-@dataclass(eq=False)
 class Curried(Operator):
     """An operator of two operands that has only its right one, such as `(⍤1)`."""
 
     operator: Operator
     operand: Node
-    takes: int = 1
 
 
-@dataclass(eq=False)
 class Derived(Function):
     """A primitive operator with its operands, such as `+/`."""
 
@@ -200,7 +181,6 @@ class Derived(Function):
     operands: list[Node]
 
 
-@dataclass(eq=False)
 class DerivedBy(Function):
     """A defined operator with its operands."""
 
@@ -208,7 +188,6 @@ class DerivedBy(Function):
     operands: list[Node]
 
 
-@dataclass(eq=False)
 class Train(Function):
     """The fork `(left middle right)` or, with nothing on the left, the atop `(middle right)`."""
 
@@ -217,7 +196,6 @@ class Train(Function):
     right: Function
 
 
-@dataclass(eq=False)
 class Axis(Function):
     """`function[axis]`."""
 

@@ -50,6 +50,7 @@ class Kind(Enum):
 
 
 STRINGS = (Kind.STRING, Kind.GNU_STRING)
+SYMBOLS = (Kind.GLYPH, Kind.MARK)
 
 
 class Token(NamedTuple):
@@ -61,7 +62,7 @@ class Token(NamedTuple):
     @property
     def symbol(self) -> str:
         """The glyph or mark that this token is, if it is one."""
-        return self.text if self.kind in (Kind.GLYPH, Kind.MARK) else ""
+        return self.text if self.kind in SYMBOLS else ""
 
 
 def tokens(line: Line) -> list[Token]:

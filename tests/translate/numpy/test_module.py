@@ -189,3 +189,8 @@ def test_one_step_by_itself(line, numpy):
     last = [step for step in program.main.contents if isinstance(step, Apply)][-1]
     assert run.numpy(last) == numpy
     assert run.numpy(program.main.body[-1].steps[-1]) == ""  # the assignment
+
+
+def test_a_list_that_is_joined_to_a_comprehension_gets_all_its_items():
+    text = to_numpy("∇z←f x\nz←⍳¨x\nz←z,⍳¨x\n∇", "f 1 2 3")
+    assert [item.tolist() for item in loaded(text)["f"]([2, 1])] == [[1, 2], [1], [1, 2], [1]]

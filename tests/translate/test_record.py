@@ -1,0 +1,23 @@
+"""Steps and tree nodes behave as dataclasses that are told apart by identity."""
+
+from aplish.translate.record import Record
+
+
+class Point(Record):
+    x: int
+
+
+class Named(Point):
+    name: str = "origin"
+    is_shown: bool = False
+
+
+def test_fields_are_inherited_and_may_be_given_by_place_by_name_or_by_default():
+    point = Named(3, is_shown=True)
+    assert repr(point) == "Named(x=3, name='origin', is_shown=True)"
+    assert Named.__match_args__ == ("x", "name", "is_shown")
+    assert Point.__match_args__ == ("x",)
+
+
+def test_two_with_equal_fields_are_two():
+    assert len({Point(1), Point(1)}) == 2
