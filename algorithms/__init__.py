@@ -2,7 +2,14 @@
 
 The left argument comes first, and everything counts from 1. Points are a vector of vectors, a
 table of rows or, except for `Kmean`, a vector of numbers. Each function returns what APL returns,
-quirks included; `algorithms.idiomatic` does the same jobs in plain NumPy.
+quirks included.
+
+    kmean, cko, forel   the six, beside their APL
+    guards              checks around them, for arguments on which the APL gives nonsense
+    idiomatic           their twins: the same jobs in plain NumPy
+    twin_checks         the twins' checks of their arguments
+    tuned               the twins again, made fast for large tables
+    study/              the `apl-cluster` command
 """
 
 from .cko import CKO

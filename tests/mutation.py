@@ -39,6 +39,7 @@ ROOT = Path(__file__).parent.parent
 AREAS = [
     "aplish/fast",
     "aplish/translate/numpy/rules",
+    "aplish/translate/numpy/idioms.py",
     "aplish/teach/transcripts/compare_print.py",
     "aplish/teach/marking/hints.py",
     "algorithms/study",

@@ -7,6 +7,8 @@ These four files say what APL means. Read them in order.
     functions   `⍴ ⍳ ↑ ↓ / , ⊂ ⊃ ∊ ≡ ⍋ ?` and brackets
     operators   `f¨`, `∘.f`, `f/` and `f.g`
 
+`a + b` and `a[i]` call primitives, and primitives make Arrays, so these files import each other.
+
 The rest stand around the definitions, and can wait.
 
     declare     `@primitive` and `@operator`, and what happens at each call
