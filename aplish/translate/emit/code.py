@@ -49,12 +49,15 @@ class Statement(NamedTuple):
     code: Code | None
     line: Line | None = None
     comment: str = ""
-    body: "list[Statement] | None" = None
+    body: "PythonBlock | None" = None
     decorator: Code | None = None  # of a `def`
 
     @property
     def is_def(self) -> bool:
         return bool(self.code and self.code.parts[0] == "def ")
+
+
+PythonBlock: TypeAlias = list[Statement]  # one after another, at the same indentation
 
 
 def code(*parts: str | Code, precedence: int = ATOM) -> Code:
@@ -66,12 +69,12 @@ def simple(*parts: str | Code, comment: str = "") -> Statement:
     return Statement(Code(parts), comment=comment)
 
 
-def compound(*head: str | Code, body: list[Statement]) -> Statement:
+def compound(*head: str | Code, body: PythonBlock) -> Statement:
     """A statement such as `if`: the head, a colon, and an indented body."""
     return Statement(code(*head, ":"), body=body)
 
 
-def from_line(line: Line | None, statements: list[Statement]) -> list[Statement]:
+def from_line(line: Line | None, statements: PythonBlock) -> PythonBlock:
     """The statements, marked as coming from a line of APL unless they have one already."""
     return [statement._replace(line=statement.line or line) for statement in statements]
 

@@ -18,7 +18,7 @@ from typing import Generic, TypeVar
 
 from ..ir import flow, steps
 from ..ir.flow import Flow
-from .code import Code, Statement, code, compound, simple
+from .code import Code, PythonBlock, Statement, code, compound, simple
 
 Written = TypeVar("Written")
 
@@ -97,9 +97,9 @@ def body_with_exit(loop: flow.While) -> list[Flow]:
     return [leave, *loop.body]
 
 
-class BlockWriter(FlowWalker[list[Statement]]):
+class BlockWriter(FlowWalker[PythonBlock]):
     @abstractmethod
-    def statement(self, last: steps.Step) -> list[Statement]:
+    def statement(self, last: steps.Step) -> PythonBlock:
         """The Python for the APL statement that ends in the step `last`."""
 
     @abstractmethod
@@ -107,30 +107,30 @@ class BlockWriter(FlowWalker[list[Statement]]):
         """The loop's test as one expression, or None if it cannot stand after `while`."""
 
     @abstractmethod
-    def beside(self, piece: Flow, written: list[Statement]) -> list[Statement]:
+    def beside(self, piece: Flow, written: PythonBlock) -> PythonBlock:
         """The statements written for `piece`, with its APL as the comment of one of them."""
 
     @abstractmethod
     def is_one_line(self, case: flow.Case) -> bool:
         """Whether to test for a case with `line == 5`, and not with `2 < line <= 5`."""
 
-    def block(self, block: list[Flow]) -> list[Statement]:
+    def block(self, block: list[Flow]) -> PythonBlock:
         return [statement for piece in block for statement in self.piece(piece)]
 
-    def do(self, piece: flow.Do) -> list[Statement]:
+    def do(self, piece: flow.Do) -> PythonBlock:
         last = piece.steps[-1]
         if isinstance(last, steps.GoTo):
             return self.beside(piece, [simple(f"{self.line_name} = {last.number}")])
         return self.beside(piece, self.statement(last))
 
-    def while_(self, piece: flow.While) -> list[Statement]:
+    def while_(self, piece: flow.While) -> PythonBlock:
         test = self.while_condition(piece) if piece.steps else code("True")
         if test:
             return self.beside(piece, [compound("while ", test, body=self.block(piece.body))])
         loop = compound("while True", body=self.block(body_with_exit(piece)))
         return [loop._replace(line=piece.line)]
 
-    def dispatch(self, piece: flow.Dispatch, head: str) -> list[Statement]:
+    def dispatch(self, piece: flow.Dispatch, head: str) -> PythonBlock:
         cases = [self.case(case) for case in piece.cases]
         return [simple(f"{self.line_name} = 1"), compound(head, body=cases)]
 
@@ -138,8 +138,8 @@ class BlockWriter(FlowWalker[list[Statement]]):
         written = compound(self.case_head(case, self.is_one_line(case)), body=self.block(case.body))
         return written._replace(line=case.line, comment=case.comment)
 
-    def jump(self, piece: Flow, keyword: str) -> list[Statement]:
+    def jump(self, piece: Flow, keyword: str) -> PythonBlock:
         return self.beside(piece, [simple(keyword)])
 
-    def note(self, piece: Flow) -> list[Statement]:
+    def note(self, piece: Flow) -> PythonBlock:
         return self.beside(piece, [])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..read.source import Line
-from .code import Mark, Statement
+from .code import Mark, PythonBlock
 
 COMMENT_COLUMN = 76  # comments line up, but no further right than this
 MAX_CODE_WIDTH = 120  # a longer line of code is broken after its commas
@@ -23,7 +23,7 @@ class Row(NamedTuple):
     marks: tuple[Mark, ...] = ()  # columns of `text`, inner parts first
 
 
-def lay_out(statements: list[Statement], breaks: bool = False) -> list[Row]:
+def lay_out(statements: PythonBlock, breaks: bool = False) -> list[Row]:
     """The rows of one function, or of one run of statements, with one column of comments.
 
     If `breaks`, blank lines surround an inner `def`, and a very long line becomes several, of
@@ -50,7 +50,7 @@ def lay_out(statements: list[Statement], breaks: bool = False) -> list[Row]:
     return rows
 
 
-def _lines(statements: list[Statement], indent: str, breaks: bool) -> Iterator[tuple[Row, str]]:
+def _lines(statements: PythonBlock, indent: str, breaks: bool) -> Iterator[tuple[Row, str]]:
     """Each row of code, and the comment that belongs to it."""
     for i, statement in enumerate(statements):
         if breaks and i and (statement.is_def or statements[i - 1].is_def):
@@ -64,7 +64,8 @@ def _lines(statements: list[Statement], indent: str, breaks: bool) -> Iterator[t
         if others and statement.comment:
             yield Row(indent, statement.line), statement.comment
         yield Row(first, statement.line, tuple(marks)), "" if others else statement.comment
-        yield from ((Row(other, statement.line), "") for other in others)
+        for other in others:
+            yield Row(other, statement.line), ""
         if statement.body is not None:
             yield from _lines(statement.body, indent + "    ", breaks)
             if not any(inner.code for inner in statement.body):

@@ -34,7 +34,8 @@ def underscored(name: str) -> Iterator[str]:
 def numbered(name: str, start: int) -> Iterator[str]:
     """x, x2, x3, … if `start` is 2."""
     yield name
-    yield from (f"{name}{number}" for number in itertools.count(start))
+    for number in itertools.count(start):
+        yield f"{name}{number}"
 
 
 class Spelling(dict[str, str]):

@@ -16,7 +16,7 @@ from ..ir.steps import Function, Step
 from ..program import Program
 
 T = TypeVar("T")
-BOTH = frozenset({1, 2})
+BOTH = {1, 2}  # valences: one argument, and two
 
 
 class Usage:
@@ -26,22 +26,23 @@ class Usage:
         self.is_function: dict[str, set[bool]] = defaultdict(set)  # by the name of an operand
         # The functions that a name with no Routine stands for: `sum` in `sum←+/`, or an operand.
         self.meanings: dict[str, set[Function]] = defaultdict(set)
-        named = []
-        for part in (part for f in program.scopes.own for part in f.contents):
-            if isinstance(part, steps.Define):
-                self.routines[part.name].append(part.routine)
-            if isinstance(part, steps.Define | steps.NameFunction):
-                named.append(part)
+        self.titles: dict[Routine, str] = {}  # the name that each `{…}` or ∇ function is given
+        parts = [part for f in program.scopes.own for part in f.contents]
+        named = [part for part in parts if isinstance(part, steps.Define | steps.NameFunction)]
+        for step in named:
+            if isinstance(step, steps.Define):
+                self.routines[step.name].append(step.routine)
+                self.titles[step.routine] = step.name
         for f in program.functions:
             if f.is_braces:
                 self.routines[f.name].append(f)
-        self.titles = {p.routine: p.name for p in named if isinstance(p, steps.Define)}
         self.program = program
         self._follow_calls()
         # An operator that is never used is given what its body can take.
         for f in program.functions:
-            for operand in (name for name in f.operands if not self.is_function[name]):
-                self.is_function[operand].add(_reads_as_function(f, operand))
+            for operand in f.operands:
+                if not self.is_function[operand]:
+                    self.is_function[operand].add(_reads_as_function(f, operand))
         self._follow_calls()
         # A tacit function that is never called may be called in either way.
         for step in named:
@@ -100,8 +101,11 @@ class Usage:
                 self._note_call(step.function, {len(step.arguments)})
             elif isinstance(step, steps.NameFunction):
                 self._note_call(step.function, self.valences[step.name])
-                self._note_alias(step.function)
                 self.meanings[step.name].add(step.function)
+                # An operator that has a second name may be given anything.
+                for g in self.routines_of(step.function):
+                    for operand in g.operands:
+                        self._add(self.is_function[operand], {True, False})
             elif isinstance(step, steps.Junction):
                 self._note_steps(step.second)
 
@@ -109,7 +113,7 @@ class Usage:
         """Note that `f` is called with these numbers of arguments, and what follows from that."""
         match f:
             case steps.Defined(_, name, n) | steps.Anonymous(_, Routine(name=name), n):
-                self._add(self.valences[name], set(valences) if n == EITHER else {n})
+                self._add(self.valences[name], valences if n == EITHER else {n})
             case steps.Ambivalent():
                 self._add(self.valences[f], valences)
                 for way in self.needed(f) if valences else ():
@@ -120,7 +124,7 @@ class Usage:
                 self._note_call(function, valences)
             case steps.Derived(_, _, operands):
                 for operand in operands:
-                    self._note_call(operand, set(BOTH))
+                    self._note_call(operand, BOTH)
             case steps.DerivedBy(_, operator, operands):
                 self._note_call(operator, valences)
                 for i, operand in enumerate(operands):
@@ -129,7 +133,7 @@ class Usage:
                         self._add(self.is_function[name], {isinstance(operand, Function)})
                         if isinstance(operand, Function):
                             self.meanings[name].add(operand)
-                    wanted = [self.valences[name] for name in names] or [set(BOTH)]
+                    wanted = [self.valences[name] for name in names] or [BOTH]
                     self._note_call(operand, set().union(*wanted))
 
     def routines_of(self, f: Function) -> list[Routine]:
@@ -137,11 +141,6 @@ class Usage:
         if isinstance(f, steps.Anonymous):
             return [f.routine]
         return self.routines[f.name] if isinstance(f, steps.Defined) else []
-
-    def _note_alias(self, f: Function) -> None:
-        """An operator with a second name may be given anything."""
-        for name in (name for g in self.routines_of(f) for name in g.operands):
-            self._add(self.is_function[name], {True, False})
 
 
 def _reads_as_function(f: Routine, operand: str) -> bool:

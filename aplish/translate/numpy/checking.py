@@ -46,9 +46,8 @@ def check(module: NumPyModule) -> list[str]:
 
 def _check_top_level(module: NumPyModule, compiled: Any) -> str:
     """Compare what the lines outside functions print, and the variables that they leave."""
-    shown: list[Any] = []
     try:
-        namespace = _loaded(module, compiled, shown)
+        namespace, shown = _loaded(module, compiled)
     except Exception as error:
         raise APLError("NONCE ERROR", f"the NumPy {_failure(module, error)}") from None
     example, names = module.example, module.symbols.names
@@ -76,8 +75,9 @@ def _is_in_module(frame: FrameType) -> bool:
     return frame.f_code.co_filename == "<numpy>"
 
 
-def _loaded(module: NumPyModule, compiled: Any, shown: list[Any]) -> dict[str, Any]:
-    """The module's namespace, after running it. What it prints is appended to `shown`."""
+def _loaded(module: NumPyModule, compiled: Any) -> tuple[dict[str, Any], list[Any]]:
+    """Run the module. Give its namespace, and a list that gathers what it prints, now or later."""
+    shown = []
     names = module.symbols.names
     namespace = {names[n]: as_python(a) for n, a in module.example.names.items() if n in names}
 
@@ -86,7 +86,7 @@ def _loaded(module: NumPyModule, compiled: Any, shown: list[Any]) -> dict[str, A
 
     namespace["print"] = keep
     exec(compiled, namespace)
-    return namespace
+    return namespace, shown
 
 
 def as_python(a: Array, form: Form | None = None) -> Any:
@@ -179,8 +179,7 @@ class _Trials:
 
     def _in_numpy(self, arguments: Sequence[Array]) -> list[Any]:
         """The same list as `_in_apl` gives, from a fresh copy of the module."""
-        shown: list[Any] = []
-        namespace = _loaded(self.module, self.compiled, shown)
+        namespace, shown = _loaded(self.module, self.compiled)
         names = self.module.symbols.names
         for name in self.changed:
             namespace.pop(names[name], None)

@@ -4,8 +4,6 @@ A rule gives one expression. It is also given a Context, `w`, through which it c
 before that expression: an `assert`, or a temporary for a value that it uses twice.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.arrays import Array
-from ..emit.code import Code, Statement, code, quoted, simple
+from ..emit.code import Code, PythonBlock, Statement, code, quoted, simple
 from ..emit.spelling import first_free, numbered
 from .known.forms import LONGEST, Dim, Form, Length, least
 from .known.program_names import SymbolTable
@@ -162,7 +160,7 @@ class Context:
             self.insist(self.length(x, axis), "> 0", reason)
         return x
 
-    def statements(self) -> list[Statement]:
+    def statements(self) -> PythonBlock:
         return [each.statement if isinstance(each, Check) else each for each in self.before]
 
     def inside(self, write: Callable[[], Value]) -> Value:
@@ -200,13 +198,12 @@ class Context:
         if not isinstance(n, Length):
             return None if n is None else constant(n)
         form = Form((), int, n.least, LONGEST, equals=n)
-        forms = {name: variable.form for name, variable in self.state.variables.items()}
-        for name, held in forms.items():
-            if held.equals is n:
+        for name, variable in self.state.variables.items():
+            if variable.form.equals is n:
                 return new(form, "{}", self.names[name], python=True)
-        for name, held in forms.items():
-            if n in held.axes:
-                return _measured(form, code(self.names[name]), held.axes.index(n))
+        for name, variable in self.state.variables.items():
+            if n in variable.form.axes:
+                return _measured(form, code(self.names[name]), variable.form.axes.index(n))
         return self.recipes.get(n)
 
     def length(self, x: Value, axis: int = 0) -> Value:
@@ -318,5 +315,6 @@ def _measured(form: Form, x: Code, axis: int) -> Value:
 def example_of(value: Value) -> float:
     """The least number that `value` held in the example, or nan if that is not known."""
     seen = value.known if value.seen is None else value.seen
-    usable = seen is not None and seen.data.size and seen.data.dtype.kind in "bif"
-    return float(seen.data.min()) if usable and seen is not None else math.nan
+    if seen is None or not seen.data.size or seen.data.dtype.kind not in "bif":
+        return math.nan
+    return float(seen.data.min())

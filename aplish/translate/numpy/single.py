@@ -3,7 +3,7 @@
 The tracer, the notebook and the phrasebook show this beside each step. No module is written.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from .known.state import State, current_settings
 from .known.templates import text_of
 from .known.values import Refused, Value, comma_list, view
 from .write.argument_checks import form_for
-from .write.expressions import Expressions
+from .write.expressions import Expressions, Results
 
 
 class StepByStep(Observer):
@@ -55,8 +55,8 @@ class StepByStep(Observer):
             return ""
         if step.assigned:
             return ""
-        needed = (s.statement if isinstance(s, Check) else s for s in writer.before)
-        return "; ".join([*(text_of(s.code) for s in needed if s.code), value.text])
+        needed = [text_of(statement.code) for statement in writer.statements() if statement.code]
+        return "; ".join([*needed, value.text])
 
 
 class _StepWriter(Expressions):
@@ -71,7 +71,7 @@ class _StepWriter(Expressions):
         self.run, self.root = run, root
         self.results: dict[Function, Array | None] = {}
 
-    def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
+    def operands(self, wanted: Sequence[Step]) -> Results:
         """Drop the checks that the root's operands need: their own steps have shown them."""
         taken = super().operands(wanted)
         if wanted == self.root.operands:
@@ -95,7 +95,7 @@ class _StepWriter(Expressions):
     def writes(self, f: Function) -> set[str]:
         return self.run.symbols.of_function(f).writes
 
-    def call(self, f: Function, taken: Mapping[Step, Value]) -> Callable[..., Value]:
+    def call(self, f: Function, taken: Results) -> Callable[..., Value]:
         if not isinstance(f, steps.Defined | steps.Anonymous):
             raise Refused("a defined operator")
         name = f.name if isinstance(f, steps.Defined) else f.routine.name

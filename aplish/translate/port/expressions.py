@@ -28,7 +28,6 @@ from ..ir.flow import Routine
 from ..ir.scopes import IMPLICIT
 from ..ir.steps import Function, Step
 from ..parse.names import is_temporary
-from .context import Context
 from .ordering import OrderedWriter
 
 PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "**": POWER}
@@ -40,12 +39,6 @@ WIDEST_REPEATED = 19  # a wider argument is given a name, and not written twice
 class ExpressionWriter(OrderedWriter):
     """Writes the expressions of one function, and notes what they need from `aplish`."""
 
-    def __init__(self, f: Routine, context: Context) -> None:
-        super().__init__(context)
-        self.f = f
-        self.unsure = context.may_have_no_value(f)
-        self.arguments: dict[str, Code] = {}  # ⍺ and ⍵, while a Lambda is written in line
-
     @abstractmethod
     def definition(self, f: Routine) -> Statement:
         """The `def` of a function or an operator."""
@@ -56,7 +49,7 @@ class ExpressionWriter(OrderedWriter):
         source: object = step.function if isinstance(step, steps.Apply) else step
         source = source.routine if isinstance(source, steps.Anonymous) else source
         if isinstance(source, steps.Read | steps.Defined | Routine) and source.name in self.unsure:
-            return call(self.use("array"), written)  # to raise the VALUE ERROR here
+            return self.call_aplish("array", written)  # to raise the VALUE ERROR here
         return self.as_array(written)
 
     def value(self, step: Step) -> Code:
@@ -71,7 +64,7 @@ class ExpressionWriter(OrderedWriter):
             case steps.ReadSetting(_, name):
                 return code(self.use("quad"), ".", name[1:])
             case steps.NameClass(_, name):
-                return call(self.use("name_class"), code("lambda: ", self.names[name]))
+                return self.call_aplish("name_class", code("lambda: ", self.names[name]))
             case steps.Strand(_, items):
                 listed = commas(self.narrowed(self.in_any_order(items)))
                 return Code(("[", listed, "]"), ATOM, step, literal=True)
@@ -79,12 +72,12 @@ class ExpressionWriter(OrderedWriter):
                 subject, *written = self.narrowed(self.in_any_order([array, *indices]))
                 return _indexed(self.as_array(subject), written).of(step)
             case steps.Places():
-                return call(self.use("places"), *map(self.value, step.operands[::-1]))
+                return self.call_aplish("places", *map(self.value, step.operands[::-1]))
             case steps.Apply():
                 return self.application(step).of(step)
-            case steps.Define(name=name) | steps.NameFunction(name=name):
+            case steps.Define() | steps.NameFunction():
                 self.before.append(self.naming(step))
-                return code(self.names[name])
+                return code(self.names[step.name])
         assert isinstance(step, steps.Use)
         return self.inline_assignment(step)
 
@@ -104,7 +97,7 @@ class ExpressionWriter(OrderedWriter):
         if isinstance(f, steps.Lambda):
             return self.in_line(f, step.arguments, arguments)
         if isinstance(f, steps.Along):
-            name = code(self.use(f.primitive.function.spec.name)).of(f)
+            name = self.function(f.primitive, written).of(f)
             return call(name, *self.narrowed(arguments, name.width), _axis(written[f.axis]))
         if isinstance(f, steps.Primitive) and (symbol := f.function.spec.infix):
             sign = code(symbol.removesuffix("x")).of(f)
@@ -120,7 +113,7 @@ class ExpressionWriter(OrderedWriter):
             if right[1:] and commas([array, *right]).width > WIDEST_JOIN:
                 right = [self.named(self.joined(right))]
             right.insert(0, array)
-        return call(self.use("joined" if right[2:] else "catenate"), *self.narrowed(right))
+        return self.call_aplish("joined" if right[2:] else "catenate", *self.narrowed(right))
 
     def operands(self, step: Step) -> dict[Step, Code]:
         operands = step.operands[::-1]
@@ -164,7 +157,7 @@ class ExpressionWriter(OrderedWriter):
         f = self.function(step.function, self.operands(step))
         is_derived = f.render([]).endswith(")")  # as `reduce(plus)` is, and a plain name is not
         if is_derived and not self.f.name:  # Python may call it from outside
-            f = call(self.use("as_dyalog"), f)
+            f = self.call_aplish("as_dyalog", f)
         return simple(self.names[step.name], " = ", f)
 
     def infix(self, sign: Code, symbol: str, arguments: list[Code]) -> Code:
@@ -194,16 +187,16 @@ class ExpressionWriter(OrderedWriter):
                 return self.function(function, written)
             case steps.Ambivalent():
                 ways = [self.function(g, written) for g in self.context.usage.needed(f)]
-                return call(self.use("ambivalent"), *ways) if ways[1:] else ways[0]
+                return self.call_aplish("ambivalent", *ways) if ways[1:] else ways[0]
             case steps.DerivedBy(_, operator, operands):
                 given = [self.as_array(self.function(operand, written)) for operand in operands]
                 return call(self.function(operator, written), *given)
             case steps.Along(_, primitive, axis):
-                return call(self.use("along"), self.function(primitive, written), written[axis])
+                return self.call_aplish("along", self.function(primitive, written), written[axis])
             case steps.Derived(_, operator, operands, axis):
                 axes = [_axis(written[axis])] if axis else []
                 given = [self.function(operand, written) for operand in operands]
-                return call(self.use(operator.spec.name), *given, *axes)
+                return self.call_aplish(operator.spec.name, *given, *axes)
         assert isinstance(f, Step)
         return written[f]
 
@@ -216,7 +209,7 @@ class ExpressionWriter(OrderedWriter):
         if isinstance(step, steps.Assign):
             return code(self.names[step.name], " := ", value.at_least(LAMBDA), precedence=WALRUS)
         if isinstance(step, steps.Print):
-            return self.shown(value)
+            return self.call_aplish("show", value)
         value = self.named(value)
         self.before.append(simple(self.assignment(step, value)))
         return value
@@ -235,15 +228,12 @@ class ExpressionWriter(OrderedWriter):
                 written = written or self.value(value)
                 return code(self.use("quad"), f".{name[1:]} = ", written.at_least(LAMBDA))
             case steps.Unpack(names=names):
-                items = call(self.use("unpack"), written or self.value(value), str(len(names)))
+                items = self.call_aplish("unpack", written or self.value(value), str(len(names)))
                 return code(commas(self.names[name] for name in names), " = ", items.of(step))
             case steps.AssignIndexed() | steps.Amend():
                 return self.selective(step, written)
         is_call = isinstance(value, steps.Apply)
-        return self.shown(self.array(value) if is_call else self.value(value))
-
-    def shown(self, value: Code) -> Code:
-        return call(self.use("show"), value)
+        return self.call_aplish("show", self.array(value) if is_call else self.value(value))
 
     def selective(self, step: steps.AssignIndexed | steps.Amend, written: Code | None) -> Code:
         """An assignment to part of a variable: `v[i]←x` or `(2↑v)←x`."""
@@ -257,13 +247,13 @@ class ExpressionWriter(OrderedWriter):
                 written = self.named(written)
         name = self.names[step.name]
         if isinstance(step, steps.AssignIndexed):
-            places = call(self.use("places"), name)
+            places = self.call_aplish("places", name)
             arguments = [_indexed(places, self.in_any_order(step.indices)), written]
         else:
-            new = call(self.use("enclose"), written) if step.opens else written
+            new = self.call_aplish("enclose", written) if step.opens else written
             depth = [self.value(step.depth)] if step.depth else []
             arguments = [self.value(step.selection), new, *depth]
-        return code(name, " = ", call(self.use("amend"), name, *arguments).of(step))
+        return code(name, " = ", self.call_aplish("amend", name, *arguments).of(step))
 
 
 def _is_leaf(step: Step) -> bool:

@@ -9,9 +9,10 @@ import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ..emit.code import LAMBDA, Code, Statement, call, code, commas, simple
+from ..emit.code import LAMBDA, Code, PythonBlock, call, code, commas, simple
 from ..emit.spelling import first_free
 from ..ir import steps
+from ..ir.flow import Routine
 from ..ir.scopes import Effects
 from ..ir.steps import Step, in_order, within
 from .context import Context
@@ -21,9 +22,14 @@ WORTH_NAMING = 19  # columns: a narrower part is left where it is, however long 
 
 
 class OrderedWriter(ABC):
-    def __init__(self, context: Context) -> None:
-        self.context, self.names = context, context.names
-        self.before: list[Statement] = []  # must run before the statement being written
+    """The first layer of the writer of the function `f`. It holds the state of all three."""
+
+    def __init__(self, f: Routine, context: Context) -> None:
+        self.f, self.context, self.names = f, context, context.names
+        self.unsure = context.may_have_no_value(f)
+        self.line_name = self.names.fresh("line")  # for a function that keeps its next line
+        self.arguments: dict[str, Code] = {}  # ⍺ and ⍵, while a Lambda is written in line
+        self.before: PythonBlock = []  # must run before the statement being written
         self.temporaries = itertools.count(1)
         self.has_effects = True  # if not, the order within this statement cannot matter
 
@@ -40,6 +46,9 @@ class OrderedWriter(ABC):
         self.context.imports.add(name)
         return self.names.fresh(name)
 
+    def call_aplish(self, name: str, *arguments: str | Code) -> Code:
+        return call(self.use(name), *arguments)
+
     def effects(self, *last: Step) -> Effects:
         """What these steps, and all that they take results from, may read and change."""
         return self.context.scopes.effects(p for step in last for p in within(in_order(step)))
@@ -51,7 +60,7 @@ class OrderedWriter(ABC):
 
     def as_array(self, written: Code) -> Code:
         """A Python literal as an Array. Other code stays as it is."""
-        return call(self.use("array"), written) if written.literal else written
+        return self.call_aplish("array", written) if written.literal else written
 
     def in_any_order(self, neighbours: Sequence[Step | None]) -> list[Code]:
         """Code for steps that stand side by side, which Python may then evaluate from the left.

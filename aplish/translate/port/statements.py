@@ -8,6 +8,7 @@ from ..emit.code import (
     NOT,
     OR,
     Code,
+    PythonBlock,
     Statement,
     call,
     code,
@@ -22,7 +23,6 @@ from ..emit.spelling import first_free, underscored
 from ..ir import flow, steps
 from ..ir.flow import Flow, Routine
 from ..ir.steps import Step
-from .context import Context
 from .expressions import ExpressionWriter
 
 BOOLEAN = "<≤=≥>≠≡≢∊⍲⍱"  # with two arguments, these give nothing but 0 and 1
@@ -31,39 +31,35 @@ BOOLEAN = "<≤=≥>≠≡≢∊⍲⍱"  # with two arguments, these give nothin
 class Writer(ExpressionWriter, BlockWriter):
     """Writes the statements of one function."""
 
-    def __init__(self, f: Routine, context: Context) -> None:
-        super().__init__(f, context)
-        self.line_name = self.names.fresh("line")
-
-    def beside(self, piece: Flow, written: list[Statement]) -> list[Statement]:
+    def beside(self, piece: Flow, written: PythonBlock) -> PythonBlock:
         """The APL goes beside the first statement."""
         first, *others = from_line(piece.line, written or [Statement(None)])
         return [first._replace(comment=piece.comment or first.comment), *others]
 
-    def statement(self, last: Step) -> list[Statement]:
+    def statement(self, last: Step) -> PythonBlock:
         self.start(last)
         match last:
             case steps.Define() | steps.NameFunction():
                 definition = self.naming(last)
                 return [*self.before, definition]
             case steps.Fail(_, error):
-                failure = call(self.use("APLError"), quoted(error.name), quoted(error.reason))
+                failure = self.call_aplish("APLError", quoted(error.name), quoted(error.reason))
                 written = code("raise ", failure)
             case steps.Apply():
                 written = self.value(last)
             case steps.Show(_, value) if self.context.is_shy(value):
                 written = self.value(value)
             case steps.Show(_, value):
-                written = self.shown(self.value(value))
+                written = self.call_aplish("show", self.value(value))
             case steps.Choose(_, value, otherwise):
                 rest = [] if otherwise is None else [str(otherwise)]
-                chosen = call(self.use("branch"), self.value(value), *rest)
+                chosen = self.call_aplish("branch", self.value(value), *rest)
                 written = code(self.line_name, " = ", chosen.of(last))
             case steps.Use():
                 written = self.assignment(last)
         return [*self.before, simple(written)]
 
-    def return_(self, piece: flow.Return) -> list[Statement]:
+    def return_(self, piece: flow.Return) -> PythonBlock:
         match piece.steps:
             case [*_, steps.Assign(name=name) as last]:
                 written = [*self.statement(last), simple("return ", self.names[name])]
@@ -78,12 +74,12 @@ class Writer(ExpressionWriter, BlockWriter):
 
     # Branches and loops
 
-    def if_(self, piece: flow.If) -> list[Statement]:
+    def if_(self, piece: flow.If) -> PythonBlock:
         before, test = self.condition(piece.steps[-1], piece.negated)
         written = [*before, compound("if ", test, body=self.block(piece.then))]
         return self.beside(piece, written) + self._else(piece.otherwise)
 
-    def _else(self, block: list[Flow]) -> list[Statement]:
+    def _else(self, block: list[Flow]) -> PythonBlock:
         written = self.block(block)
         match block, written:
             case [flow.If()], [Statement(Code(("if ", *test))) as head, *rest]:
@@ -94,7 +90,7 @@ class Writer(ExpressionWriter, BlockWriter):
         before, test = self.condition(loop.steps[-1], loop.negated)
         return None if before else test
 
-    def for_(self, piece: flow.For) -> list[Statement]:
+    def for_(self, piece: flow.For) -> PythonBlock:
         head = piece.steps[-1]
         assert isinstance(head, steps.Loop)
         self.start(head)
@@ -103,17 +99,17 @@ class Writer(ExpressionWriter, BlockWriter):
         written = [*self.before, compound(f"for {name} in ", items, body=self.block(piece.body))]
         return self.beside(piece, written)
 
-    def try_(self, piece: flow.Try) -> list[Statement]:
-        errors = call(self.use("trapped"), self.value(piece.steps[-1]))
+    def try_(self, piece: flow.Try) -> PythonBlock:
+        errors = self.call_aplish("trapped", self.value(piece.steps[-1]))
         handler = _clause(code("except ", errors, ":"), self.block(piece.handler))
         return [*self.beside(piece, [compound("try", body=self.block(piece.body))]), handler]
 
     def is_one_line(self, case: flow.Case) -> bool:
         return case.number == case.after + 1
 
-    def condition(self, test: Step, negated: bool = False) -> tuple[list[Statement], Code]:
+    def condition(self, test: Step, negated: bool = False) -> tuple[PythonBlock, Code]:
         """The statements that must come first, and then the Python condition."""
-        before: list[Statement] = []
+        before: PythonBlock = []
         match test:
             case steps.Chosen():
                 return [], code(self.line_test(test, negated))
@@ -132,10 +128,10 @@ class Writer(ExpressionWriter, BlockWriter):
     def _truth(self, test: steps.Test) -> Code:
         """An Array can be a condition by itself, unless APL tests it in another way than `bool`."""
         if test.any_item or (test.strict and not _is_boolean(test.value)):
-            return call(self.use("holds" if test.any_item else "truth"), self.value(test.value))
+            return self.call_aplish("holds" if test.any_item else "truth", self.value(test.value))
         return self.array(test.value)
 
-    def _junction(self, test: steps.Junction) -> tuple[list[Statement], Code]:
+    def _junction(self, test: steps.Junction) -> tuple[PythonBlock, Code]:
         """Python's `and` or `or`; but if the second test needs statements, they need an `if`."""
         before, first = self.condition(test.first)
         inside, second = self.condition(test.second[-1])
@@ -153,7 +149,7 @@ class Writer(ExpressionWriter, BlockWriter):
 
     def definition(self, f: Routine) -> Statement:
         names, writer = self.names, Writer(f, self.context)
-        comment = f.header.listed if not f.is_braces else ""
+        comment = "" if f.is_braces else f.header.listed
         if not f.operands:
             return writer.as_function(names[f.name])._replace(comment=comment)
         head = code("def ", call(names[f.name], *(names[name] for name in f.operands)), ":")
@@ -172,7 +168,7 @@ class Writer(ExpressionWriter, BlockWriter):
         ]
         parameters = self.parameters(shadowed, start)
         for label, number in scopes.labels_read(f).items():
-            start.append(simple(names[label], " = ", call(self.use("array"), str(number))))
+            start.append(simple(names[label], " = ", self.call_aplish("array", str(number))))
         if f.result and f.name in self.unsure and f.result not in f.arguments:
             start.append(simple(names[f.result], " = ", self.use("NO_VALUE")))
         decorator = code("@", self.use("function"))
@@ -182,7 +178,7 @@ class Writer(ExpressionWriter, BlockWriter):
         body = from_line(f.header, start) + self.body()
         return Statement(code("def ", call(name, *parameters), ":"), f.header, "", body, decorator)
 
-    def parameters(self, shadowed: list[str], start: list[Statement]) -> list[str]:
+    def parameters(self, shadowed: list[str], start: PythonBlock) -> list[str]:
         """The parameters of the `def`. Any statements that they need are added to `start`."""
         f, names, calls = self.f, self.names, self.context.usage.calls_of(self.f)
         parameters = ["_"] if f.ignores_left and 2 in calls else []
@@ -194,10 +190,11 @@ class Writer(ExpressionWriter, BlockWriter):
                 start.append(simple(names[argument], " = ", parameter))
             parameters.append(parameter)
         # A train keeps the value that a name has when it is defined, as a Python default does.
-        fixed = [names[name] for name in f.captured if self.context.may_change(name)]
+        # That matters only if the name is assigned again.
+        fixed = [names[name] for name in f.captured if self.context.assignments[name] > 1]
         return parameters + (["*", *(f"{name}={name}" for name in fixed)] if fixed else [])
 
-    def body(self) -> list[Statement]:
+    def body(self) -> PythonBlock:
         """The body of the function. A ∇ function returns beside its closing ∇."""
         f, body = self.f, self.context.usage.body(self.f)
         if f.errors:
@@ -210,7 +207,7 @@ class Writer(ExpressionWriter, BlockWriter):
         return [*self.block(body), Statement(closing, f.header, f"[{f.last_line + 1}] ∇")]
 
 
-def _clause(head: Code, body: list[Statement]) -> Statement:
+def _clause(head: Code, body: PythonBlock) -> Statement:
     """A clause such as `else:`. A comment that starts its body, such as :Else, goes beside it."""
     if body and not body[0].code:
         return body[0]._replace(code=head, body=body[1:])

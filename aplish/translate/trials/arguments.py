@@ -4,6 +4,7 @@ They keep the example's ranks, nesting and kinds, and axes of equal length stay 
 values change. Small ones come first, so the first difference that is found is easy to read.
 """
 
+import math
 import random
 import string
 from collections.abc import Callable, Iterator, Sequence
@@ -55,7 +56,7 @@ class _Maker:
         shape = tuple(map(self.length, model.data.shape))
         if not model.data.size and not model.text:  # it has no number to imitate, so take 2
             model = Array(np.full((1,) * len(shape), 2), model.levels)
-        items = [self.item(model.data) for _ in range(np.prod(shape, dtype=int))]
+        items = [self.item(model.data) for _ in range(math.prod(shape))]
         dtype = np.int64 if model.data.dtype == bool else model.data.dtype
         return Array(np.array(items, dtype).reshape(shape), model.levels)
 
@@ -81,7 +82,7 @@ class _Maker:
         kept = {n: self.length(n) for n in sorted(common)}
         outer = self.lengths
         made = []
-        for _ in range(np.prod(shape, dtype=int)):
+        for _ in range(math.prod(shape)):
             self.lengths = dict(kept)
             made.append(self.like(self.chance.choice(items)))
         self.lengths = outer

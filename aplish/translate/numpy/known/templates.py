@@ -26,7 +26,6 @@ from ...emit.code import (
     SUM,
     UNARY,
     Code,
-    code,
 )
 
 PRECEDENCE: dict[type, int] = {
@@ -63,7 +62,10 @@ class Slot(NamedTuple):
 def fill(template: str, *arguments: Code) -> Code:
     """`template`, with an argument for each `{}` or `{0}`."""
     precedence, parts = _parsed(template)
-    filled = [_fitted(arguments[p.argument], p) if isinstance(p, Slot) else p for p in parts]
+    filled = [
+        arguments[part.argument].at_least(part.precedence) if isinstance(part, Slot) else part
+        for part in parts
+    ]
     return arguments[0] if template == "{}" else Code(tuple(filled), precedence)
 
 
@@ -92,12 +94,6 @@ def respelled(written: Code, spell: Callable[[str], str]) -> Code:
 
 def mentions(text: str, name: str) -> bool:
     return name in re.findall(r"\w+", text)
-
-
-def _fitted(argument: Code, slot: Slot) -> Code:
-    if argument.precedence >= slot.precedence:
-        return argument
-    return code("(", argument, ")")
 
 
 @functools.cache
@@ -131,7 +127,7 @@ def _needed(name: ast.Name, parent: ast.AST) -> int:
     match parent:
         case ast.BinOp(op=ast.Pow()):
             return ATOM if name is parent.left else UNARY
-        case ast.BinOp(op=ast.BitOr()):  # few readers know that & binds more tightly
+        case ast.BinOp(op=ast.BitOr()) | ast.Compare():  # few readers know how tightly & binds
             return SUM
         case ast.BinOp():
             return _precedence(parent) + (name is parent.right)
@@ -139,8 +135,6 @@ def _needed(name: ast.Name, parent: ast.AST) -> int:
             return NOT
         case ast.UnaryOp() | ast.BoolOp():
             return _precedence(parent)
-        case ast.Compare():
-            return SUM
         case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Call(func=inner):
             return ATOM if name is inner else LAMBDA
         case ast.IfExp() | ast.comprehension():

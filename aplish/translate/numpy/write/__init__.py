@@ -3,12 +3,13 @@
 Each module imports only from those above it.
 
 expressions       the steps of a statement, as values
-amending          assignment to part of a variable
 argument_checks   a function's first line, which checks the ranks and kinds of its arguments
 versions          a function, as it is written for arguments of certain ranks and kinds
 scope             what the statements of one function share
 calls             calls of the user's functions, and the order of their effects
-statements        assignments and output
+assignments       assignment to whole variables
+amending          assignment to part of a variable
+statements        output, and which kind of assignment a step is
 library           the imports and helpers that a module needs
 paths             `if`, and what is known of the variables on each path
 counted_loops     which loops can be Python's `for`, and what they go through

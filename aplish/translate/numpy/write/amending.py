@@ -28,7 +28,7 @@ from ..known.values import (
 from ..known.verbs import Verb, derived
 from ..rules.arithmetic import WRAPS, bounds_of, overflows, product_bounds, sum_kind
 from ..rules.structure import numbered_places
-from .expressions import Expressions
+from .assignments import Assignments
 
 # Comments in the module that is written
 SHARED = "in APL no other name sees the change"
@@ -47,7 +47,7 @@ class Amendment:
 
     def __init__(
         self,
-        w: Expressions,
+        w: Assignments,
         step: steps.AssignIndexed | steps.Amend | steps.Assign,
         select: Callable[[Value], Value],
     ) -> None:

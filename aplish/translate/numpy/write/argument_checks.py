@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....core.arrays import Array
-from ...emit.code import Code, Statement, code, simple
+from ...emit.code import Code, PythonBlock, code, simple
 from ..known.forms import Form, form_of, general, join
 from ..known.values import comma_list, py
 
@@ -56,7 +56,7 @@ def _is_large(a: Array) -> bool:
 
 def checked_arguments(
     names: Sequence[str], given: Sequence[str], forms: Sequence[Form]
-) -> list[Statement]:
+) -> PythonBlock:
     """Check the `given` parameters against the `forms`, and assign them to the `names`."""
     if not names:
         return []

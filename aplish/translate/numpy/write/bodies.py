@@ -1,6 +1,6 @@
 """A function's body: how it takes its arguments, its statements, and how it returns."""
 
-from ...emit.code import Code, Statement, code, simple
+from ...emit.code import Code, PythonBlock, code, simple
 from ...ir import flow, steps
 from ...ir.steps import Step
 from ..known.forms import NOTHING
@@ -15,7 +15,7 @@ WHY_COPIED = "so that the caller's later changes reach no global"
 
 
 class Body(LoopWriter):
-    def start(self, version: Version) -> list[Statement]:
+    def start(self, version: Version) -> PythonBlock:
         """Take in the arguments and globals, converting any that a loop will need otherwise."""
         w = Statements(self)
         given = {name: form for name, form in version.given.items() if name in self.f.arguments}
@@ -34,7 +34,7 @@ class Body(LoopWriter):
         self.state = w.state
         return w.statements()
 
-    def copies_of_arguments(self, version: Version) -> list[Statement]:
+    def copies_of_arguments(self, version: Version) -> PythonBlock:
         """If a global may keep an argument, it must keep a copy. The caller may change its own."""
         given = version.given | version.callers_locals if self.keeps_argument else {}
         arrays = {self.names[name]: form for name, form in given.items() if not form.scalar}
@@ -43,7 +43,7 @@ class Body(LoopWriter):
             for name, form in arrays.items()
         ]
 
-    def statement(self, last: Step) -> list[Statement]:
+    def statement(self, last: Step) -> PythonBlock:
         if isinstance(last, steps.Define | steps.NameFunction):  # it is written if it is called
             self.symbols.routines[last.name] = self.symbols.defined[last]
             return []
@@ -58,7 +58,7 @@ class Body(LoopWriter):
                 w.discard(w.value(last))
         return self.finished(w)
 
-    def return_(self, piece: flow.Return) -> list[Statement]:
+    def return_(self, piece: flow.Return) -> PythonBlock:
         w = Statements(self)
         if piece.steps:
             last = piece.steps[-1]

@@ -5,7 +5,7 @@ may change a variable, as `g` may in `(g 1)+a`, whatever has read the variable i
 into a temporary.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import aplish as ap
@@ -21,7 +21,7 @@ from ..known.state import SETTINGS, at_any_time
 from ..known.templates import mentions, words
 from ..known.values import Fails, Refused, Value, as_python, comma_list, view
 from .argument_checks import is_within_limit
-from .expressions import Expressions, insist_on_ranks
+from .expressions import Expressions, Results, insist_on_ranks
 from .scope import FunctionScope
 from .versions import Version, VersionName, parameters, versions_called
 
@@ -53,7 +53,7 @@ class Calls(Expressions):
             conversions.learn(variable)
         return self.variable(name)
 
-    def call(self, f: Function, taken: Mapping[Step, Value]) -> Callable[..., Value]:
+    def call(self, f: Function, taken: Results) -> Callable[..., Value]:
         called = f.operator if isinstance(f, steps.DerivedBy) else f
         assert isinstance(called, steps.Defined | steps.Anonymous)
         name = called.name if isinstance(called, steps.Defined) else called.routine.name
@@ -152,7 +152,7 @@ class Calls(Expressions):
         found = self.symbols.of_function(f, self.bindings).writes
         return {name for name in found if not is_temporary(name)}
 
-    def application(self, step: steps.Apply, taken: Mapping[Step, Value]) -> Value:
+    def application(self, step: steps.Apply, taken: Results) -> Value:
         """A call with effects is a statement of its own, so that it runs once, and in its turn."""
         writes = self.writes(step.function)
         if not writes:
@@ -162,7 +162,7 @@ class Calls(Expressions):
         if not is_plain:  # it may change its own arguments before it has done with them
             taken = {operand: self._apart_from(writes, value) for operand, value in taken.items()}
         if self.is_dyalog and isinstance(step.function, steps.Derived):
-            taken = {**taken} | {x: self._not_empty(taken[x]) for x in step.arguments}
+            taken = taken | {x: self._not_empty(taken[x]) for x in step.arguments}
         self._insist_on_order(step.function)
         result = super().application(step, taken)
         self.forget(writes)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import aplish as ap
 
-from ...emit.code import Code, Statement
+from ...emit.code import Code, PythonBlock
 from ...ir import flow, steps
 from ...ir.steps import Step, in_order
 from ..applying import apply
@@ -36,9 +36,7 @@ class Count(NamedTuple):
     past: int  # what to add to the limit, for the stop of `range`
 
 
-def counted_loop(
-    body: PathWriter, loop: flow.While, before: State | None
-) -> list[Statement] | None:
+def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> PythonBlock | None:
     """If `loop` counts, the statements that end in the head of its `for`.
 
     `before` is what is known before the first pass.
@@ -116,17 +114,12 @@ def _only_amended(inside: list[Step | steps.Function], limit: Step) -> set[str]:
 
 def _count_in(loop: flow.While) -> Count | None:
     match loop.steps[-1:]:
-        case [steps.Test(_, steps.Apply(_, steps.Primitive(_, comparison), [left, right]))]:
-            pass
-        case _:
-            return None
-    if comparison not in GOES_ON:
-        return None
-    comparison = OPPOSITES[comparison] if loop.negated else comparison
-    for counter, limit, test in ((left, right, comparison), (right, left, MIRRORED[comparison])):
-        by, past = GOES_ON[test]
-        if isinstance(counter, steps.Assign) and _step_of(counter) == by:
-            return Count(counter, by, limit, past)
+        case [steps.Test(_, steps.Apply(_, steps.Primitive(_, f), [left, right]))] if f in GOES_ON:
+            test = OPPOSITES[f] if loop.negated else f
+            for counter, limit, comparison in ((left, right, test), (right, left, MIRRORED[test])):
+                by, past = GOES_ON[comparison]
+                if isinstance(counter, steps.Assign) and _step_of(counter) == by:
+                    return Count(counter, by, limit, past)
     return None
 
 

@@ -1,16 +1,14 @@
 """The steps of one statement as values, in APL's order."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 import aplish as ap
 
 from ....core.arrays import Array
-from ...emit.code import Code, code
+from ...emit.code import code
 from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
@@ -30,6 +28,8 @@ from ..rules.logic import OPPOSITES
 MOST_CHARACTERS = 90  # characters of Python, past which a part of a statement is given a name
 MOST_WEIGHT = 60  # a form of greater `weight` is taken to be growing without end
 
+Results = dict[Step, Value]  # the value of each of some steps
+
 
 @contextmanager
 def located(span: Span) -> Iterator[None]:
@@ -48,12 +48,12 @@ class Expressions(Context, ABC):
     ) -> None:
         super().__init__(state, symbols, taken)
         self.seen = seen
-        self.waiting: dict[Step, Value] = {}  # results that no step has taken yet
+        self.waiting: Results = {}  # results that no step has taken yet
         self.bindings: Bindings = ()  # the operands, in a defined operator
         self.parameters: dict[str, Value] = {}  # of the {…} that is being written in place
 
     @abstractmethod
-    def call(self, f: Function, taken: Mapping[Step, Value]) -> Callable[..., Value]:
+    def call(self, f: Function, taken: Results) -> Callable[..., Value]:
         """What writes a call of the user's function or operator, given its arguments."""
 
     @abstractmethod
@@ -63,20 +63,6 @@ class Expressions(Context, ABC):
     @abstractmethod
     def use(self, step: steps.Use) -> Value:
         """An assignment or an output, whose value is passed on."""
-
-    # What `amending` asks for. A subclass that writes assignments supplies these four.
-
-    def write(self, *parts: str | Code, comment: str = "") -> None:
-        raise NotImplementedError
-
-    def assign(self, name: str, value: Value, step: Step) -> Value:
-        raise NotImplementedError
-
-    def share(self, name: str, others: frozenset[str]) -> None:
-        raise NotImplementedError
-
-    def forget(self, names: Iterable[str]) -> None:
-        raise NotImplementedError
 
     def value(self, step: Step) -> Value:
         with located(step.caret):
@@ -89,7 +75,7 @@ class Expressions(Context, ABC):
         seen = None if result.each_axes or step.assigned else self.seen.get(step)
         return replace(result.marked(step), seen=seen)
 
-    def operands(self, wanted: Sequence[Step]) -> dict[Step, Value]:
+    def operands(self, wanted: Sequence[Step]) -> Results:
         """The values of these steps. They wait together, since a later one may have effects."""
         for operand in wanted:
             value = self.value(operand)
@@ -164,10 +150,10 @@ class Expressions(Context, ABC):
 
         return apply(self, Verb(None, own=Rule(write, ragged=True)), x, *filter(None, given))
 
-    def application(self, step: steps.Apply, taken: Mapping[Step, Value]) -> Value:
+    def application(self, step: steps.Apply, taken: Results) -> Value:
         return apply(self, self.verb(step.function, taken), *(taken[a] for a in step.arguments))
 
-    def verb(self, f: Function, taken: Mapping[Step, Value]) -> Verb:
+    def verb(self, f: Function, taken: Results) -> Verb:
         match f:
             case steps.Primitive(_, function):
                 return Verb(function)
@@ -184,10 +170,7 @@ class Expressions(Context, ABC):
                     lambda *given: apply(self, both[len(given) - 1], *given), all_at_once=True
                 )
             case steps.Lambda():
-                scope = dict(self.parameters), self.bindings
-                if any(x.each_axes for x in _free_in(f, self.parameters)):
-                    raise OneAtATime
-                return _own(lambda *given: self._in_place(f, given, *scope), not self.writes(f))
+                return self._in_place(f)
             case steps.Defined(_, name) if operand := dict(self.bindings).get(name):
                 return self._operand(operand)
         return _own(self.call(f, taken), all_at_once=False)
@@ -206,23 +189,25 @@ class Expressions(Context, ABC):
     def axes(self, axis: Value) -> tuple[float, ...]:
         return tuple(number - self.origin for number in self.fixed(axis))
 
-    def _in_place(
-        self,
-        f: steps.Lambda,
-        arguments: Sequence[Value],
-        around: dict[str, Value],
-        bindings: Bindings,
-    ) -> Value:
+    def _in_place(self, f: steps.Lambda) -> Verb:
         """A `{…}` of one expression needs no function: its arguments go where ⍺ and ⍵ stand."""
         reads = [part.name for part in steps.within(f.steps) if isinstance(part, steps.Read)]
-        outer = self.parameters, self.waiting, self.bindings
-        self.parameters, self.waiting, self.bindings = dict(around), {}, bindings
-        try:
-            for name, value in zip(f.parameters[::-1], arguments[::-1], strict=False):
-                self.parameters[name] = self.shared(value) if reads.count(name) > 1 else value
-            return self.value(f.steps[-1])
-        finally:
-            self.parameters, self.waiting, self.bindings = outer
+        around, bindings = dict(self.parameters), self.bindings  # of the {…}s that enclose it
+        free = set(reads) - set(f.parameters)
+        if any(x.each_axes for name, x in around.items() if name in free):
+            raise OneAtATime
+
+        def write(*arguments: Value) -> Value:
+            outer = self.parameters, self.waiting, self.bindings
+            self.parameters, self.waiting, self.bindings = dict(around), {}, bindings
+            try:
+                for name, value in zip(f.parameters[::-1], arguments[::-1], strict=False):
+                    self.parameters[name] = self.shared(value) if reads.count(name) > 1 else value
+                return self.value(f.steps[-1])
+            finally:
+                self.parameters, self.waiting, self.bindings = outer
+
+        return _own(write, all_at_once=not self.writes(f))
 
     def truth(self, step: Step, negated: bool) -> Value:
         """A condition as Python tests it. Some are settled by the way the function is called."""
@@ -277,9 +262,3 @@ def _own(write: Callable[..., Value], all_at_once: bool) -> Verb:
     """A Verb that is not one of aplish's, and that accepts arguments of any form."""
     own = Rule(lambda w, *arguments: write(*arguments), all_at_once, ragged=True, undecided=True)
     return Verb(None, own=own)
-
-
-def _free_in(f: steps.Lambda, around: Mapping[str, Value]) -> list[Value]:
-    """The arguments of the enclosing `{…}`s that `f` reads."""
-    reads = {part.name for part in steps.within(f.steps) if isinstance(part, steps.Read)}
-    return [around[name] for name in reads & around.keys() - set(f.parameters)]

@@ -1,14 +1,11 @@
 """Writes a function once for each way in which it is called."""
 
 import itertools
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import replace
 
-from ....core.arrays import Array
 from ....core.errors import APLError
 from ...ir import flow
-from ...ir.steps import Step
-from ...program import Program
 from ..converting import Blurred
 from ..known.forms import INT64, Form, general, join
 from ..known.state import MOST_PASSES, SETTINGS, Conversions, State, at_any_time, joined, widened
@@ -23,10 +20,6 @@ OVERFLOW_GUARDS = {"exact", "fits", "floor", "round_down", "int"}  # a limit may
 
 
 class Functions(ModuleScope):
-    def __init__(self, program: Program, seen: Mapping[Step, Array]) -> None:
-        super().__init__(program, seen)
-        self.versions: dict[Hashable, Version] = {}
-
     def version(self, wanted: Version, may_limit: bool) -> Version:
         """Integers of any size are allowed, unless a limit on them makes the code plainer."""
         f, forms = wanted.routine, wanted.arguments

@@ -6,7 +6,7 @@ float, so the second starts from a number that may be either.
 
 from collections.abc import Callable
 
-from ...emit.code import Code, Statement, code, simple
+from ...emit.code import Code, PythonBlock, Statement, code, simple
 from ...ir import flow, steps
 from ...ir.flow import Flow
 from ..known.state import joined
@@ -19,11 +19,11 @@ from .versions import words_in
 
 
 class LoopWriter(PathWriter):
-    def while_(self, piece: flow.While) -> list[Statement]:
+    def while_(self, piece: flow.While) -> PythonBlock:
         copies = self._copy_shared_arrays(piece)
         before_loop, plain_while = self.state, super().while_
 
-        def write() -> list[Statement]:
+        def write() -> PythonBlock:
             counted = counted_loop(self, piece, before_loop)
             if not counted:
                 return plain_while(piece)
@@ -41,7 +41,7 @@ class LoopWriter(PathWriter):
         self.loops[-1].breaks.append(self.assume(truth))
         return truth.code
 
-    def for_(self, piece: flow.For) -> list[Statement]:
+    def for_(self, piece: flow.For) -> PythonBlock:
         copies = self._copy_shared_arrays(piece)
         head = piece.steps[-1]
         assert isinstance(head, steps.Loop)
@@ -50,7 +50,7 @@ class LoopWriter(PathWriter):
         before = self.finished(w)
         line = code(f"for {spelled} in ", source, ":").of(head)
 
-        def write() -> list[Statement]:
+        def write() -> PythonBlock:
             assert self.state
             self.loops[-1].breaks.append(self.state.copy())  # there may be no more items
             self.state.set(head.name, item)
@@ -59,10 +59,10 @@ class LoopWriter(PathWriter):
 
         return copies + self._until_stable(write)
 
-    def dispatch(self, piece: flow.Dispatch, head: str) -> list[Statement]:
+    def dispatch(self, piece: flow.Dispatch, head: str) -> PythonBlock:
         copies, write_cases = self._copy_shared_arrays(piece), super().dispatch
 
-        def write() -> list[Statement]:
+        def write() -> PythonBlock:
             self.loops[-1].breaks.append(self.state)  # the next line may be in no case
             return write_cases(piece, head)
 
@@ -78,14 +78,14 @@ class LoopWriter(PathWriter):
     def is_one_line(self, case: flow.Case) -> bool:
         return case.number <= case.after + 1
 
-    def jump(self, piece: Flow, keyword: str) -> list[Statement]:
+    def jump(self, piece: Flow, keyword: str) -> PythonBlock:
         loop = self.loops[-1]
         ways_out = loop.breaks if keyword == "break" else loop.continues
         ways_out.append(self.state)
         self.state = None
         return super().jump(piece, keyword)
 
-    def _until_stable(self, write: Callable[[], list[Statement]]) -> list[Statement]:
+    def _until_stable(self, write: Callable[[], PythonBlock]) -> PythonBlock:
         top = self.state
         while top:
             self.state, loop = top.copy(), Loop(top)
@@ -103,7 +103,7 @@ class LoopWriter(PathWriter):
         self.state = joined(loop.breaks)
         return written
 
-    def _copy_shared_arrays(self, loop: Flow) -> list[Statement]:
+    def _copy_shared_arrays(self, loop: Flow) -> PythonBlock:
         """Copy once, before the loop, each shared array that the loop changes in place."""
         assert self.state
         found = [step for statement in flow.statements_in([loop]) for step in statement]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....core.arrays import Value
 from ....core.errors import APLError
 from ....core.settings import deeper
-from ...emit.code import Statement
+from ...emit.code import PythonBlock, Statement
 from ...emit.layout import Row, lay_out
 from ...emit.spelling import first_free
 from ...ir import flow, steps
@@ -55,7 +55,6 @@ class NumPyModule:
         self.called_by_example: dict[Version, Call] = {}
         self.inputs: set[str] = set()  # the globals that the module's user is to supply
         self.names: dict[Version, str] = {}  # in Python
-        self.link: str | None = None  # the module's name for ⎕RL, if it has any use for it
         try:
             with deeper(RECURSION_ROOM):
                 self._write()
@@ -86,7 +85,7 @@ class NumPyModule:
         is_definition = isinstance(piece, flow.Do) and piece.steps[-1] in self.symbols.defined
         return is_definition or piece.line not in self.example.lines
 
-    def _main(self) -> list[Statement]:
+    def _main(self) -> PythonBlock:
         """Write the lines outside functions, and the functions that they and the example call."""
         conversions, scopes = Conversions(), self.symbols.scopes
         reads = scopes.effects(flow.contents_of(self.pieces)).reads
@@ -99,9 +98,8 @@ class NumPyModule:
                 state.set(name, form)
             state.set_settings(self.example.settings or current_settings())
             body = Body(self.functions, self.program.main, state, conversions)
-            main = checked_arguments(spelled, spelled, list(given.values())) + body.block(
-                self.pieces
-            )
+            main = checked_arguments(spelled, spelled, list(given.values()))
+            main += body.block(self.pieces)
             self._write_example_calls(body)
             if not conversions.has_learnt:
                 self.inputs |= given.keys()
@@ -133,38 +131,34 @@ class NumPyModule:
         Python's "a" is a lone character, where "ab" is a vector. If the code would tell those
         apart, try to write it for both.
         """
+
+        def written_for(forms: list[Form]) -> tuple[Version, State]:
+            body.state = start.copy()
+            body.state.set_settings(call.settings)
+            w, header = Statements(body), self.symbols.routines[call.name].header
+            try:
+                with located(header.whole):
+                    version = w.version_for(self.symbols.routine(call.name), forms, (), {})
+                    self.functions.insist_on_repeating(version)
+            except Fails:
+                reason = f"the NumPy for {call.name} could only raise an error"
+                raise header.error("NONCE", reason) from None
+            return version, w.state
+
         forms = list(map(form_for, call.arguments))
-        version, after = self._version_for(body, start, call, forms)
+        version, after = written_for(forms)
         if self.functions.compares_letters:
             with contextlib.suppress(APLError):
-                version, after = self._version_for(
-                    body, start, call, list(map(with_letters, forms))
-                )
+                version, after = written_for(list(map(with_letters, forms)))
         self.called_by_example.setdefault(version, call)
         return after
 
-    def _version_for(
-        self, body: Body, start: State, call: Call, forms: list[Form]
-    ) -> tuple[Version, State]:
-        body.state = start.copy()
-        body.state.set_settings(call.settings)
-        w, f = Statements(body), self.symbols.routines[call.name]
-        try:
-            with located(f.header.whole):
-                version = w.version_for(self.symbols.routine(call.name), forms, (), {})
-                self.functions.insist_on_repeating(version)
-        except Fails:
-            raise f.header.error(
-                "NONCE", f"the NumPy for {call.name} could only raise an error"
-            ) from None
-        return version, w.state
-
-    def _definitions(self, main: list[Statement]) -> list[list[Statement]]:
+    def _definitions(self, main: PythonBlock) -> list[PythonBlock]:
         """A `def` for each version that is used. A second one of a function gets a number."""
         used = [*self.called_by_example, *versions_called(words_in(main))]
         for version in used:  # the list grows as it is read
             used += [callee for callee in versions_called(version.words) if callee not in used]
-        written: dict[tuple[object, ...], tuple[Version, list[Statement]]] = {}
+        written: dict[tuple[object, ...], tuple[Version, PythonBlock]] = {}
         for version in dict.fromkeys(used):
             name, accepted = self._name_for(version), self.functions.accepted(version)
             inputs = self.inputs if version in self.called_by_example else set()
@@ -184,7 +178,7 @@ class NumPyModule:
         numbered = (names.fresh(f"{name}_{i}") for i in itertools.count(2))
         return first_free(itertools.chain([name], numbered), taken)
 
-    def _rows(self, blocks: list[list[Statement]]) -> list[Row]:
+    def _rows(self, blocks: list[PythonBlock]) -> list[Row]:
         free = library.needed(w for block in blocks for w in words_in(block) if isinstance(w, Free))
         spelling = {name: self._spelled(name) for name in free}
         if any(spelled.startswith("builtins.") for spelled in spelling.values()):
@@ -195,7 +189,7 @@ class NumPyModule:
                 return self.names[word.version]
             return spelling[word] if isinstance(word, Free) else word
 
-        self.link = spelling.get("RL")
+        self.link = spelling.get("RL")  # the module's name for ⎕RL, if it has any use for it
         constants = {"CT": self._tolerance(), "RL": self.example.settings.get("⎕RL", 0)}
         constants["LONE"] = self.functions.compares_letters
         if "CT" in free and constants["CT"] > 2**-53:  # larger integers are tolerantly equal
@@ -229,7 +223,7 @@ def _layouts(state: State) -> dict[str, object]:
     return {name: (v.form.layout, v.sources) for name, v in state.variables.items()}
 
 
-def _respelled(statements: Sequence[Statement], spell: Callable[[str], str]) -> list[Statement]:
+def _respelled(statements: Sequence[Statement], spell: Callable[[str], str]) -> PythonBlock:
     return [
         s._replace(
             code=s.code and respelled(s.code, spell), body=s.body and _respelled(s.body, spell)

@@ -7,7 +7,7 @@ after the `if` only what holds on both is kept. Code that no path reaches is lef
 from collections.abc import Iterable
 
 from ....core.errors import APLError
-from ...emit.code import Code, Statement, code, compound, from_line, quoted, simple
+from ...emit.code import Code, PythonBlock, Statement, code, compound, from_line, quoted, simple
 from ...emit.flow_writer import BlockWriter
 from ...ir import flow, steps
 from ...ir.flow import Flow
@@ -24,7 +24,7 @@ from .versions import words_in
 
 
 class PathWriter(FunctionScope, BlockWriter):
-    def piece(self, piece: Flow) -> list[Statement]:
+    def piece(self, piece: Flow) -> PythonBlock:
         if self.state is None:
             return _unreached([piece])
         try:
@@ -40,14 +40,14 @@ class PathWriter(FunctionScope, BlockWriter):
         self.state = None
         return self.beside(piece, written)
 
-    def beside(self, piece: Flow, written: list[Statement]) -> list[Statement]:
+    def beside(self, piece: Flow, written: PythonBlock) -> PythonBlock:
         """The APL goes beside the last statement, after any checks."""
         *others, last = written or [Statement(None)]
         if not (last.code or piece.comment):
             return others
         return from_line(piece.line, [*others, last._replace(comment=piece.comment)])
 
-    def finished(self, w: Statements) -> list[Statement]:
+    def finished(self, w: Statements) -> PythonBlock:
         """What `w` has written. From here on, its state is the function's."""
         self.module.compares_letters |= w.compares_letters
         self.state = w.state
@@ -62,7 +62,7 @@ class PathWriter(FunctionScope, BlockWriter):
             tolerance = self.state.variables["⎕CT"].form
             self.module.tolerances |= {tolerance.low, tolerance.high}
 
-    def condition(self, test: Step, negated: bool) -> tuple[list[Statement], Value]:
+    def condition(self, test: Step, negated: bool) -> tuple[PythonBlock, Value]:
         """The statements that must come first, and then the Python condition."""
         if isinstance(test, steps.Chosen):
             return [], Value(NOTHING, code(self.line_test(test, negated)))
@@ -80,7 +80,7 @@ class PathWriter(FunctionScope, BlockWriter):
         other.facts |= facts_from(truth, holds=False)
         return other
 
-    def if_(self, piece: flow.If) -> list[Statement]:
+    def if_(self, piece: flow.If) -> PythonBlock:
         before, truth = self.condition(piece.steps[-1], piece.negated)
         if truth.literal is not None:  # known already, as a test of a rank or of ⎕NC is
             arms = piece.then, piece.otherwise
@@ -96,11 +96,11 @@ class PathWriter(FunctionScope, BlockWriter):
         self.state = joined([after_then, self.state])
         return written
 
-    def try_(self, piece: flow.Try) -> list[Statement]:
+    def try_(self, piece: flow.Try) -> PythonBlock:
         raise piece.steps[0].span.error("NONCE", "trapping an error cannot be written in NumPy")
 
 
-def _unreached(block: list[Flow]) -> list[Statement]:
+def _unreached(block: list[Flow]) -> PythonBlock:
     written = []
     for piece in flow.pieces_in(block):
         if piece.comment:
@@ -109,7 +109,7 @@ def _unreached(block: list[Flow]) -> list[Statement]:
     return written
 
 
-def _else(block: list[Statement]) -> list[Statement]:
+def _else(block: PythonBlock) -> PythonBlock:
     match block:
         case [Statement(Code(("if ", *test))) as head, *rest] if all(map(_continues_if, rest)):
             return [head._replace(code=code("elif ", *test)), *rest]

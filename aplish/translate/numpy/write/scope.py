@@ -1,7 +1,7 @@
 """What the writer of a statement needs to know of the function and the module around it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from ....core.arrays import Array
@@ -19,6 +19,7 @@ class ModuleScope(ABC):
 
     def __init__(self, program: Program, seen: Mapping[Step, Array]) -> None:
         self.symbols, self.seen = SymbolTable(program), seen
+        self.versions: dict[Hashable, Version] = {}  # by all that a version is written for
         self.unfinished: list[Version] = []  # those that are being written, the outermost first
         self.tolerances: set[float] = set()  # each ⎕CT under which a helper is to compare
         self.compares_letters = False  # whether a lone character is matched against a word

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...emit.code import Statement, code, quoted, simple
+from ...emit.code import PythonBlock, Statement, code, quoted, simple
 from ...ir.flow import Routine
 from ..known.forms import Form
 from ..known.program_names import Bindings, SymbolTable
@@ -27,7 +27,7 @@ class Version:
     outside: dict[str, Form]  # the globals and system variables that it uses
     result: Form | None = None  # None until a way out is found
     changes: dict[str, Form] = field(default_factory=dict)  # the globals that it sets
-    body: list[Statement] = field(default_factory=list)
+    body: PythonBlock = field(default_factory=list)
     is_shy: bool = False
     is_called: bool = False  # by the listing, and not just by the example
 
@@ -46,7 +46,7 @@ class Version:
 
     def definition(
         self, symbols: SymbolTable, name: str, accepted: list[Form], inputs: set[str]
-    ) -> list[Statement]:
+    ) -> PythonBlock:
         """The `def`, for arguments of the `accepted` forms. Its user sets the `inputs`."""
         f, names = self.routine, symbols.names
         shadowed = sorted(names[n] for n in symbols.shadowed(f))
