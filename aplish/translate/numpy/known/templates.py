@@ -43,6 +43,8 @@ PRECEDENCE: dict[type, int] = {
     ast.Pow: POWER,
 }
 
+Respell = Callable[[str], str]  # gives the spelling that a name has in the finished module
+
 
 class Free(str):
     """A name that the module must supply: `np`, a built-in or a helper."""
@@ -87,7 +89,7 @@ def callees(written: Code) -> list[Callee]:
     return [word for word in words(written) if isinstance(word, Callee)]
 
 
-def respelled(written: Code, spell: Callable[[str], str]) -> Code:
+def respelled(written: Code, spell: Respell) -> Code:
     parts = (spell(p) if isinstance(p, str) else respelled(p, spell) for p in written.parts)
     return written._replace(parts=tuple(parts))
 

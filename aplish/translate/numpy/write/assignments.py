@@ -7,7 +7,6 @@ import aplish as ap
 
 from ...emit.code import Code, code, simple
 from ...ir import steps
-from ...ir.steps import Step
 from ..applying import arguments_of
 from ..converting import converted
 from ..known.forms import Form
@@ -67,7 +66,7 @@ class Assignments(Calls):
         self.state.set(name, value.form, source, owned=value.is_new or not others)
         self.forget([name])
 
-    def assign(self, name: str, value: Value, step: Step) -> Value:
+    def assign(self, name: str, value: Value, step: steps.Step) -> Value:
         spelled = self.names[name]
         self.make_way([name])
         value = self.as_stored(value, (step, name), self.scope.is_private(name))
@@ -89,11 +88,9 @@ class Assignments(Calls):
     def set_system(self, name: str, value: Value) -> None:
         if name == "⎕RL":
             self.write(py("set_link({})", value))
-        elif name not in SETTINGS:
-            return
-        elif value.low != value.high:
-            raise Refused(f"a {name} that is computed")
-        else:
+        elif name in SETTINGS:
+            if value.low != value.high:
+                raise Refused(f"a {name} that is computed")
             self.state.set(name, Form((), value.kind, value.low, value.high))
 
     def unpack(self, step: steps.Unpack, value: Value) -> None:

@@ -2,7 +2,6 @@
 
 from ...emit.code import Code, PythonBlock, code, simple
 from ...ir import flow, steps
-from ...ir.steps import Step
 from ..known.forms import NOTHING
 from ..known.values import Refused, Value, constant, copied, py
 from .expressions import located
@@ -43,7 +42,7 @@ class Body(LoopWriter):
             for name, form in arrays.items()
         ]
 
-    def statement(self, last: Step) -> PythonBlock:
+    def statement(self, last: steps.Step) -> PythonBlock:
         if isinstance(last, steps.Define | steps.NameFunction):  # it is written if it is called
             self.symbols.routines[last.name] = self.symbols.defined[last]
             return []

@@ -6,10 +6,11 @@ import functools
 import inspect
 import io
 import tokenize
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import helpers
+from ..known.templates import Respell
 
 STANDARD = {name: f"import {name}" for name in ("builtins", "decimal", "functools", "math")}
 STANDARD["deepcopy"] = "from copy import deepcopy"
@@ -53,7 +54,7 @@ def needed(names: Iterable[str]) -> set[str]:
     return found
 
 
-def preamble(names: set[str], spell: Callable[[str], str], constants: dict[str, float]) -> str:
+def preamble(names: set[str], spell: Respell, constants: dict[str, float]) -> str:
     """The imports and helpers that define the `names`, with this module's `constants`.
 
     `spell` gives each name's spelling, which differs if the listing has taken the name.
@@ -71,12 +72,12 @@ def preamble(names: set[str], spell: Callable[[str], str], constants: dict[str, 
     return "\n\n\n".join(filter(None, [top, *functions]))
 
 
-def _import(name: str, spell: Callable[[str], str]) -> str:
+def _import(name: str, spell: Respell) -> str:
     plain = IMPORTS[name].removesuffix(f" as {name}")
     return IMPORTS[name] if spell(name) == name else f"{plain} as {spell(name)}"
 
 
-def _respelled(text: str, names: set[str], spell: Callable[[str], str]) -> str:
+def _respelled(text: str, names: set[str], spell: Respell) -> str:
     if all(spell(name) == name for name in names):
         return text
     lines, before = text.splitlines(), ""

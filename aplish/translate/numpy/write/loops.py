@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 from ...emit.code import Code, PythonBlock, Statement, code, simple
 from ...ir import flow, steps
-from ...ir.flow import Flow
 from ..known.state import joined
 from .amending import SHARED
 from .counted_loops import counted_loop, items_of
@@ -36,9 +35,9 @@ class LoopWriter(PathWriter):
     def while_condition(self, loop: flow.While) -> Code | None:
         before, truth = self.condition(loop.steps[-1], loop.negated)
         if before or truth.literal is not None:
-            self.state = self.loops[-1].top.copy()  # the test will be written again, in the body
+            self.state = self.inner_loop.top.copy()  # the test will be written again, in the body
             return None
-        self.loops[-1].breaks.append(self.assume(truth))
+        self.inner_loop.breaks.append(self.assume(truth))
         return truth.code
 
     def for_(self, piece: flow.For) -> PythonBlock:
@@ -52,7 +51,7 @@ class LoopWriter(PathWriter):
 
         def write() -> PythonBlock:
             assert self.state
-            self.loops[-1].breaks.append(self.state.copy())  # there may be no more items
+            self.inner_loop.breaks.append(self.state.copy())  # there may be no more items
             self.state.set(head.name, item)
             self.state.forget_facts_about(spelled)
             return self.beside(piece, [*before, Statement(line, body=self.block(piece.body))])
@@ -63,24 +62,23 @@ class LoopWriter(PathWriter):
         copies, write_cases = self._copy_shared_arrays(piece), super().dispatch
 
         def write() -> PythonBlock:
-            self.loops[-1].breaks.append(self.state)  # the next line may be in no case
+            self.inner_loop.breaks.append(self.state)  # the next line may be in no case
             return write_cases(piece, head)
 
         return copies + self._until_stable(write)
 
     def case(self, case: flow.Case) -> Statement:
         """Any line may follow any other, so each starts from what is known at the top."""
-        self.state = self.loops[-1].top.copy()
+        self.state = self.inner_loop.top.copy()
         written = super().case(case)
-        self.loops[-1].continues.append(self.state)
+        self.inner_loop.continues.append(self.state)
         return written
 
     def is_one_line(self, case: flow.Case) -> bool:
         return case.number <= case.after + 1
 
-    def jump(self, piece: Flow, keyword: str) -> PythonBlock:
-        loop = self.loops[-1]
-        ways_out = loop.breaks if keyword == "break" else loop.continues
+    def jump(self, piece: flow.Flow, keyword: str) -> PythonBlock:
+        ways_out = self.inner_loop.breaks if keyword == "break" else self.inner_loop.continues
         ways_out.append(self.state)
         self.state = None
         return super().jump(piece, keyword)
@@ -103,7 +101,7 @@ class LoopWriter(PathWriter):
         self.state = joined(loop.breaks)
         return written
 
-    def _copy_shared_arrays(self, loop: Flow) -> PythonBlock:
+    def _copy_shared_arrays(self, loop: flow.Flow) -> PythonBlock:
         """Copy once, before the loop, each shared array that the loop changes in place."""
         assert self.state
         found = [step for statement in flow.statements_in([loop]) for step in statement]

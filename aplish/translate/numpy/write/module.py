@@ -3,7 +3,7 @@
 import builtins
 import contextlib
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ....core.arrays import Value
@@ -19,7 +19,7 @@ from ...program import Program
 from ..example import Call, Example
 from ..known.forms import Form, form_of
 from ..known.state import MOST_PASSES, Conversions, State, current_settings, joined
-from ..known.templates import Free, respelled
+from ..known.templates import Free, Respell, respelled
 from ..known.values import Fails
 from . import library
 from .argument_checks import checked_arguments, form_for, with_letters
@@ -223,7 +223,7 @@ def _layouts(state: State) -> dict[str, object]:
     return {name: (v.form.layout, v.sources) for name, v in state.variables.items()}
 
 
-def _respelled(statements: Sequence[Statement], spell: Callable[[str], str]) -> PythonBlock:
+def _respelled(statements: Sequence[Statement], spell: Respell) -> PythonBlock:
     return [
         s._replace(
             code=s.code and respelled(s.code, spell), body=s.body and _respelled(s.body, spell)

@@ -11,7 +11,6 @@ from ...emit.code import Code, PythonBlock, Statement, code, compound, from_line
 from ...emit.flow_writer import BlockWriter
 from ...ir import flow, steps
 from ...ir.flow import Flow
-from ...ir.steps import Step
 from ..known.forms import NOTHING
 from ..known.state import State, joined
 from ..known.templates import Free, words
@@ -35,7 +34,7 @@ class PathWriter(FunctionScope, BlockWriter):
         except APLError as refusal:
             if not self.loops:
                 raise
-            self.loops[-1].refusals.append(refusal)
+            self.inner_loop.refusals.append(refusal)
             written = []
         self.state = None
         return self.beside(piece, written)
@@ -62,7 +61,7 @@ class PathWriter(FunctionScope, BlockWriter):
             tolerance = self.state.variables["⎕CT"].form
             self.module.tolerances |= {tolerance.low, tolerance.high}
 
-    def condition(self, test: Step, negated: bool) -> tuple[PythonBlock, Value]:
+    def condition(self, test: steps.Step, negated: bool) -> tuple[PythonBlock, Value]:
         """The statements that must come first, and then the Python condition."""
         if isinstance(test, steps.Chosen):
             return [], Value(NOTHING, code(self.line_test(test, negated)))

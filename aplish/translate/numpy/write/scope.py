@@ -66,6 +66,10 @@ class FunctionScope:
         self.taken = {self.line_name, *self.symbols.visible_in(f)}  # no temporary may hide these
         self.taken.update(self.names[name] for name in self.callers_locals)
 
+    @property
+    def inner_loop(self) -> Loop:
+        return self.loops[-1]
+
     def must_pass(self, name: str) -> bool:
         """Whether a callee that reads this variable must be given it, as it is not a global."""
         return name[0] != "⎕" and (self.is_python_local(name) or name in self.callers_locals)
