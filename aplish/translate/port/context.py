@@ -24,7 +24,11 @@ class Context:
         titles = {self.usage.titles.get(f, "") for f in unsure}
         self._may_give_nothing = titles | {f.name for f in unsure}
         all_steps = [part for f in self.scopes.own for part in f.contents if isinstance(part, Step)]
-        self.assignments = Counter(name for step in all_steps for name in step.assigned)
+        self._assignments = Counter(name for step in all_steps for name in step.assigned)
+
+    def may_change(self, name: str) -> bool:
+        """Whether a name may have another value when a train that uses it is called."""
+        return self._assignments[name] > 1
 
     def may_have_no_value(self, f: Routine) -> set[str]:
         """The names that may hold, or return, no value."""

@@ -27,7 +27,7 @@ class OrderedWriter(ABC):
     def __init__(self, f: Routine, context: Context) -> None:
         self.f, self.context, self.names = f, context, context.names
         self.unsure = context.may_have_no_value(f)
-        self.line_name = self.names.fresh("line")  # for a function that keeps its next line
+        self.line_name = self.names.fresh("line")  # of the variable that holds the next line
         self.arguments: dict[str, Code] = {}  # ⍺ and ⍵, while a Lambda is written in line
         self.before: PythonBlock = []  # must run before the statement being written
         self.temporaries = itertools.count(1)

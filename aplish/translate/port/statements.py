@@ -190,8 +190,7 @@ class Writer(ExpressionWriter, BlockWriter):
                 start.append(simple(names[argument], " = ", parameter))
             parameters.append(parameter)
         # A train keeps the value that a name has when it is defined, as a Python default does.
-        # That matters only if the name is assigned again.
-        fixed = [names[name] for name in f.captured if self.context.assignments[name] > 1]
+        fixed = [names[name] for name in f.captured if self.context.may_change(name)]
         return parameters + (["*", *(f"{name}={name}" for name in fixed)] if fixed else [])
 
     def body(self) -> PythonBlock:

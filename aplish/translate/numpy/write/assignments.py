@@ -1,4 +1,4 @@
-"""Assignment to whole variables, and what it changes in what is known of them."""
+"""Assignment to whole variables: the Python, and what is known of them afterwards."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -11,16 +11,7 @@ from ..applying import arguments_of
 from ..converting import converted
 from ..known.forms import Form
 from ..known.state import SETTINGS
-from ..known.values import (
-    UNKNOWN,
-    Applied,
-    Refused,
-    Value,
-    apl_error,
-    as_python,
-    comma_list,
-    py,
-)
+from ..known.values import UNKNOWN, Applied, Refused, Value, apl_error, as_python, comma_list, py
 from .calls import Calls
 from .expressions import insist_on_ranks
 
@@ -28,6 +19,8 @@ AUGMENTED = {ap.plus: "+", ap.minus: "-", ap.times: "*"}
 
 
 class Assignments(Calls):
+    """The layer of `Statements` that `amending` builds on."""
+
     def write(self, *parts: str | Code, comment: str = "") -> None:
         if self.inline:
             raise Refused("an assignment or an output inside an operand or a second condition")

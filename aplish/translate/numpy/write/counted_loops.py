@@ -62,7 +62,7 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     w.write("for ", spelled, " in ", py("range({})", comma_list(bounds)).of(loop.steps[-1]), ":")
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
-    body.inner_loop.breaks.append(after)
+    body.current_loop.breaks.append(after)
     ends = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
     w.state.set(name, Form(first.shape, int, min(ends), max(ends), bare=first.bare))
     w.forget([name])

@@ -35,9 +35,9 @@ class LoopWriter(PathWriter):
     def while_condition(self, loop: flow.While) -> Code | None:
         before, truth = self.condition(loop.steps[-1], loop.negated)
         if before or truth.literal is not None:
-            self.state = self.inner_loop.top.copy()  # the test will be written again, in the body
+            self.state = self.current_loop.top.copy()  # the test will be written again, in the body
             return None
-        self.inner_loop.breaks.append(self.assume(truth))
+        self.current_loop.breaks.append(self.assume(truth))
         return truth.code
 
     def for_(self, piece: flow.For) -> PythonBlock:
@@ -51,7 +51,7 @@ class LoopWriter(PathWriter):
 
         def write() -> PythonBlock:
             assert self.state
-            self.inner_loop.breaks.append(self.state.copy())  # there may be no more items
+            self.current_loop.breaks.append(self.state.copy())  # there may be no more items
             self.state.set(head.name, item)
             self.state.forget_facts_about(spelled)
             return self.beside(piece, [*before, Statement(line, body=self.block(piece.body))])
@@ -62,23 +62,23 @@ class LoopWriter(PathWriter):
         copies, write_cases = self._copy_shared_arrays(piece), super().dispatch
 
         def write() -> PythonBlock:
-            self.inner_loop.breaks.append(self.state)  # the next line may be in no case
+            self.current_loop.breaks.append(self.state)  # the next line may be in no case
             return write_cases(piece, head)
 
         return copies + self._until_stable(write)
 
     def case(self, case: flow.Case) -> Statement:
         """Any line may follow any other, so each starts from what is known at the top."""
-        self.state = self.inner_loop.top.copy()
+        self.state = self.current_loop.top.copy()
         written = super().case(case)
-        self.inner_loop.continues.append(self.state)
+        self.current_loop.continues.append(self.state)
         return written
 
     def is_one_line(self, case: flow.Case) -> bool:
         return case.number <= case.after + 1
 
     def jump(self, piece: flow.Flow, keyword: str) -> PythonBlock:
-        ways_out = self.inner_loop.breaks if keyword == "break" else self.inner_loop.continues
+        ways_out = self.current_loop.breaks if keyword == "break" else self.current_loop.continues
         ways_out.append(self.state)
         self.state = None
         return super().jump(piece, keyword)

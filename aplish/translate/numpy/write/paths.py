@@ -34,7 +34,7 @@ class PathWriter(FunctionScope, BlockWriter):
         except APLError as refusal:
             if not self.loops:
                 raise
-            self.inner_loop.refusals.append(refusal)
+            self.current_loop.refusals.append(refusal)
             written = []
         self.state = None
         return self.beside(piece, written)

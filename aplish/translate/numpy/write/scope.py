@@ -67,7 +67,7 @@ class FunctionScope:
         self.taken.update(self.names[name] for name in self.callers_locals)
 
     @property
-    def inner_loop(self) -> Loop:
+    def current_loop(self) -> Loop:
         return self.loops[-1]
 
     def must_pass(self, name: str) -> bool:

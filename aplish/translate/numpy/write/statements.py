@@ -10,20 +10,14 @@ from ...ir.steps import Function, Step
 from ..applying import apply
 from ..converting import as_scalar
 from ..known.forms import NOTHING
-from ..known.values import (
-    UNKNOWN,
-    Refused,
-    Value,
-    as_python,
-    new,
-)
+from ..known.values import UNKNOWN, Refused, Value, as_python, new
 from .amending import Amendment
 from .assignments import Assignments
 from .expressions import insist_on_ranks
 
 
 class Statements(Assignments):
-    """Writes one APL statement. The Python for it gathers in `before`."""
+    """Writes one APL statement. Its Python gathers in `before`."""
 
     places: Value | None = None  # what the variable stands for, in the selection of `(2↑v)←x`
 
