@@ -5,7 +5,6 @@ The page itself is made by `aplish.teach.lesson`. The plots are drawn by `scenes
 
 import inspect
 from collections.abc import Iterator
-from typing import Any
 
 from aplish import system
 from aplish.teach import lesson
@@ -19,7 +18,7 @@ SEED = 115653  # with this ⎕RL, Kmean starts from two neighbours, so its centr
 SPHERES = {"m": [[6.0, 5.0], [2.0, 2.0]]}  # they overlap, and the first holds the last points
 
 # The call, the values of its names other than the points x, and what the function is for.
-EXAMPLES: dict[str, tuple[str, dict[str, Any], str]] = {
+EXAMPLES = {
     "CKO": (
         "4 CKO x",
         {},
@@ -51,7 +50,7 @@ def page(title: str) -> str:
 
 def chapters() -> Iterator[lesson.Chapter]:
     for name, (call, given, purpose) in EXAMPLES.items():
-        plot = scenes.BY_NAME[name](POINTS)
+        plot = scenes.Scene(name, POINTS)
         with system(IO=1, CT=1e-13, RL=SEED):
             names = {"x": POINTS, **given}
             listing = "\n".join(function_lines(name))

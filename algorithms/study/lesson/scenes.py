@@ -12,17 +12,46 @@ SIZE = 9  # of the plane that the points are in
 
 
 class Scene:
-    """A plot that changes as the function assigns its variables. A subclass knows their names."""
+    """A plot that changes as one of the six functions assigns its variables."""
 
-    def __init__(self, points: list[list[float]]) -> None:
-        self.points = points
+    def __init__(self, function: str, points: list[list[float]]) -> None:
+        self.function, self.points = function, points
         self.labels = [0] * len(points)  # 0 for a point in no cluster
         self.centres: list[list[float]] = []
         self.radius = 0.0
 
     def assigned(self, name: str, value: Array, depth: int) -> None:
         """Follow `name←value`. `depth` is the number of calls that have not yet returned."""
-        raise NotImplementedError
+        match self.function, name:
+            case "CKO", "k":
+                self.labels = [1 if i < int(value) else 2 for i in range(len(self.points))]
+            case "CKO", "m1" | "m2":
+                self.centres += _rows(value)
+
+            case "Kmean" | "Class", "m" | "M1":
+                self.centres = _rows(value)
+            case "Kmean" | "Class", "c" if value.rank == 1:
+                self.labels = _plain(value)
+
+            case "Forel" | "fclass" | "FClassV", "R":
+                self.radius = float(value)
+
+            # Forel is recursive. Each call moves one more sphere over the points that are left.
+            case "Forel", "X":
+                self.left = [self.points.index(point) for point in _rows(value)]
+            case "Forel", "M":
+                self.centres[depth - 1 :] = _rows(value)
+            case "Forel", "r":
+                for i, is_inside in zip(self.left, _plain(value), strict=True):
+                    self.labels[i] = depth if is_inside else 0
+
+            case "fclass" | "FClassV", "m" | "M" if not self.centres:
+                self.centres = _rows(value)
+            case "fclass" | "FClassV", "c" if value.depth > 1:
+                # It holds the numbers of the points in each sphere so far.
+                for label, members in enumerate(value, 1):
+                    for number in _plain(members):
+                        self.labels[number - 1] = self.labels[number - 1] or label
 
     def figure(self) -> Figure:
         caption = "Points, and centres (×)" + (" with their spheres" if self.radius else "")
@@ -62,56 +91,3 @@ def _plain(value: Array) -> Any:
 def _rows(value: Array) -> list[list[float]]:
     """The points in a vector of them, or the one that a scalar holds."""
     return [_plain(item) for item in value.items()]
-
-
-class Cut(Scene):
-    def assigned(self, name: str, value: Array, depth: int) -> None:
-        if name == "k":
-            self.labels = [1 if i < int(value) else 2 for i in range(len(self.points))]
-        elif name in ("m1", "m2"):
-            self.centres += _rows(value)
-
-
-class Nearest(Scene):
-    def assigned(self, name: str, value: Array, depth: int) -> None:
-        if name in ("m", "M1"):
-            self.centres = _rows(value)
-        elif name == "c" and value.rank == 1:
-            self.labels = _plain(value)
-
-
-class MovingSphere(Scene):
-    """Forel is recursive. Each call moves one more sphere over the points that are left."""
-
-    def assigned(self, name: str, value: Array, depth: int) -> None:
-        if name == "R":
-            self.radius = float(value)
-        elif name == "X":
-            self.left = [self.points.index(point) for point in _rows(value)]
-        elif name == "M":
-            self.centres[depth - 1 :] = _rows(value)
-        elif name == "r":
-            for i, is_inside in zip(self.left, _plain(value), strict=True):
-                self.labels[i] = depth if is_inside else 0
-
-
-class Spheres(Scene):
-    def assigned(self, name: str, value: Array, depth: int) -> None:
-        if name == "R":
-            self.radius = float(value)
-        elif name in ("m", "M") and not self.centres:
-            self.centres = _rows(value)
-        elif name == "c" and value.depth > 1:  # the numbers of the points in each sphere so far
-            for label, members in enumerate(value, 1):
-                for number in _plain(members):
-                    self.labels[number - 1] = self.labels[number - 1] or label
-
-
-BY_NAME: dict[str, type[Scene]] = {
-    "CKO": Cut,
-    "Kmean": Nearest,
-    "Class": Nearest,
-    "Forel": MovingSphere,
-    "fclass": Spheres,
-    "FClassV": Spheres,
-}

@@ -82,7 +82,7 @@ def svg(shape):
 
 
 def test_the_drawing_has_y_upwards_and_numbers_from_1():
-    scene = scenes.Scene([[2.0, 5.0], [7.0, 3.0]])
+    scene = scenes.Scene("Forel", [[2.0, 5.0], [7.0, 3.0]])
     assert scene.figure().caption == "Points, and centres (×)"
     assert scene.figure().view_box == "-0.9 -9.3 10.3 10.3"
     scene.labels, scene.centres, scene.radius = [1, 0], [[3.0, 4.0]], 2.5
