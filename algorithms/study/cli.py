@@ -1,7 +1,6 @@
 """The `apl-cluster` command."""
 
 import sys
-from collections.abc import Sequence
 
 from aplish.cli.dispatch import dispatch
 
@@ -16,6 +15,6 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     return dispatch("apl-cluster", DESCRIPTION, COMMANDS, "algorithms.study.commands", words)

@@ -11,8 +11,9 @@ import importlib
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from typing import NoReturn
+
+from .output import tell
 
 
 class Parser(ArgumentParser):
@@ -23,7 +24,7 @@ class Parser(ArgumentParser):
 
 
 def dispatch(
-    program: str, description: str, commands: dict[str, str], package: str, words: Sequence[str]
+    program: str, description: str, commands: dict[str, str], package: str, words: list[str]
 ) -> int:
     """Run the command line `words`, and return the exit status.
 
@@ -54,7 +55,7 @@ def _run(program: str, arguments: Namespace) -> int:
         return status
     except KeyboardInterrupt as interrupt:
         for note in getattr(interrupt, "__notes__", []):
-            print(note, file=sys.stderr)
+            tell(note)
         return 130
     except BrokenPipeError:
         # Python flushes standard output when it exits, and that would fail again.
@@ -66,5 +67,5 @@ def _run(program: str, arguments: Namespace) -> int:
         message = "WS FULL: out of memory"
     except ValueError as error:
         message = str(error)
-    print(f"{program}: {message}", file=sys.stderr)
+    tell(f"{program}: {message}")
     return 2

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252"]
 MAX_BYTES = 2**30
@@ -66,7 +66,7 @@ def read_text(path: str, encoding: str | None) -> str:
         return decoded(content, encoding or json.detect_encoding(content))
 
 
-def check_output(path: str, inputs: Iterable[str | None]) -> None:
+def check_output(path: str, *inputs: str | None) -> None:
     """Refuse, before any work is done, an output that is an input or that cannot be written."""
     for given in filter(None, inputs):
         source = sys.stdin.fileno() if given == "-" else given

@@ -2,13 +2,13 @@
 
 import os
 import re
-import sys
 from argparse import Namespace
 
 from ..core.arrays import Value
 from ..translate.read.listing import with_dels
 from ..translate.read.tokens import NAME, PLAIN
 from .files import read_text
+from .output import tell
 
 ONE_FUNCTION_FILES = (".aplf", ".aplo")  # Dyalog saves these without the ∇ lines
 DYALOG_FILES = (*ONE_FUNCTION_FILES, ".apln", ".apls", ".dyalog")
@@ -50,7 +50,7 @@ def read_tables(arguments: Namespace) -> Tables:
                 f"--data takes a new name and a file, as in s=table.csv, not {binding}"
             )
         table = read_table(path, Options.of(arguments))
-        print(table.summary(path), file=sys.stderr)
+        tell(table.summary(path))
         tables[name] = table.values
     return tables
 

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Sequence
 
 from .dispatch import dispatch
 
@@ -22,7 +21,7 @@ COMMANDS = {
 NEGATED_APL = r"-(?!$|[hfo]$|-$|-[a-z]{2})"
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     # A blank in front stops argparse from taking the word for an option.
     words = [f" {word}" if re.match(NEGATED_APL, word) else word for word in words]

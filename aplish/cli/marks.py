@@ -4,7 +4,7 @@ import collections
 import glob
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from ..teach.marking.verdict import Verdict
@@ -31,7 +31,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def report(arguments: Namespace, mark: Callable[[str], Verdict], inputs: Iterable[str] = ()) -> int:
+def report(arguments: Namespace, mark: Callable[[str], Verdict], *inputs: str) -> int:
     """Mark each file, and return the exit status. --csv may not overwrite any of `inputs`."""
     given, csv_path = arguments.ports, arguments.csv
     if csv_path and csv_path.lower().endswith(".py"):  # a bare --csv took the first of the files
@@ -39,7 +39,7 @@ def report(arguments: Namespace, mark: Callable[[str], Verdict], inputs: Iterabl
     paths = [path for name in given for path in _files(name)]
     writes_csv = csv_path and csv_path != "-"
     if writes_csv:
-        check_output(csv_path, [*paths, *inputs])
+        check_output(csv_path, *paths, *inputs)
     is_one_file = paths == given[:1]
     if is_one_file:
         open(paths[0], "rb").close()  # a missing file is bad input, not a wrong answer

@@ -7,9 +7,14 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+def tell(message: object) -> None:
+    """Print on standard error, apart from the command's result."""
+    print(message, file=sys.stderr)
+
+
 def note(*remarks: str) -> None:
     for remark in remarks:
-        print(f"note: {remark}", file=sys.stderr)
+        tell(f"note: {remark}")
 
 
 def json_text(value: object) -> str:

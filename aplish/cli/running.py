@@ -9,7 +9,7 @@ from ..more.display import RENDER, to_json
 from ..translate.choosing import hint_for
 from ..translate.program import Program
 from .inputs import Tables, dialect_of, read_listing, read_tables
-from .output import json_text, note
+from .output import json_text, note, tell
 
 
 def with_program(
@@ -30,7 +30,7 @@ def with_program(
         if as_json:
             print(json_text({"error": error.name}))
         sys.stdout.flush()
-        print(error, file=sys.stderr)
+        tell(error)
         if program and (hint := hint_for(error, program)):
             note(hint)
         return 1 if program else 2

@@ -10,7 +10,7 @@ FORMULA = tuple("=+-@\t\r")  # a spreadsheet runs a cell that starts with one of
 def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Text is quoted, so that a spreadsheet that splits on semicolons cannot cut it in two."""
     out = io.StringIO()
-    print(",".join(header), end="\r\n", file=out)
+    out.write(",".join(header) + "\r\n")
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_escaped, row) for row in rows)
     return out.getvalue()
 

@@ -116,10 +116,11 @@ def analyze(
 
     radii = scan(s, len(start))
     radius = radii.radius if radius is None else radius
-    spheres = sphere_labels = None
+    spheres = forel_labels = None
     if radius is not None:
         spheres = _spheres(s, radius)
         sphere_labels = tuned.sphere_labels(s, spheres, radius)
+        forel_labels = sphere_labels + 1
         work += [
             ("Forel", spheres, [radius]),
             ("fclass", tuned.members(s, spheres, radius), [spheres, radius]),
@@ -127,7 +128,6 @@ def analyze(
         ]
     for name, answer, others in progress(work, "Running the port"):
         outcomes.append(compare(BY_APL_NAME[name], answer, s, *others))
-    forel_labels = None if sphere_labels is None else sphere_labels + 1
     return Analysis(
         s, curve, split, len(cuts), start, centres, labels + 1,
         radii, radius, spheres, forel_labels, outcomes,

@@ -2,7 +2,6 @@
 
 import io
 import math
-from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -70,7 +69,7 @@ def _spectra(axes: Axes, a: Analysis) -> None:
     for row, label in zip(a.s[::step], a.kmeans_labels[::step], strict=True):
         axes.plot(features, row, style, color=f"C{label - 1}", linewidth=0.6, alpha=0.35)
     for i, centre in enumerate(a.kmeans_centres[:MOST_CURVES]):
-        name = f"centre {i + 1}" if a.k <= 10 else None
+        name = f"centre {i + 1}"
         axes.plot(
             features, centre, style, color=f"C{i}", lw=2, ms=12, path_effects=halo, label=name
         )
@@ -81,7 +80,7 @@ def _spectra(axes: Axes, a: Analysis) -> None:
         axes.legend(frameon=False)
 
 
-PICTURES: dict[str, Callable[[Axes, Analysis], None]] = {
+PICTURES = {
     "cko.png": _cko,
     "labels.png": _labels,
     "radii.png": _radii,

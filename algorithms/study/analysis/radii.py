@@ -62,13 +62,14 @@ def scan(s: Floats, k: int) -> Scan:
 
     radii = sorted(counts)
     runs = [list(run) for fits, run in itertools.groupby(radii, lambda r: counts[r] == k) if fits]
-    if not runs:
-        return Scan(dict(sorted(counts.items())), cap, None, None)
-    run = max(runs, key=lambda run: run[-1] - run[0])
-    low = edge(run[0], radii[max(radii.index(run[0]) - 1, 0)])
-    high = edge(run[-1], radii[min(radii.index(run[-1]) + 1, len(radii) - 1)])
-    middle = (low + high) / 2
-    # A short number is best, but not every radius in the range need give k centres.
-    choices = [float(f"{middle:.4g}"), middle, min(run, key=lambda r: abs(r - middle))]
-    chosen = next(r for r in choices if low <= r <= high and count(r) == k)
-    return Scan(dict(sorted(counts.items())), cap, (low, high), chosen)
+    widest = chosen = None
+    if runs:
+        run = max(runs, key=lambda run: run[-1] - run[0])
+        low = edge(run[0], radii[max(radii.index(run[0]) - 1, 0)])
+        high = edge(run[-1], radii[min(radii.index(run[-1]) + 1, len(radii) - 1)])
+        widest = low, high
+        middle = (low + high) / 2
+        # A short number is best, but not every radius in the range need give k centres.
+        choices = [float(f"{middle:.4g}"), middle, min(run, key=lambda r: abs(r - middle))]
+        chosen = next(r for r in choices if low <= r <= high and count(r) == k)
+    return Scan(dict(sorted(counts.items())), cap, widest, chosen)

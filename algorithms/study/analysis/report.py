@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from aplish.cli.output import counted
 from aplish.cli.spreadsheet import csv_bytes, csv_text
 
-from ...idiomatic import Integers
 from ..agreement import Finding
 from .clustering import Analysis
 
@@ -59,6 +59,7 @@ def as_csv(a: Analysis, names: list[str] | None) -> bytes:
 
 
 def field(title: str, text: str) -> str:
+    """An indented line of the report, folded if it is long."""
     return textwrap.fill(text, WIDTH, initial_indent=f"  {title:10}", subsequent_indent=" " * 12)
 
 
@@ -71,7 +72,7 @@ def _cut(a: Analysis) -> Iterator[str]:
 
 
 def _kmeans(a: Analysis) -> Iterator[str]:
-    yield f"k-means: {counted(a.k, 'cluster')}, starting from rows {_listed(np.array(a.start))}"
+    yield f"k-means: {counted(a.k, 'cluster')}, starting from rows {_listed(a.start)}"
     yield field("sizes", _listed(np.bincount(a.kmeans_labels, minlength=a.k + 1)[1:]))
     yield field("labels", _listed(a.kmeans_labels))
     yield field("and cut", f"they disagree on {a.disagreement} of {len(a.s)} rows")
@@ -92,10 +93,10 @@ def _forel(a: Analysis) -> Iterator[str]:
     )
     outside, *sizes = np.bincount(a.forel_labels, minlength=len(a.forel_centres) + 1)
     rest = f", and {outside} in no sphere" if outside else ""
-    yield field("sizes", _listed(np.array(sizes)) + rest)
+    yield field("sizes", _listed(sizes) + rest)
     yield field("labels", _listed(a.forel_labels))
     if a.outliers:
-        rows = f"{counted(len(a.outliers), 'row')} ({_listed(np.array(a.outliers))})"
+        rows = f"{counted(len(a.outliers), 'row')} ({_listed(a.outliers)})"
         yield field(
             "outliers", f"this radius only splits off {rows} from the rest; try a smaller one"
         )
@@ -119,10 +120,10 @@ def _functions(a: Analysis, finding: Finding) -> list[str]:
     return [outcome.function for outcome in a.outcomes if outcome.finding is finding]
 
 
-def _listed(numbers: Integers) -> str:
+def _listed(numbers: ArrayLike) -> str:
     """The numbers, with each long run of one of them as APL would write it: `(40⍴2)`."""
     words = []
-    for number, run in itertools.groupby(numbers.tolist()):
+    for number, run in itertools.groupby(np.asarray(numbers).tolist()):
         length = len(list(run))
         words += [f"({length}⍴{number})"] if length >= LONG_RUN else [str(number)] * length
     more = " … (--labels and --json give them all)" if len(words) > LISTED else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from aplish import APLError, Array, boxed
+from aplish import APLError, boxed
 from aplish.teach.transcripts.strict_apl2 import STRICT_APL2
 from aplish.translate import evaluate
 from aplish.translate.dialects.dialect import Dialect
@@ -44,11 +44,11 @@ def faults() -> Iterator[Fault]:
 
 
 def _outcome(text: str, call: str, dialect: Dialect) -> str:
+    """The value of the call on one line, or the name of its error."""
     try:
-        return _in_a_line(evaluate(f"{text}\n{POINTS}\n{call}", dialect=dialect))
+        value = evaluate(f"{text}\n{POINTS}\n{call}", dialect=dialect)
     except APLError as error:
         return error.name
-
-
-def _in_a_line(a: Array) -> str:
-    return "".join(f"({boxed(item) or '⍳0'})" for item in a) if a.depth > 1 else boxed(a)
+    if value.depth > 1:
+        return "".join(f"({boxed(item) or '⍳0'})" for item in value)
+    return boxed(value)

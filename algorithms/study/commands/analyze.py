@@ -29,7 +29,7 @@ def rows(text: str) -> list[int]:
 def run(arguments: Namespace) -> int:
     draw = on_table.plotter(arguments)
     if arguments.labels:
-        check_output(arguments.labels, [arguments.data])
+        check_output(arguments.labels, arguments.data)
     table, source = on_table.read(arguments)
     start = arguments.start
     if arguments.data is None and arguments.k in (None, 2) and arguments.seed is None:

@@ -13,6 +13,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    check_output(arguments.output, [])
+    check_output(arguments.output)
     write_page(arguments.output, lesson.page(arguments.title))
     return 0

@@ -64,7 +64,7 @@ def plotter(arguments: Namespace) -> Callable[[Analysis, str], None] | None:
     os.makedirs(arguments.plots, exist_ok=True)
     paths = {name: os.path.join(arguments.plots, name) for name in plots.PICTURES}
     for path in paths.values():
-        check_output(path, [arguments.data])
+        check_output(path, arguments.data)
 
     def draw(analysis: Analysis, source: str) -> None:
         for name, path in paths.items():

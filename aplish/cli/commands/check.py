@@ -22,5 +22,5 @@ def run(arguments: Namespace) -> int:
     return marks.report(
         arguments,
         lambda path: check(exercise, FromFile(path, name), seconds=arguments.seconds),
-        input_paths(arguments),
+        *input_paths(arguments),
     )

@@ -1,7 +1,6 @@
 """`aplish lesson`: a page that steps through a call."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ...core.errors import APLError
@@ -9,7 +8,7 @@ from ...teach import lesson
 from .. import options
 from ..files import check_output, write_page
 from ..inputs import dialect_of, input_paths, read_listing, read_tables
-from ..output import note
+from ..output import note, tell
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -28,7 +27,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     tables = read_tables(arguments)
-    check_output(arguments.output, input_paths(arguments))
+    check_output(arguments.output, *input_paths(arguments))
     listing, dialect = read_listing(arguments), dialect_of(arguments)
     try:
         chapters = [
@@ -36,13 +35,13 @@ def run(arguments: Namespace) -> int:
             for example in arguments.examples
         ]
     except APLError as error:
-        print(error, file=sys.stderr)
+        tell(error)
         return 2
     remarks = [remark for chapter in chapters for remark in chapter.program.notes]
     note(*dict.fromkeys(remarks))  # each of them once
     for chapter in chapters:
         if chapter.trouble:
-            print(f"{chapter.name} ends early. {chapter.trouble}", file=sys.stderr)
+            tell(f"{chapter.name} ends early. {chapter.trouble}")
         elif isinstance(chapter.numpy, str):
             note(f"{chapter.name} has no NumPy pane: {chapter.numpy}")
     name = "An APL listing" if arguments.file == "-" else os.path.basename(arguments.file)

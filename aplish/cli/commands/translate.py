@@ -1,6 +1,5 @@
 """`aplish translate`: a listing as a Python module, on `aplish` or on plain NumPy."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ...translate.port.module import Translation
@@ -9,7 +8,7 @@ from ...translate.review import review
 from .. import options
 from ..files import check_output, write_whole
 from ..inputs import Tables
-from ..output import note
+from ..output import note, tell
 from ..running import with_program
 
 
@@ -39,7 +38,7 @@ def run(arguments: Namespace) -> int:
             print(text, end="")
 
     if arguments.output:
-        check_output(arguments.output, [arguments.file])
+        check_output(arguments.output, arguments.file)
     return with_program(arguments, translate)
 
 
@@ -49,7 +48,7 @@ def _checked_numpy(program: Program, example: str, tables: Tables) -> str:
 
     module = NumPyModule(program, example, tables)
     for line in check(module):
-        print(f"checked: {line}", file=sys.stderr)
+        tell(f"checked: {line}")
     if module.left_out:
         note(f"left out, as the example does not reach them: {', '.join(module.left_out)}")
     return module.text

@@ -1,7 +1,6 @@
 """`aplish verify`: a verdict for each output of a transcript."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 
 from ...teach.transcripts import CONTRADICTED, VERDICTS, Claim, verify
 from .. import options
@@ -30,8 +29,8 @@ def run(arguments: Namespace) -> int:
             f"{arguments.file} has no output to verify: indent each input by six blanks, "
             "and put its output below it"
         )
-    found = Counter(claim.verdict for claim in claims)
-    counts = {verdict: found[verdict] for verdict in VERDICTS}
+    found = [claim.verdict for claim in claims]
+    counts = {verdict: found.count(verdict) for verdict in VERDICTS}
     if arguments.json:
         print(json_text({"claims": [claim._asdict() for claim in claims], "counts": counts}))
     else:

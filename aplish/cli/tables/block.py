@@ -55,7 +55,9 @@ class Block:
         sample = _sample(rest)
         self.layout = layout = Layout(sample, self.passed_over, sheet.separator)
         head, body = sample[: layout.start], sample[layout.start :]
-        self._look_up_column_names()
+        while columns.names:  # turn the names in --columns into numbers
+            number = layout.column_named(columns.names.pop()) + 1
+            columns.spans.append((number, number))
         columns.check(max(len(cells) for _, cells in sample))
         self._choose_columns()
         cells = (cells[j] for _, cells in body for j in self.data_columns if j < len(cells))
@@ -92,12 +94,6 @@ class Block:
                 self.passed_over.append((line, cells))
             else:
                 yield line, cells
-
-    def _look_up_column_names(self) -> None:
-        """Turn the names in --columns into numbers."""
-        while self.columns.names:
-            name = self.columns.names.pop()
-            self.columns.spans.append((self.layout.column_named(name) + 1,) * 2)
 
     def _choose_columns(self) -> None:
         layout, columns = self.layout, self.columns

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from .sheet import shown
 
@@ -26,11 +27,12 @@ DECORATED = re.compile(
 )
 
 
+@dataclass
 class CellError(Exception):
     """Why a cell is not a number. `remedy` is given only if leaving the cell out would not do."""
 
-    def __init__(self, reason: str, remedy: str = "") -> None:
-        self.reason, self.remedy = reason, remedy
+    reason: str
+    remedy: str = ""
 
 
 class StoredNumber(str):

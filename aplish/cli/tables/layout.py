@@ -22,7 +22,6 @@ class Layout:
 
     def __init__(self, sample: list[Row], passed_over: list[Row], separator: str) -> None:
         self.separator = separator
-        lines = [line for line, _ in sample]
         rows = [[cell.strip() for cell in cells] for _, cells in sample]
         kinds = [kinds_of(cells) for _, cells in sample]
         self.pattern = _pattern(kinds)  # the kinds of a row of data
@@ -35,7 +34,8 @@ class Layout:
         start = regular[0]
         while start and not self.is_note(kinds[start - 1]):
             start -= 1
-        above = [self._uncommented(cells) for line, cells in passed_over if line < lines[start]]
+        first_line, _ = sample[start]
+        above = [self._uncommented(cells) for line, cells in passed_over if line < first_line]
         self.head = above + rows[: start + 1]  # the rows in which --columns may find a name
         full = [row for row in above[-2:] if len(row) == self.width]
         self.titles = self._titles(rows[:start]) or self._titles(full)

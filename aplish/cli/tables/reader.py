@@ -4,19 +4,19 @@ import io
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..files import FileError, decoded, naming, read_bytes, source_name
 from ..output import counted
 from .block import MAX_CELLS, Block
+from .doubts import Floats
 from .options import Choice, Options
 from .questions import ask
 from .separators import delimited
-from .sheet import Sheet, refusal
+from .sheet import refusal
 
 
 class Table(NamedTuple):
-    values: NDArray[np.float64]
+    values: Floats
     names: list[str] | None = None  # of the rows, if the file has them
     set_aside: tuple[str, ...] = ()  # each such as "row 1 (title or header)"
 
@@ -39,7 +39,14 @@ def read_table(path: str, options: Options = Options(), *, keep_counters: bool =
         if content.startswith(b"\x93NUMPY"):
             values, names = _from_npy(content, rows, columns), None
         else:
-            sheet = _sheet(content, options, rows, columns)
+            if content.startswith(b"PK\x03\x04"):  # a zip file, as a workbook is
+                from .workbooks import workbook  # openpyxl is slow to load
+
+                sheet = workbook(content, options.sheet)
+            else:
+                sheet = delimited(
+                    decoded(content, options.encoding), rows, columns, options.decimal
+                )
             del content  # it may be large
             block = Block(sheet, rows, columns, options.decimal)
             ask(block, options.transpose, keep_counters)
@@ -49,15 +56,7 @@ def read_table(path: str, options: Options = Options(), *, keep_counters: bool =
     return Table(values, names or None, (*rows.account(), *columns.account()))
 
 
-def _sheet(content: bytes, options: Options, rows: Choice, columns: Choice) -> Sheet:
-    if content.startswith(b"PK\x03\x04"):  # a zip file, as a workbook is
-        from .workbooks import workbook  # openpyxl is slow to load
-
-        return workbook(content, options.sheet)
-    return delimited(decoded(content, options.encoding), rows, columns, options.decimal)
-
-
-def _from_npy(content: bytes, rows: Choice, columns: Choice) -> NDArray[np.float64]:
+def _from_npy(content: bytes, rows: Choice, columns: Choice) -> Floats:
     try:
         values = np.load(io.BytesIO(content), allow_pickle=False)
     except Exception as error:  # a damaged header raises whatever Python's parser does
