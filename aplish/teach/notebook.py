@@ -7,11 +7,13 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from IPython.core.magic import no_var_expand
+from IPython.display import Code, display
+
 from ..core.arrays import Array, Value
 from ..core.errors import APLError
 from ..more.defined import NO_VALUE
-from ..translate.ir.flow import Routine
-from ..translate.ir.steps import Step
+from ..translate.ir import flow, steps
 from ..translate.port.module import Translation
 from ..translate.run.runner import Observer
 from ..translate.run.workspace import Workspace
@@ -19,7 +21,7 @@ from ..translate.trials.limits import Budget
 from .tracer import Event, Tracer
 
 DIALECT = re.compile(r"\s*--dialect[ =]+(\S+)\s*")
-REHEARSED = 1_000  # steps of a cell
+REHEARSED = 1_000  # the most steps of a cell that are rehearsed
 
 
 class Rehearsal(Observer):
@@ -35,20 +37,20 @@ class Rehearsal(Observer):
         """The first pass of each step in `source`, up to any error."""
         self.workspace.choose(dialect)
         self.workspace.update(variables)
-        self.first: dict[Step, Event] = {}
+        self.first: dict[steps.Step, Event] = {}
         with contextlib.suppress(APLError), Budget(REHEARSED) as self.budget:
             program = self.workspace.read(source)
             self.tracer = Tracer(program)
             self.workspace.run(program)
         return list(self.first.values())
 
-    def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
+    def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
         self.tracer.step(step, arguments, result)
         if step in self.tracer.python and step not in self.first:
             self.first[step] = self.tracer.event(step, result)
         self.budget.spend()
 
-    def returned(self, routine: Routine, result: Array | None) -> None:
+    def returned(self, routine: flow.Routine, result: Array | None) -> None:
         self.tracer.returned(routine, result)
 
 
@@ -63,8 +65,12 @@ class Cells:
         self.workspace, self.rehearsal = Workspace(), Rehearsal()
         self.shared: set[str] = set()  # the APL names that the notebook has had a variable for
 
+    @no_var_expand
     def apl(self, line: str, cell: str | None = None) -> Array | None:
-        """Translate APL, show its Python, run it, and give the value of its last line."""
+        """Run APL, and show it as Python. Braces and dollars in it are APL's, not IPython's.
+
+        `--dialect dyalog` or `--dialect apl2` may come first.
+        """
         if option := DIALECT.match(line):
             self._name_dialect(option[1])
             line = line[option.end() :]
@@ -83,8 +89,6 @@ class Cells:
         self.workspace.choose(name)
 
     def _run(self, source: str) -> Array:
-        from IPython.display import Code, display
-
         workspace = self.workspace
         program = workspace.read(source)
         translation = Translation(program, sets_up=False)
@@ -134,16 +138,4 @@ def _table(events: list[Event]) -> dict[str, str]:
 
 
 def register(shell: Any) -> None:
-    from IPython.core.magic import no_var_expand
-
-    cells = Cells(shell)
-
-    @no_var_expand
-    def apl(line: str, cell: str | None = None) -> Array | None:
-        """Run APL, and show it as Python. Braces and dollars in it are APL's, not IPython's.
-
-        `--dialect dyalog` or `--dialect apl2` may come first.
-        """
-        return cells.apl(line, cell)
-
-    shell.register_magic_function(apl, "line_cell", "apl")
+    shell.register_magic_function(Cells(shell).apl, "line_cell")

@@ -77,8 +77,8 @@ def phrasebook() -> str:
     for heading, entries in sections().items():
         lines += ["", f"## {heading}", "", "| Glyph | Name | APL | aplish | NumPy | The trap |"]
         lines.append("| --- " * 6 + "|")
-        for phrase in (Phrase.of(*each) for each in entries):
-            spec = phrase.spec
+        for spec, dialect in entries:
+            phrase = Phrase.of(spec, dialect)
             codes = (spec.glyph, spec.example, phrase.python, phrase.numpy)
             glyph, *examples = (f"`{code}`" if code else "refused" for code in codes)
             name = f"{spec.title} (`{spec.name}`)" if spec.infix else spec.title

@@ -1,6 +1,6 @@
 """Prints each step of a run, in APL's order, with its Python, its NumPy and its result."""
 
-import collections
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -38,19 +38,22 @@ class Event(NamedTuple):
 
     @property
     def title(self) -> str:
-        step = self.step
-        if isinstance(step, steps.Test) and step.strict:
-            return "Condition"
-        return in_words(step.function) if isinstance(step, steps.Apply) else TITLES[type(step)]
+        match self.step:
+            case steps.Test(strict=True):
+                return "Condition"
+            case steps.Apply(_, function):
+                return in_words(function)
+        return TITLES[type(self.step)]
 
     @property
     def measures(self) -> str:
-        if isinstance(self.step, steps.Choose):
-            return "not taken" if self.value is None else f"to line {self.value}"
-        if isinstance(self.step, steps.Test) and self.step.strict:
-            return "it holds" if self.value else "it does not hold"
-        if isinstance(self.step, steps.Test):
-            return "taken" if self.value == self.step.taken_if else "not taken"
+        match self.step:
+            case steps.Choose():
+                return "not taken" if self.value is None else f"to line {self.value}"
+            case steps.Test(strict=True):
+                return "it holds" if self.value else "it does not hold"
+            case steps.Test(taken_if=taken_if):
+                return "taken" if self.value == taken_if else "not taken"
         if self.value is NO_VALUE:
             return "no value"
         a = array(self.value)
@@ -131,7 +134,7 @@ class _Printer(Tracer):
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self.passes: collections.Counter[steps.Step] = collections.Counter()
+        self.passes = Counter[steps.Step]()
         self.hidden = 0  # steps since the last that was printed
         # Those of them that are on the running line, with their results, in case the line fails.
         self.latest: dict[steps.Step, Any] = {}

@@ -1,6 +1,5 @@
 """One run of an example, as the data that the page steps through."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from ...translate.ir.flow import Routine
 from ...translate.numpy import NumPyModule, check
 from ...translate.port.module import Translation
 from ...translate.program import Program
-from ...translate.read.listing import Part, read_listing
+from ...translate.read.listing import read_listing
 from ...translate.run.workspace import Workspace
 from ...translate.trials.limits import TooLong, time_limit
 from .figures import Plot
@@ -65,7 +64,9 @@ def chapter(
     shown_lines = {line for part in of_example or of_listing for line in lines_of(part)}
     recorder = Recorder(program, shown_lines, plot)
     trouble = _run(program, names, recorder, seconds)
-    apl = APLPane([*_with_rows(of_listing, listing), *_with_rows(of_example, example)])
+    apl = APLPane()
+    apl.add(of_listing, listing)
+    apl.add(of_example, example)
     aplish = PythonPane(Translation(program, is_stepwise=True).rows, apl)
     name = _first_called(recorder.slides)
     numpy: PythonPane | str = "it is written from a run that ends, and this one does not"
@@ -74,11 +75,6 @@ def chapter(
     return Chapter(
         name or "Example", example, program, recorder.slides, apl, aplish, numpy, trouble
     )
-
-
-def _with_rows(parts: list[Part], text: str) -> list[tuple[Part, list[str]]]:
-    rows = re.split(r"\r\n?|\n", text)
-    return [(part, rows) for part in parts]
 
 
 def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, seconds: float) -> str:
@@ -100,7 +96,7 @@ def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, secon
             trouble = f"The run was stopped {stop}, which is the limit for a lesson."
         if not recorder.slides:
             raise ValueError(trouble) from None
-        recorder.add(Slide("Stopped", trouble), None)
+        recorder.add(Slide("Stopped", trouble))
     recorder.report_left_out()
     if not recorder.slides:
         raise ValueError("there is nothing to step through; give an example that calls a function")

@@ -33,10 +33,14 @@ class Note(NamedTuple):
     text: str
 
 
-# The primitives whose declared trap is worth a note, each with the test of whether it applies.
+# The primitives whose declared trap is always worth a note.
+ALWAYS_NOTED = [
+    "power", "not_", "residue", "binomial", "rotate", "transpose_by", "unique", "unique_cells",
+    "key",
+]  # fmt: skip
+# All those whose trap may be worth one, each with the test of whether it applies.
 DECLARED: dict[str, Callable[[Array, Array], bool]] = {  # given the right argument and the result
-    **dict.fromkeys(["power", "not_", "residue", "binomial", "rotate"], lambda a, result: True),
-    **dict.fromkeys(["transpose_by", "unique", "unique_cells", "key"], lambda a, result: True),
+    **dict.fromkeys(ALWAYS_NOTED, lambda a, result: True),
     **dict.fromkeys(["take", "take_cells"], lambda a, result: result.size > a.size),
     **dict.fromkeys(["disclose", "mix"], lambda a, result: _differ_in_shape(a)),
     **dict.fromkeys(["shape", "transpose"], lambda a, result: a.depth > 1),
@@ -252,7 +256,7 @@ def extension(done: Application) -> Iterator[Note]:
             )
 
 
-RULES: list[Callable[[Application], Iterator[Note]]] = [
+RULES = [
     zero_by_zero, right_to_left, origin, tolerance, inside_each, reduction, nesting, extension,
     mask, regrouping, declared,
 ]  # fmt: skip

@@ -14,10 +14,12 @@ from .panes import APLPane, PythonPane
 from .slides import Slide
 from .words import plain
 
+Panes = dict[str, APLPane | PythonPane]  # by the names that `page.js` has for them
+
 
 def page(chapters: Sequence[Chapter], title: str) -> str:
     names = _distinct([chapter.name for chapter in chapters])
-    data = [_data(chapter, name) for chapter, name in zip(chapters, names, strict=True)]
+    data = list(map(_data, chapters, names))
     parts = {
         "title": html.escape(title),
         "style": _asset("page.css"),
@@ -41,20 +43,16 @@ def _distinct(names: list[str]) -> Iterator[str]:
 
 def _data(chapter: Chapter, name: str) -> dict[str, Any]:
     """A chapter, as `page.js` reads it."""
-    panes: dict[str, APLPane | PythonPane] = {"apl": chapter.apl, "aplish": chapter.aplish}
+    panes: Panes = {"apl": chapter.apl, "aplish": chapter.aplish}
     if isinstance(chapter.numpy, PythonPane):
         panes["numpy"] = chapter.numpy
     figures: list[Any] = []
-
-    def data(slide: Slide) -> dict[str, Any]:
-        places = {key: pane.place(slide) for key, pane in panes.items()}
-        return _step(slide, figures) | {"places": places}
-
-    shown = list(map(data, chapter.slides))
+    shown = [_step(slide, panes, figures) for slide in chapter.slides]
     if chapter.last_word:
         title, text, python = chapter.last_word
         first = next((slide for slide in chapter.slides if slide.callee), chapter.slides[0])
-        shown.append(data(Slide(title, text, first.span, callee=first.callee)) | {"python": python})
+        last = Slide(title, text, span=first.span, callee=first.callee)
+        shown.append(_step(last, panes, figures) | {"python": python})
     return {
         "name": name,
         "example": chapter.example,
@@ -67,7 +65,7 @@ def _data(chapter: Chapter, name: str) -> dict[str, Any]:
     }
 
 
-def _step(slide: Slide, figures: list[Any]) -> dict[str, Any]:
+def _step(slide: Slide, panes: Panes, figures: list[Any]) -> dict[str, Any]:
     """A slide's data. Its figure is added to `figures`, unless that is the last one there."""
     if slide.figure and figures[-1:] != [slide.figure]:
         figures.append(slide.figure)
@@ -82,6 +80,7 @@ def _step(slide: Slide, figures: list[Any]) -> dict[str, Any]:
         "key": " ".join(dict.fromkeys(line for value in values for line in value.key)),
         "notes": slide.notes,
         "figure": len(figures) - 1 if slide.figure else None,
+        "places": {key: pane.place(slide) for key, pane in panes.items()},
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...translate.emit.layout import STRING, Row
 from ...translate.ir import steps
-from ...translate.read.listing import Definition, Part, rows_of
+from ...translate.read.listing import LINE_END, Definition, Part, rows_of
 from ...translate.read.source import Line, Span
 from .pictures import printable
 from .slides import Callee, Slide
@@ -24,12 +24,14 @@ class Place(NamedTuple):
 
 
 class APLPane:
-    """`sources` are the parts of the program, each with the rows of the text that it is from."""
-
-    def __init__(self, sources: Sequence[tuple[Part, Sequence[str]]]) -> None:
+    def __init__(self) -> None:
         self.lines: list[str] = []
         self.starts: dict[Line, tuple[int, int]] = {}  # the row and column of each line's text
-        for part, typed in sources:
+
+    def add(self, parts: list[Part], source: str) -> None:
+        """List these parts of the program, indented as they are in their `source`."""
+        typed = LINE_END.split(source)
+        for part in parts:
             lines = list(dict.fromkeys(lines_of(part)))
             indents = [max(typed[line.row - 1].find(line.text), 0) for line in lines]
             first = int(isinstance(part, Definition))  # a header does not set the margin

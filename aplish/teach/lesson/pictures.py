@@ -1,6 +1,7 @@
 """Values as grids of cells, cut down to what a screen can hold, and the key to reading them."""
 
 import functools
+import itertools
 import math
 from typing import Any, NamedTuple, TypeAlias
 
@@ -177,10 +178,8 @@ def _extent(cell: Cell) -> tuple[float, float]:
     if isinstance(cell, str):
         return len(cell), 1
     extents = [[_extent(item) for item in row] for row in cell.rows]
-    widths = [0.0] * len(extents[0])
-    for row in extents:
-        for j, (width, _) in enumerate(row):
-            widths[j] = max(widths[j], width)
+    columns = itertools.zip_longest(*extents, fillvalue=(0, 0))  # a last row of … has one cell
+    widths = [max(w for w, _ in column) for column in columns]
     return sum(widths) + len(widths), sum(max(h for _, h in row) for row in extents) + 0.5
 
 

@@ -63,17 +63,22 @@ class Recorder(Observer):
         self.outline, self.lines, self.plot = Outline(program), lines, plot
         self.slides: list[Slide] = []
         self.stack = [Call(None, is_shown=True)]
-        self.shown_calls: Counter[Callee] = Counter()
+        self.shown_calls = Counter[Callee]()
         self.names: dict[str, steps.Function] = {}  # of functions such as sum←+/
         self.left_out = 0  # steps since the last slide
         self.failed: Running | None = None  # the innermost step that an error has ended
+
+    @property
+    def current(self) -> Call:
+        """The innermost call."""
+        return self.stack[-1]
 
     # Steps
 
     def starting(self, step: steps.Step, arguments: Sequence[Any]) -> None:
         if step in self.outline.unwritten:
             return
-        call = self.stack[-1]
+        call = self.current
         self.notice_trap()
         self.finish_branch(step.span.line)
         call.running = Running(step, arguments, self.should_show(step))
@@ -82,14 +87,14 @@ class Recorder(Observer):
 
     def notice_trap(self) -> None:
         """If the run goes on while a step has not ended, that step failed and was trapped."""
-        call = self.stack[-1]
+        call = self.current
         if call.running and call.running.is_shown:
             self.fail(None)
         self.failed = call.running = None
 
     def should_show(self, step: steps.Step) -> bool:
         """Count a pass of `step`, and say whether it gets a slide."""
-        call = self.stack[-1]
+        call = self.current
         if not (call.is_shown and isinstance(step, SHOWN)):
             return False
         if not call.function and step.span.line not in self.lines:
@@ -104,7 +109,7 @@ class Recorder(Observer):
         return is_shown
 
     def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
-        call = self.stack[-1]
+        call = self.current
         if not call.running or call.running.step is not step:
             return
         running, call.running = call.running, None
@@ -116,7 +121,7 @@ class Recorder(Observer):
             self.narrate(running, result)
             is_taken = isinstance(step, steps.Test) and result == step.taken_if
             if step in self.outline.jumps and not is_taken:
-                self.add_branch(slides.jump(self.outline.jumps[step]), None)
+                self.add_branch(slides.jump(self.outline.jumps[step]))
 
     def narrate(self, running: Running, result: Any) -> None:
         """Add the slide for a step that has ended."""
@@ -124,20 +129,20 @@ class Recorder(Observer):
             case steps.Apply():
                 self.applied(step, running, result)
             case steps.Index():
-                self.add(slides.index(step, running.values, result), step)
+                self.add(slides.index(step, running.values, result))
             case steps.Strand():
-                self.add(slides.strand(step, result), step)
+                self.add(slides.strand(step, result))
             case steps.Test():
                 piece = self.outline.pieces.get(step)
-                self.add_branch(slides.test(step, running.values, result, piece), step)
+                self.add_branch(slides.test(step, running.values, result, piece))
             case steps.Choose():
-                self.add_branch(slides.choice(step, running.values), step)
+                self.add_branch(slides.choice(step, running.values))
             case steps.Loop():
-                self.add(slides.loop(step, result), step)
+                self.add(slides.loop(step, result))
             case steps.Assign() if self.extend(step, f"It is kept as {code(written(step.name))}."):
                 pass
             case steps.Use() if step.assigned:
-                self.add(slides.assignment(step, running.values, result), step)
+                self.add(slides.assignment(step, running.values, result))
 
     def applied(self, step: steps.Apply, running: Running, result: Array) -> None:
         f = step.function
@@ -157,15 +162,15 @@ class Recorder(Observer):
             slide.text += (
                 f" Its inner steps are left out: a function is shown {PASSES} times at most."
             )
-        self.add(slide, step)
+        self.add(slide)
 
     def show(self, value: Array) -> None:
         """The workspace calls this with each value that the APL prints."""
-        running = self.stack[-1].running
+        running = self.current.running
         if not (running and running.is_shown and isinstance(running.step, steps.Use)):
             return
         if not self.extend(running.step, "APL prints it."):
-            self.add(slides.output(running.step, value), running.step)
+            self.add(slides.output(running.step, value))
 
     # Calls
 
@@ -175,7 +180,7 @@ class Recorder(Observer):
     def call(self, routine: Callee, arguments: Sequence[Any]) -> None:
         if len(self.stack) > DEEPEST:
             raise TooLong(f"{DEEPEST:,} calls deep")
-        caller = self.stack[-1].running
+        caller = self.current.running
         given = list(map(array, arguments))
         is_shown = bool(caller and self.should_show_call(caller, routine))
         is_again = is_shown and any(call.function is routine for call in self.stack)
@@ -185,7 +190,7 @@ class Recorder(Observer):
         self.tell_plot(slides.parameters(routine, len(given)), given)
         if caller and is_shown:
             span = self.outline.span_of(routine)
-            self.add(slides.call(routine, span, caller.step, given, is_again), None)
+            self.add(slides.call(routine, span, caller.step, given, is_again))
 
     def should_show_call(self, caller: Running, f: Callee) -> bool:
         caller.calls += 1
@@ -202,31 +207,30 @@ class Recorder(Observer):
             self.failed = self.failed or failed
             return
         self.notice_trap()
-        if self.stack[-1].is_shown:
+        if self.current.is_shown:
             self.report_left_out()
         call = self.stack.pop()
-        if call.is_shown and (caller := self.stack[-1].running):
+        if call.is_shown and (caller := self.current.running):
             caller.returned = result
-            self.add(slides.returned(routine, caller.step, result), caller.step)
+            self.add(slides.returned(routine, caller.step, result))
 
     # Slides
 
-    def add(self, slide: Slide, step: steps.Step | None) -> None:
+    def add(self, slide: Slide) -> None:
         self.report_left_out()
-        slide.step = step
         slide.calls = [slides.name_of(c.function) for c in self.stack if c.function and c.is_shown]
         slide.figure = self.plot.figure() if self.plot else None
         self.slides.append(slide)
 
-    def add_branch(self, slide: Slide, step: steps.Step | None) -> None:
+    def add_branch(self, slide: Slide) -> None:
         if slide.span:
             self.finish_branch(slide.span.line)
-        self.add(slide, step)
-        self.stack[-1].branch = slide
+        self.add(slide)
+        self.current.branch = slide
 
     def finish_branch(self, line: Line) -> None:
         """The run has reached `line`. If a branch led there, say so on that branch's slide."""
-        branch, self.stack[-1].branch = self.stack[-1].branch, None
+        branch, self.current.branch = self.current.branch, None
         if branch and branch.span and line is not branch.span.line:
             branch.text += f" Next comes {line_name(line)}."
 
@@ -247,7 +251,7 @@ class Recorder(Observer):
             if len(self.slides) >= MOST_SLIDES:
                 limit = f"A chapter shows about {MOST_SLIDES:,} steps at most."
             text = f"{limit} Here the page passes over {count(steps_left_out, 'step')}."
-            self.add(Slide("Steps left out", text), None)
+            self.add(Slide("Steps left out", text))
 
     def tell_plot(self, names: Sequence[str], values: Sequence[Array]) -> None:
         if self.plot:
@@ -256,5 +260,5 @@ class Recorder(Observer):
 
     def fail(self, error: APLError | None) -> None:
         """Show the step that has failed. There is no `error` if it was trapped."""
-        if failed := self.failed or self.stack[-1].running:
-            self.add(slides.failure(failed.step, failed.values, error), failed.step)
+        if failed := self.failed or self.current.running:
+            self.add(slides.failure(failed.step, failed.values, error))

@@ -36,15 +36,19 @@ class Drawn(NamedTuple):
 class Slide:
     title: str
     text: str  # what happened this time
-    span: Span | None = None  # the APL to highlight
+    step: steps.Step | None = None  # by which to find the APL and the Python to highlight
     meaning: str = ""  # what its glyphs always mean
     given: list[Drawn] = field(default_factory=list)
     result: Drawn | None = None
     notes: list[Note] = field(default_factory=list)
-    step: steps.Step | None = None  # by which to find the Python
-    callee: Callee | None = None  # likewise, if a call starts or ends
+    span: Span | None = None  # the APL to highlight; it need be given only if there is no step
+    callee: Callee | None = None  # the function to highlight, if a call starts or ends
     calls: list[str] = field(default_factory=list)  # the functions that are running
     figure: Figure | None = None
+
+    def __post_init__(self) -> None:
+        if self.step:
+            self.span = self.step.span
 
 
 def drawn(label: str, a: Array) -> Drawn:
@@ -80,7 +84,7 @@ def application(done: Application, named: steps.Function | None) -> Slide:
     return Slide(
         title,
         words.account(done),
-        done.step.span,
+        done.step,
         meaning,
         given=operands(done.step, done.values),
         result=drawn("Result", done.result),
@@ -91,7 +95,7 @@ def application(done: Application, named: steps.Function | None) -> Slide:
 def without_result(step: steps.Apply, values: Values) -> Slide:
     arguments = words.taking([values[argument] for argument in step.arguments])
     text = f"Here {code(step.function.span.text)} gets {arguments}, and gives no result."
-    return Slide("No result", text, step.span, given=operands(step, values))
+    return Slide("No result", text, step, given=operands(step, values))
 
 
 def index(step: steps.Index, values: Values, result: Array) -> Slide:
@@ -104,23 +108,23 @@ def index(step: steps.Index, values: Values, result: Array) -> Slide:
     given += [drawn(f"Index {_source(i)}", values[i]) for i in step.indices if i]
     meaning = words.meaning(BRACKETS)
     found = notes.on_index(result)
-    return Slide(BRACKETS.title, text, step.span, meaning, given, drawn("Result", result), found)
+    return Slide(BRACKETS.title, text, step, meaning, given, drawn("Result", result), found)
 
 
 def strand(step: steps.Strand, result: Array) -> Slide:
     meaning = "Values that stand side by side make a vector, with each as one item."
     text = f"Here {len(step.items)} values make {described(result)}."
-    return Slide("Strand", text, step.span, meaning, result=drawn("Result", result))
+    return Slide("Strand", text, step, meaning, result=drawn("Result", result))
 
 
 def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
     names = [code(written(name)) for name in step.assigned]
-    slide = Slide("Assignment", "", step.span, "`←` gives the value on its right to a name.")
+    slide = Slide("Assignment", "", step, "`←` gives the value on its right to a name.")
     if isinstance(step, steps.Unpack):
         slide.meaning = "`(a b)←` gives each name one item of the value on its right."
         slide.text = f"Here {described(result)} is shared out among {listed(names)}."
         items = result.items() * (len(names) if result.size == 1 else 1)
-        slide.given = [drawn(name, item) for name, item in zip(names, items, strict=True)][:4]
+        slide.given = list(map(drawn, names, items))[:4]
     elif isinstance(step, steps.AssignIndexed | steps.Amend):
         new = values[step.value]
         slide.meaning = "`←` after a selection changes only the items that are selected."
@@ -135,13 +139,13 @@ def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
 def loop(step: steps.Loop, item: Array) -> Slide:
     meaning = "`:For` runs its block once for each item."
     text = f"This time the item is {described(item)}."
-    return Slide("Next item", text, step.span, meaning, result=drawn("Item", item))
+    return Slide("Next item", text, step, meaning, result=drawn("Item", item))
 
 
 def output(step: steps.Step, value: Array) -> Slide:
     meaning = "APL prints a value that is given to `⎕`, or to no name at all."
     text = f"Here it prints {described(value)}."
-    return Slide("Output", text, step.span, meaning, result=drawn("Printed", value))
+    return Slide("Output", text, step, meaning, result=drawn("Printed", value))
 
 
 # Control
@@ -158,12 +162,12 @@ def test(
     given = [drawn("Condition", values[step.value])]
     if step.keyword:
         text = f"The condition of {code(step.keyword)} is {truth[holds]}."
-        return Slide("Condition", text, step.span, given=given)
+        return Slide("Condition", text, step, given=given)
     if step.strict:
         meaning = "`condition:result` is a guard. It ends the function early if the condition is 1."
         outcome = "what follows the colon is the result" if holds else "the function goes on"
         text = f"Here {code(step.span.text)} is {truth[holds]}, so {outcome}."
-        return Slide("Guard", text, step.span, meaning, given)
+        return Slide("Guard", text, step, meaning, given)
     taken = "taken" if holds == step.taken_if else "not taken"
     text = (
         f"This branch is taken when {code(step.value.span.text)} is {truth[step.taken_if]}. "
@@ -173,7 +177,7 @@ def test(
     if step.absorbs_not:
         meaning += " " + words.meaning(not_.spec)
     found = notes.on_branch(piece, step, holds) if piece else []
-    return Slide(f"Branch, {taken}", text, step.span, meaning, given, notes=found)
+    return Slide(f"Branch, {taken}", text, step, meaning, given, notes=found)
 
 
 def choice(step: steps.Choose, values: Values) -> Slide:
@@ -181,13 +185,12 @@ def choice(step: steps.Choose, values: Values) -> Slide:
     lines = values[step.value]
     taken = "taken" if lines.size else "not taken"
     text = f"Here it is given {described(lines)}, so the branch is {taken}."
-    return Slide(f"Branch, {taken}", text, step.span, BRANCH, [drawn("Line numbers", lines)])
+    return Slide(f"Branch, {taken}", text, step, BRANCH, [drawn("Line numbers", lines)])
 
 
 def jump(span: Span) -> Slide:
-    return Slide(
-        "Branch, taken", "This branch has no condition, so it is always taken.", span, BRANCH
-    )
+    text = "This branch has no condition, so it is always taken."
+    return Slide("Branch, taken", text, span=span, meaning=BRANCH)
 
 
 # Calls
@@ -214,18 +217,19 @@ def call(
     """
     names = [code(written(name)) for name in parameters(f, len(arguments))]
     bound = [f"{name} is {described(a)}" for name, a in zip(names, arguments, strict=True)]
-    caller = line_name(site.span.line) if site.span.line.function else code(site.span.text)
-    if not site.span.line.function and not arguments:
-        caller = "the example"
     if isinstance(site, steps.Apply) and isinstance(site.function, steps.Derived):
         caller = code(site.function.span.text)
+    elif site.span.line.function:
+        caller = line_name(site.span.line)
+    else:
+        caller = code(site.span.text) if arguments else "the example"
     text = f"{words.capitalised(caller)} calls {name_of(f)}{' again' if is_again else ''}."
     if is_again:
         text += " The earlier call waits, and keeps its own arguments and locals."
     if bound:
         text += f" Inside, {listed(bound)}."
-    given = [drawn(name, a) for name, a in zip(names, arguments, strict=True)]
-    return Slide(f"Call of {name_of(f)}", text, span, _how_to_read(f), given, callee=f)
+    given = list(map(drawn, names, arguments))
+    return Slide(f"Call of {name_of(f)}", text, None, _how_to_read(f), given, span=span, callee=f)
 
 
 TRAIN = (
@@ -257,9 +261,8 @@ def returned(f: Callee, site: steps.Step, result: Array) -> Slide:
         text += f" Its result is {code(written(f.result))}, {described(result)}."
     else:
         text += f" Its result is {described(result)}."
-    slide = Slide(f"Return from {name_of(f)}", text, site.span, step=site, callee=f)
-    slide.result = None if result is NO_VALUE else drawn("Result", result)
-    return slide
+    shown = None if result is NO_VALUE else drawn("Result", result)
+    return Slide(f"Return from {name_of(f)}", text, site, result=shown, callee=f)
 
 
 # Errors
@@ -270,8 +273,8 @@ def failure(step: steps.Step, values: Values, error: APLError | None) -> Slide:
     given = operands(step, values)
     if error is None:
         text = f"{code(step.span.text)} fails, and the listing's own handler takes over."
-        return Slide("An error, trapped", text, step.span, given=given)
+        return Slide("An error, trapped", text, step, given=given)
     reason = f": {words.plain(error.reason, most=200)}" if error.reason else ""
     text = f"APL stops at {code(step.caret.text)}{reason}."
     specs = words.specs_in(step.function) if isinstance(step, steps.Apply) else []
-    return Slide(words.plain(error.name), text, step.span, words.meaning(*specs), given)
+    return Slide(words.plain(error.name), text, step, words.meaning(*specs), given)

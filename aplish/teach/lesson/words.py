@@ -158,9 +158,8 @@ def _how(done: Application) -> Iterator[str]:
                 yield f"{code(f'[{axis.span.text}]')} makes each {part} one item."
         case steps.Along(_, _, axis):
             yield f"{code(f'[{axis.span.text}]')} says which axis it works along."
-        case steps.Derived(_, operator, [f, *others]) if done.result.size:
-            operands = [code(operand.span.text) for operand in (f, *others)]
-            yield from _by_operator(done, operator.spec, operands)
+        case steps.Derived(_, operator, operands) if done.result.size:
+            yield from _by_operator(done, operator.spec, [code(f.span.text) for f in operands])
 
 
 def _pairing(left: Array, right: Array) -> Iterator[str]:

@@ -14,7 +14,7 @@ from ...translate.trials.limits import TooLong, time_limit
 from ...translate.trials.rounding import agrees, shaken
 from .cases import Arguments, Case, Hardship, Leeway, Trial
 from .verdict import Verdict
-from .worker import Answer, FromFile, Mishap, Worker
+from .worker import Answer, FromFile, Mishap, PythonFunction, Worker
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -37,7 +37,7 @@ class Exercise:
     author = "The APL"  # of the expected answers
 
     def __init__(
-        self, reference: Callable[..., Any], strategies: "Sequence[SearchStrategy[Arguments]]" = ()
+        self, reference: PythonFunction, strategies: "Sequence[SearchStrategy[Arguments]]" = ()
     ) -> None:
         self.reference, self.strategies = reference, strategies
         self._asked: dict[bytes, Case | None] = {}
@@ -102,16 +102,16 @@ class Exercise:
     def remember(self, case: Case) -> None:
         self._asked[self._key(case.arguments)] = case
 
-    def mark(self, worker: Worker, seconds: float) -> Verdict:
+    def mark(self, worker: Worker) -> Verdict:
         if (loaded := worker.load()).mishap:
             return Verdict(failure=loaded)
-        trials = list(self._trials(worker, seconds))
+        trials = list(self._trials(worker))
         if trials[-1].answer.mishap is Mishap.BORROWED:
             return Verdict(failure=trials[-1].answer)
         failed = next((trial for trial in trials if not (trial.right or trial.is_forgiven)), None)
         if failed is None:
             return Verdict(trials)
-        case, answer, _ = failed if worker.stopped else self._smallest(failed, worker, seconds)
+        case, answer, _ = failed if worker.closed else self._smallest(failed, worker)
         ordinary = [trial for trial in trials if not trial.case.hardship]
         hint = case.hardship.hint if case.hardship else self.hint(ordinary)
         return Verdict(trials, answer, case, self.names, hint, self.author)
@@ -125,27 +125,27 @@ class Exercise:
             self._reruns[key] = self.rerun(arguments, seed)
         return self._reruns[key]
 
-    def _try(self, case: Case, worker: Worker, seconds: float) -> Trial:
-        answer = worker.call(self.given(case.arguments), seconds)
+    def _try(self, case: Case, worker: Worker) -> Trial:
+        answer = worker.call(self.given(case.arguments))
         return Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
 
-    def _trials(self, worker: Worker, seconds: float) -> Iterator[Trial]:
+    def _trials(self, worker: Worker) -> Iterator[Trial]:
         """Try each case, until the port hangs, dies or is found to import its answer."""
         cases = self.cases  # collected now, so that the student is not charged for the time
-        limit = PATIENCE * seconds
+        limit = PATIENCE * worker.seconds
         deadline = time.monotonic() + limit
         for case in cases:
             if time.monotonic() > deadline:
                 account = f"did not get through the inputs within {limit:g} seconds"
-                worker.stop()
+                worker.close()
                 yield Trial(case, Answer(None, Mishap.HUNG, account), False)
                 return
-            trial = self._try(case, worker, seconds)
+            trial = self._try(case, worker)
             yield trial
-            if worker.stopped or trial.answer.mishap is Mishap.BORROWED:
+            if worker.closed or trial.answer.mishap is Mishap.BORROWED:
                 return
 
-    def _smallest(self, failed: Trial, worker: Worker, seconds: float) -> Trial:
+    def _smallest(self, failed: Trial, worker: Worker) -> Trial:
         """A failure of the same kind, on the simplest input that can be found."""
         trials = {self._key(failed.case.arguments): failed}
 
@@ -153,8 +153,8 @@ class Exercise:
             case, key = self.ask_once(arguments), self._key(arguments)
             if case is None or case.hardship != failed.case.hardship:
                 return False
-            if key not in trials and not worker.stopped:
-                trials[key] = self._try(case, worker, seconds)
+            if key not in trials and not worker.closed:
+                trials[key] = self._try(case, worker)
             trial = trials.get(key)
             if trial is None or trial.right or trial.is_forgiven:
                 return False
@@ -164,8 +164,8 @@ class Exercise:
 
 
 def check(
-    reference: Callable[..., Any] | Exercise,
-    student: Callable[..., Any] | FromFile,
+    reference: PythonFunction | Exercise,
+    student: PythonFunction | FromFile,
     *strategies: "SearchStrategy[Any]",
     seconds: float = SECONDS,
 ) -> Verdict:
@@ -178,8 +178,8 @@ def check(
         from hypothesis.strategies import tuples
 
         reference = Exercise(reference, [tuples(*strategies)])
-    with Worker(student, reference.ready_made) as worker:
-        return reference.mark(worker, seconds)
+    with contextlib.closing(Worker(student, reference.ready_made, seconds)) as worker:
+        return reference.mark(worker)
 
 
 def _difficulty(case: Case) -> tuple[Leeway, str, int, int]:

@@ -30,10 +30,9 @@ class Axis(NamedTuple):
 def ordinary(example: Arrays, constants: Sequence[float | str]) -> Iterator[Arrays]:
     """Variations on the example, then more that hold the `constants`: `v≥60` needs a 60."""
     yield from variations(example, VARIED)
-    chance = random.Random(0)
     pool = _Pool(example, constants)
     for arguments in variations(example, SPRINKLED, seed=1):
-        yield tuple(pool.sprinkled(a, chance) for a in arguments)
+        yield changed(arguments, pool.sprinkled)
 
 
 def shifted(example: Arrays) -> Iterator[Arrays]:
@@ -52,8 +51,9 @@ def simpler(arguments: Arrays, example: Arrays) -> Iterator[Arrays]:
     for axis in axes(arguments, example):
         for i in range(axis.length):
             yield without(i, axis, arguments, example)
-    numbers = [x for x in dict.fromkeys(leaves(arguments)) if not isinstance(x, str)]
-    for old, new in itertools.product([x for x in numbers if x not in (0, 1)], (0, 1)):
+    distinct = dict.fromkeys(leaves(arguments))
+    numbers = [x for x in distinct if not isinstance(x, str) and x not in (0, 1)]
+    for old, new in itertools.product(numbers, (0, 1)):
         simplest = changed(arguments, functools.partial(_replaced, old, new))
         yield simplest
         for i in range(len(arguments)):
@@ -97,26 +97,24 @@ class _Pool:
         self.own = [x for x in own if not isinstance(x, str)]
         most = max([1000, *(10 * abs(x) for x in self.own)])  # more might be used as a length
         self.numbers = [c for c in constants if not isinstance(c, str) and abs(c) <= most]
+        self.chance = random.Random(0)
 
-    def sprinkled(self, a: Array, chance: random.Random) -> Array:
-        """`a`, with most of its items replaced from the pool."""
+    def sprinkled(self, data: Data) -> Data:
+        """`data`, with most of its items replaced from the pool."""
+        if data.ndim and _is_boolean(data):
+            return data
+        items = [
+            self._like(item) if self.chance.random() < 0.6 else item
+            for item in data.ravel().tolist()
+        ]
+        return np.array(items, data.dtype).reshape(data.shape)
 
-        def sprinkle(data: Data) -> Data:
-            if data.ndim and _is_boolean(data):
-                return data
-            items = [
-                self._like(item, chance) if chance.random() < 0.6 else item
-                for item in data.ravel().tolist()
-            ]
-            return np.array(items, data.dtype).reshape(data.shape)
-
-        return changed([a], sprinkle)[0]
-
-    def _like(self, item: Any, chance: random.Random) -> Any:
+    def _like(self, item: Any) -> Any:
+        one_of = self.chance.choice
         if isinstance(item, str):
-            return chance.choice(self.letters or item)
-        near = chance.choice(chance.choice([self.numbers, self.own]) or [item])
+            return one_of(self.letters or item)
+        near = one_of(one_of([self.numbers, self.own]) or [item])
         if abs(near) >= 2**50:
             return item
-        anywhere = chance.randint(0, int(2 * abs(near)) + 1)
-        return chance.choice([near, near, near, near + 1, near - 1, near * item, anywhere])
+        anywhere = self.chance.randint(0, int(2 * abs(near)) + 1)
+        return one_of([near, near, near, near + 1, near - 1, near * item, anywhere])

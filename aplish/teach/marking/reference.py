@@ -3,14 +3,14 @@
 import contextlib
 import functools
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...core.arrays import Array, Value, array
 from ...core.errors import APLError
 from ...more.compare import as_lists
 from ...translate.choosing import Choice
-from ...translate.ir import steps
-from ...translate.ir.flow import statements_in
+from ...translate.ir import flow, steps
 from ...translate.program import Program
 from ...translate.run.workspace import Workspace
 from ...translate.trials.limits import Budget, TooLong, time_limit
@@ -28,12 +28,14 @@ class Run(NamedTuple):
     met: set[Hardship]  # on the way to the answer
 
 
+@dataclass
 class Callee:
     """A function in a workspace: that of the listing, or of an altered copy of the listing."""
 
-    def __init__(self, workspace: Workspace, watcher: Watcher, name: str, most_steps: int) -> None:
-        self.workspace, self.watcher, self.name = workspace, watcher, name
-        self.most_steps = most_steps  # for one call
+    workspace: Workspace
+    watcher: Watcher
+    name: str
+    most_steps: int  # for one call
 
     def run(self, arguments: Sequence[Array], seed: int = 0) -> Run | None:
         """None if the APL rejects the arguments, gives no result, or goes on too long.
@@ -62,8 +64,9 @@ class Reference(Callee):
     def __init__(
         self, source: str, example: str, dialect: Choice, names: Mapping[str, Value]
     ) -> None:
-        self.source, self.example, self.names = source, example, names
-        self.program = _usable(Program.read(source, example, dialect=dialect))
+        self.source, self.names = source, names
+        self.program = Program.read(source, example, dialect=dialect)
+        _require_translated(self.program)
         watcher = Watcher()
         workspace = self._loaded(source, watcher)
         program = workspace.read(example)
@@ -133,13 +136,11 @@ class Reference(Callee):
         return Run(answers[0], self.watcher.met)
 
 
-def _usable(program: Program) -> Program:
+def _require_translated(program: Program) -> None:
     """Raise the error of a function that cannot be translated, if the example can reach it."""
-    reached = program.effects.calls
     for f in program.functions:
-        if f.errors and f.name in reached:
+        if f.errors and f.name in program.effects.calls:
             raise f.errors[0]
-    return program
 
 
 def _origins_set(watcher: Watcher) -> Iterator[int]:
@@ -149,7 +150,7 @@ def _origins_set(watcher: Watcher) -> Iterator[int]:
 
 
 def _last_call(example: Program, workspace: Workspace) -> tuple[steps.Apply, str]:
-    for statement in reversed(list(statements_in(example.main.body))):
+    for statement in reversed(list(flow.statements_in(example.main.body))):
         for step in reversed(statement):
             if isinstance(step, steps.Apply) and isinstance(step.function, steps.Defined):
                 return step, step.function.name

@@ -17,7 +17,7 @@ class _Found(Exception):
 def drawn(strategy: SearchStrategy[T], count: int) -> list[T]:
     """About `count` inputs; the same ones each time."""
     inputs: list[T] = []
-    _run(strategy, inputs.append, count)
+    shrunk(strategy, inputs.append, count)  # a condition that is never met is asked of them all
     return inputs
 
 
@@ -25,17 +25,6 @@ def shrunk(strategy: SearchStrategy[T], condition: Callable[[T], object], count:
     """The simplest input that meets `condition`, if one of the first `count` does."""
     found: list[T] = []
 
-    def test(value: T) -> None:
-        if condition(value):
-            found.append(value)
-            raise _Found
-
-    with contextlib.suppress(_Found):
-        _run(strategy, test, count)
-    return found[-1] if found else None  # Hypothesis ends by replaying the simplest
-
-
-def _run(strategy: SearchStrategy[T], visit: Callable[[T], None], count: int) -> None:
     @seed(0)
     @settings(
         max_examples=count,
@@ -47,6 +36,10 @@ def _run(strategy: SearchStrategy[T], visit: Callable[[T], None], count: int) ->
     )
     @given(strategy)
     def test(value: T) -> None:
-        visit(value)
+        if condition(value):
+            found.append(value)
+            raise _Found
 
-    test()
+    with contextlib.suppress(_Found):
+        test()
+    return found[-1] if found else None  # Hypothesis ends by replaying the simplest

@@ -32,10 +32,12 @@ class Watcher(TrialObserver):
         match step:
             case steps.Apply(_, steps.Defined()) if self._returned:
                 self.callees[step] = self._returned
-            case steps.Apply(_, f, [_, _]) if _is_primitive(f, "÷") and 0 in leaves(arguments[1]):
+            case steps.Apply(_, steps.Primitive(_, f), [_, _]) if (
+                f.spec.glyph == "÷" and 0 in leaves(arguments[1])
+            ):
                 self.met.add(hints.ZERO_BY_ZERO)
-            case steps.Apply(_, f, [_, _]) if _is_primitive(f, "↑") and _is_padded(
-                arguments[1], result
+            case steps.Apply(_, steps.Primitive(_, f), [_, _]) if (
+                f.spec.glyph == "↑" and _is_padded(arguments[1], result)
             ):
                 self.met.add(hints.PADDING)
             case steps.Unpack(names=names) if ap.array(arguments[0]).size != len(names):
@@ -45,10 +47,6 @@ class Watcher(TrialObserver):
 
     def returned(self, routine: Routine, result: ap.Array | None) -> None:
         self._returned = routine
-
-
-def _is_primitive(f: steps.Function, glyph: str) -> bool:
-    return isinstance(f, steps.Primitive) and f.function.spec.glyph == glyph
 
 
 def is_value(answer: Any) -> bool:

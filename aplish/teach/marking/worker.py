@@ -21,6 +21,8 @@ from ...more.compare import leaves
 LOADING = 10.0  # seconds for the student's file to import what it needs
 GRACE = 2.0  # seconds past a limit for the parent to stop the process, before that ends itself
 
+PythonFunction = Callable[..., Any]
+
 
 class Mishap(Enum):
     """What happened in place of an answer."""
@@ -65,9 +67,9 @@ class FromFile(NamedTuple):
 class _InMemory(NamedTuple):
     """A function, even a lambda, in a form that can be sent to a process that was not forked."""
 
-    function: Callable[..., Any]
+    function: PythonFunction
 
-    def load(self) -> Callable[..., Any]:
+    def load(self) -> PythonFunction:
         return self.function
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -80,18 +82,24 @@ def _unpickled(function: bytes) -> _InMemory:
     return _InMemory(pickle.loads(function))
 
 
-class Worker(contextlib.AbstractContextManager["Worker"]):
-    """One process for one function. `ready_made` names the packages that it may not call."""
+class Worker:
+    """One process for one function, which runs until `close` is called.
+
+    `ready_made` names the packages that the function may not call. `seconds` is for each call.
+    """
 
     def __init__(
-        self, function: Callable[..., Any] | FromFile, ready_made: tuple[str, ...] = ()
+        self, function: PythonFunction | FromFile, ready_made: tuple[str, ...], seconds: float
     ) -> None:
+        self.seconds = seconds
         source = function if isinstance(function, FromFile) else _InMemory(function)
         self.pipe, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(source, ready_made, theirs))
+        self.process = multiprocessing.Process(
+            target=_serve, args=(source, ready_made, seconds, theirs)
+        )
         self.process.start()
         theirs.close()
-        self.stopped = False
+        self.closed = False
         if self._receive(6 * LOADING).mishap:
             advice = 'a script must call check under `if __name__ == "__main__":`'
             raise RuntimeError(f"the student's process did not start; {advice}")
@@ -99,16 +107,13 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
     def load(self) -> Answer:
         return self._receive(LOADING)
 
-    def call(self, arguments: tuple[Any, ...], seconds: float) -> Answer:
+    def call(self, arguments: tuple[Any, ...]) -> Answer:
         with contextlib.suppress(ConnectionError):  # then no answer will come, which is reported
-            self.pipe.send((arguments, seconds))
-        return self._receive(seconds)
+            self.pipe.send(arguments)
+        return self._receive(self.seconds)
 
-    def __exit__(self, *error: object) -> None:
-        self.stop()
-
-    def stop(self) -> None:
-        self.stopped = True
+    def close(self) -> None:
+        self.closed = True
         self.process.kill()
         self.process.join()
         self.pipe.close()
@@ -122,11 +127,13 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
             answer = Answer(None, Mishap.DIED, "ended its process")
         except Exception as error:
             return Answer(None, Mishap.RAISED, f"gave a value that cannot be read: {error}")
-        self.stop()
+        self.close()
         return answer
 
 
-def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any) -> None:
+def _serve(
+    source: FromFile | _InMemory, ready_made: tuple[str, ...], seconds: float, pipe: Any
+) -> None:
     """The other process. It says when it has started and when it has loaded, then answers calls."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
     _silence()
@@ -143,7 +150,7 @@ def _serve(source: FromFile | _InMemory, ready_made: tuple[str, ...], pipe: Any)
         return
     pipe.send(())
     while True:
-        arguments, seconds = pipe.recv()
+        arguments = pipe.recv()
         try:
             with _ending_after(seconds):
                 pipe.send(_watched_call(function, arguments, ready_made))
@@ -178,7 +185,7 @@ def _silence() -> None:
 
 
 def _watched_call(
-    function: Callable[..., Any], arguments: tuple[Any, ...], ready_made: tuple[str, ...]
+    function: PythonFunction, arguments: tuple[Any, ...], ready_made: tuple[str, ...]
 ) -> Answer:
     """Call the function, and notice if it runs any code of the `ready_made` packages."""
     prefixes = tuple(f"{package}." for package in ready_made)

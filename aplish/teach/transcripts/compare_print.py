@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from enum import Enum, auto
+from enum import IntEnum
 from typing import NamedTuple
 
 import aplish as ap
@@ -32,15 +32,15 @@ LARGEST = Decimal(repr(sys.float_info.max))  # as ⌊/⍳0 gives
 RESIDUE = Decimal("1E-19"), Decimal("1E-12")  # the sizes that rounding leaves in place of 0
 
 
-class Fit(Enum):
+class Fit(IntEnum):
     """How well print fits a value, from best to worst."""
 
-    SAME = auto()
-    ROUNDING = auto()  # the same, but for digits that depend on the machine
-    ELIDED = auto()  # the same up to an ellipsis
-    SHORT = auto()  # the same as far as it goes, which is to the end of a line
-    ILLEGIBLE = auto()  # boxes that are out of line
-    DIFFERENT = auto()
+    SAME = 1
+    ROUNDING = 2  # the same, but for digits that depend on the machine
+    ELIDED = 3  # the same up to an ellipsis
+    SHORT = 4  # the same as far as it goes, which is to the end of a line
+    ILLEGIBLE = 5  # boxes that are out of line
+    DIFFERENT = 6
 
 
 class Comparison(NamedTuple):
@@ -111,20 +111,19 @@ def _compare_marks(printed: list[Mark], ours: list[Mark], digits: int) -> Compar
     for theirs, mine in zip(printed, ours, strict=False):
         here = _fit(theirs.text, mine.text, digits)
         if here is Fit.DIFFERENT and re.match(ELLIPSIS, theirs.rest):
-            return Comparison(fit if fit is Fit.DIFFERENT else Fit.ELIDED, difference, agreed)
+            return Comparison(max(fit, Fit.ELIDED), difference, agreed)
         problem = "" if here is Fit.SAME else _unlike(theirs, mine)
         if here is not Fit.DIFFERENT and (rows := _rows_unlike(theirs, mine)):
             here, problem = Fit.DIFFERENT, rows
         agreed += here is not Fit.DIFFERENT
-        if here.value > fit.value:
+        if here > fit:
             fit, difference = here, problem
-    if fit is Fit.DIFFERENT:
-        return Comparison(fit, difference, agreed)
-    if len(printed) < len(ours):
-        return _ends_early(printed, ours[len(printed)])
-    if len(printed) > len(ours) and not _is_remark(printed[len(ours)], ours):
-        extra = printed[len(ours)]
-        return Comparison(Fit.DIFFERENT, f"{_place(extra)}: {_name(extra)} is extra", agreed)
+    if fit is not Fit.DIFFERENT:
+        if len(printed) < len(ours):
+            return _ends_early(printed, ours[len(printed)])
+        if len(printed) > len(ours) and not _is_remark(printed[len(ours)], ours):
+            extra = printed[len(ours)]
+            fit, difference = Fit.DIFFERENT, f"{_place(extra)}: {_name(extra)} is extra"
     return Comparison(fit, difference, agreed)
 
 

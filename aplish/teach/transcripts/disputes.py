@@ -14,7 +14,7 @@ import aplish as ap
 from ...core.arrays import Array, Data
 from ...more.scalars import EXACT
 from ...translate.ir import steps
-from .outcomes import UNDECIDED, Doubt
+from .outcomes import Doubt
 
 NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT
 
@@ -182,7 +182,7 @@ def doubt(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Doubt
     for row in table:
         is_applied = function in row.functions and valence == row.valence
         if is_applied and row.operand in (None, _operand(step.function)) and row.test(left, right):
-            return Doubt(UNDECIDED, f"interpreters differ on {row.case}")
+            return Doubt(f"interpreters differ on {row.case}")
     return None
 
 

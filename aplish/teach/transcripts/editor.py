@@ -72,12 +72,13 @@ def _until_closed(lines: list[str]) -> list[str]:
         depth += code.count("{") - code.count("}")
         if numbered and plain and not request and not CLOSING.match(rest):
             break
-        if depth <= 0 and CLOSING.match(rest):
-            return [*lines[:i], line[: len(plain) - len(rest)]]
-        if depth <= 0 and i and rest.lstrip().startswith("∇"):
-            break
-        if depth <= 0 and plain.endswith("∇") and code.endswith("∇"):
-            return [*lines[:i], line[: len(plain) - 1]]
+        if depth <= 0:
+            if CLOSING.match(rest):
+                return [*lines[:i], line[: len(plain) - len(rest)]]
+            if i and rest.lstrip().startswith("∇"):
+                break
+            if plain.endswith("∇") and code.endswith("∇"):
+                return [*lines[:i], line[: len(plain) - 1]]
         if request:
             numbered = i + 1
     return lines[: numbered or 1]

@@ -8,8 +8,7 @@ from typing import Any
 
 import aplish as ap
 
-from ...translate.ir import steps
-from ...translate.ir.flow import Routine
+from ...translate.ir import flow, steps
 from ...translate.run.runner import Observer
 
 Locals = dict[str, ap.Array | None]  # None for one that has no value
@@ -22,7 +21,7 @@ class LocalsWatcher(Observer):
         self._calls: list[Locals] = []
         self.halted: Locals = {}  # of the calls that the last error ended; the innermost wins
 
-    def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
+    def call(self, routine: flow.Routine, arguments: Sequence[Any]) -> None:
         own: Locals = dict.fromkeys(name for name in routine.locals if name[0] != "⎕")
         own |= {label: ap.array(number) for label, number in routine.labels.items()}
         own |= zip(routine.arguments[::-1], arguments[::-1], strict=False)
@@ -38,7 +37,7 @@ class LocalsWatcher(Observer):
             owner = next((own for own in reversed(self._calls) if name in own), {})
             owner[name] = None if callable(value) else value
 
-    def returned(self, routine: Routine, result: ap.Array | None) -> None:
+    def returned(self, routine: flow.Routine, result: ap.Array | None) -> None:
         own = self._calls.pop()
         if result is None:
             self.halted = own | self.halted

@@ -39,7 +39,7 @@ def without_margin(lines: list[str]) -> list[str]:
 
 def prompt_of(lines: list[str]) -> int:
     """How far input is indented: six blanks, unless a page or a paste has changed that."""
-    indents: Counter[int] = Counter()
+    indents = Counter[int]()
     i = 0
     while i < len(lines):
         if editor.opens(lines[i]):

@@ -18,8 +18,8 @@ VERDICTS = CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED = (
 class Doubt(NamedTuple):
     """Why a value is not known. After `x←?6`, x is in doubt, and so is all that is made from x."""
 
-    verdict: str  # NEEDS_DATA or UNDECIDED
     reason: str
+    verdict: str = UNDECIDED  # or NEEDS_DATA
     place: str = ""  # of the input at which the doubt arose, such as "line 3"
     through: str = ""  # the variable by which it reached this input, if it arose earlier
 
@@ -51,7 +51,7 @@ class Outcome:
         error = next((part.error for part in parts if part.error), None)
         doubt = next((part.doubt for part in parts if part.doubt), None)
         if not doubt and any(part.error for part in parts[:-1]):
-            doubt = Doubt(UNDECIDED, "its outputs cannot be paired with its lines")
+            doubt = Doubt("its outputs cannot be paired with its lines")
         return cls(shown, error, doubt, used_data=any(part.used_data for part in parts))
 
     @property

@@ -144,14 +144,14 @@ def _gridded(a: ap.Array) -> str:
     """As Dyalog's `]box on` draws: a cell for each item of a nested array."""
     if a.depth <= 1:
         return plain(a)
-    return _rows(_with_prototype(a), lambda item: OPEN + _gridded(item) + CLOSE)
+    return _rows(a, lambda item: OPEN + _gridded(item) + CLOSE)
 
 
 def _gridded_with_prototypes(a: ap.Array) -> str:
     """As `disp` draws."""
     if a.depth <= 1:
         return plain(_with_prototype(a))
-    return _rows(_with_prototype(a), lambda item: OPEN + _gridded_with_prototypes(item) + CLOSE)
+    return _rows(a, lambda item: OPEN + _gridded_with_prototypes(item) + CLOSE)
 
 
 def _framed(a: ap.Array) -> str:
@@ -160,7 +160,7 @@ def _framed(a: ap.Array) -> str:
 
 
 def _inside_frame(a: ap.Array) -> str:
-    return plain(_with_prototype(a)) if a.depth <= 1 else _rows(_with_prototype(a), _framed)
+    return plain(_with_prototype(a)) if a.depth <= 1 else _rows(a, _framed)
 
 
 def _bare_frames(a: ap.Array) -> str:
@@ -175,14 +175,16 @@ def _quoted(a: ap.Array) -> str:
         return f'"{plain(a)}"' if a.rank else f"'{plain(a)}'"
     if a.depth == 0 or (a.text and a.depth == 1):
         return _framed(a)
-    return OPEN + _rows(_with_prototype(a), _quoted) + CLOSE
+    return OPEN + _rows(a, _quoted) + CLOSE
 
 
 STYLES = (plain, _gridded, _gridded_with_prototypes, _framed, _inside_frame, _bare_frames, _quoted)
 
 
 def _rows(a: ap.Array, draw: Callable[[ap.Array], str]) -> str:
-    items, count = [draw(item) for item in a.items()], math.prod(a.shape[-1:])
+    """Each item drawn, with a line for each row. An empty array shows its prototype."""
+    a = _with_prototype(a)
+    items, count = list(map(draw, a.items())), math.prod(a.shape[-1:])
     return "\n".join(" ".join(items[i : i + count]) for i in range(0, len(items), count))
 
 

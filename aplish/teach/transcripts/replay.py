@@ -94,7 +94,7 @@ class Replay:
         if doubt and doubt.verdict == NEEDS_DATA and ours.error and failed_in_print:
             doubt = None  # the name had no value in the printed session either
         elif not doubt and failed_in_print != bool(ours.error):
-            doubt = Doubt(UNDECIDED, f"it fails only {'in print' if failed_in_print else 'here'}")
+            doubt = Doubt(f"it fails only {'in print' if failed_in_print else 'here'}")
         if self._watcher.on_error and (failed_in_print or ours.error):
             ours.excuse = self._watcher.on_error
         if failed_in_print:
@@ -132,7 +132,7 @@ class Replay:
             self._erase(words)
         elif name == ")COPY":
             self._erase(words[1:])
-        self._outcome.doubt = Doubt(UNDECIDED, f"the command {name} is not supported")
+        self._outcome.doubt = Doubt(f"the command {name} is not supported")
         self._outcome.may_print = name != "]DINPUT"
         self._outcome.is_housekeeping = name in HOUSEKEEPING
 
@@ -172,7 +172,7 @@ class Replay:
         if self._hidden:
             self._drop()
         if target:
-            self._outcome.doubt = Doubt(UNDECIDED, "going on with a function is not supported")
+            self._outcome.doubt = Doubt("going on with a function is not supported")
             self._used = mentions(list(self._functions.values()), {})
 
     def _run(self, text: str) -> None:
@@ -182,7 +182,7 @@ class Replay:
             with time_limit(self._seconds):
                 self._attempt(text)
         except TooLong:
-            ours.doubt = Doubt(UNDECIDED, f"it did not end within {self._seconds:g} seconds")
+            ours.doubt = Doubt(f"it did not end within {self._seconds:g} seconds")
         except ap.APLError as error:
             self.needs_dyalog |= isinstance(error, DyalogOnly)
             ours.error = error
@@ -191,7 +191,7 @@ class Replay:
             if self._workspace.dialect.is_dyalog and ours.may_print:
                 ours.function = structure_of(text, self._functions)
         except Exception as fault:  # one line must never stop the rest
-            ours.doubt = Doubt(UNDECIDED, f"aplish itself failed, with {fault!r}")
+            ours.doubt = Doubt(f"aplish itself failed, with {fault!r}")
         ours.precision = int(self._value("⎕PP"))
 
     def _attempt(self, text: str) -> None:
@@ -246,7 +246,7 @@ class Replay:
     def _inherited(self) -> Doubt | None:
         """The input's doubt if it is random, or if it reads a name that is in doubt."""
         if self._used.glyphs & RANDOM:
-            return Doubt(UNDECIDED, "it is random")
+            return Doubt("it is random")
         settings = SETTINGS - self._used.assigned if self._used.glyphs else set()
         doubted = sorted((self._reads | settings) & self._doubts.keys())
         doubts = [self._doubts[name]._replace(through=name) for name in doubted]
@@ -261,14 +261,14 @@ class Replay:
     def _doubt_from(self, error: ap.APLError) -> Doubt | None:
         """Why an error says nothing against the print, if it does not."""
         if error.name in INTERPRETER_LIMITS:
-            return Doubt(UNDECIDED, f"not supported: {error.reason}")
+            return Doubt(f"not supported: {error.reason}")
         if error.name == "SYNTAX ERROR":  # which is what a missing function can give
             return self._missing(self._reads - self._used.assigned)
         return self._missing(self._reads) if error.name == "VALUE ERROR" else None
 
     def _missing(self, names: set[str]) -> Doubt | None:
         missing = ", ".join(sorted(names - set(self._workspace)))
-        return Doubt(NEEDS_DATA, f"no value was given for {missing}") if missing else None
+        return Doubt(f"no value was given for {missing}", NEEDS_DATA) if missing else None
 
     def _show(self, value: ap.Array) -> None:
         self._room -= _printed_size(value)

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ...translate.parse.names import defined_by, roles
-from ...translate.read.listing import Definition, Part, rows_of
-from ...translate.read.tokens import NAME, Kind, Token, split
+from ...translate.read.listing import Definition, Part, tokens_of
+from ...translate.read.tokens import NAME, Kind, Token, brace_depth_change, split
 
 CLOSERS = {")": "(", "]": "["}
 # These may change a name that is written in a string, as in ⎕EX 'x'.
@@ -40,7 +40,7 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
     found = Mentions(set(), set(), set(), set())
     todo = [part for part in parts if not _only_defines(part)]
     for part in todo:
-        tokens = [token for row in rows_of(part) for token in row.tokens]
+        tokens = tokens_of(part)
         names = {token.text for token in tokens if token.kind is Kind.NAME}
         glyphs = {token.text for token in tokens if token.kind in (Kind.GLYPH, Kind.KEYWORD)}
         glyphs |= {"::" for a, b in itertools.pairwise(tokens) if a.symbol == b.symbol == ":"}
@@ -83,7 +83,7 @@ def _targets(tokens: list[Token]) -> Iterator[tuple[str, bool]]:
     """Each name that may be assigned, and whether that makes it a local of a `{…}`."""
     braces = 0
     for i, token in enumerate(tokens):
-        braces += (token.symbol == "{") - (token.symbol == "}")
+        braces += brace_depth_change(token)
         if token.symbol == "←" and i:
             is_whole = tokens[i - 1].kind is Kind.NAME or tokens[i - 1].symbol[:1] == "⎕"
             yield from ((name, is_whole and braces > 0) for name in _target(tokens[:i]))

@@ -1,7 +1,6 @@
 """Judges one printed output against what its input did when it was run again."""
 
 import re
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import aplish as ap
@@ -134,5 +133,5 @@ def _first_line(error: ap.APLError) -> str:
     return str(error).partition("\n")[0]
 
 
-def _tidy(lines: Sequence[str]) -> str:
+def _tidy(lines: list[str]) -> str:
     return "\n".join(line.rstrip() for line in lines).strip("\n")
