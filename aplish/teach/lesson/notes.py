@@ -6,12 +6,10 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ...core.arrays import Array
+from aplish import APLError, Array, match, system
+
 from ...core.declare import Spec
-from ...core.errors import APLError
-from ...core.functions import match
 from ...core.settings import CT, IO
-from ...more.system import system
 from ...translate.emit.code import COMPARE, UNARY
 from ...translate.ir import flow, steps
 from ...translate.port.expressions import PRECEDENCE

@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...core.arrays import Array, array
-from ...core.errors import APLError
-from ...more.defined import NO_VALUE
+from aplish import NO_VALUE, APLError, Array, array
+
 from ...translate.ir import steps
 from ...translate.parse.names import written
 from ...translate.program import Program

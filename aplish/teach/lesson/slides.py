@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from ...core.arrays import Array
-from ...core.errors import APLError
-from ...core.scalars import not_
-from ...more.defined import NO_VALUE
+from aplish import NO_VALUE, APLError, Array, not_
+
 from ...more.selection import BRACKETS
 from ...translate.ir import flow, steps
 from ...translate.parse.names import written

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import aplish as ap
+from aplish import NO_VALUE, Array, array
 
 from ...more.compare import leaves
 from ...more.scalars import EXACT
@@ -40,21 +40,21 @@ class Watcher(TrialObserver):
                 f.spec.glyph == "↑" and _is_padded(arguments[1], result)
             ):
                 self.met.add(hints.PADDING)
-            case steps.Unpack(names=names) if ap.array(arguments[0]).size != len(names):
+            case steps.Unpack(names=names) if array(arguments[0]).size != len(names):
                 self.met.add(hints.LENGTH)
             case steps.Apply() if _is_huge(result):
                 self.met.add(hints.HUGE)
 
-    def returned(self, routine: Routine, result: ap.Array | None) -> None:
+    def returned(self, routine: Routine, result: Array | None) -> None:
         self._returned = routine
 
 
 def is_value(answer: Any) -> bool:
     """Whether a step or a call gave an array."""
-    return answer is not None and answer is not ap.NO_VALUE
+    return answer is not None and answer is not NO_VALUE
 
 
-def _is_padded(given: ap.Array, taken: ap.Array) -> bool:
+def _is_padded(given: Array, taken: Array) -> bool:
     return any(new > old for new, old in zip(taken.shape, given.shape, strict=False))
 
 

@@ -11,7 +11,7 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
-import aplish as ap
+from aplish import Array, system
 
 from ...translate.read.tokens import PLAIN
 from .print_styles import CLOSE, INDENT, OPEN, STYLES, has_box, plain, readings, without_rules
@@ -75,7 +75,7 @@ def marks(text: str) -> list[Mark]:
     return found
 
 
-def compare(lines: list[str], values: Sequence[ap.Array], precision: int) -> Comparison:
+def compare(lines: list[str], values: Sequence[Array], precision: int) -> Comparison:
     """How the printed `lines` fit `values`, in the style that suits best. `precision` is ⎕PP."""
     digits = min(precision, LEAST_DIGITS)
     printed = list(dict.fromkeys(readings(lines)))
@@ -100,8 +100,8 @@ def compare(lines: list[str], values: Sequence[ap.Array], precision: int) -> Com
     return best
 
 
-def _marks_of(values: Sequence[ap.Array], style: Callable[[ap.Array], str]) -> list[Mark]:
-    with ap.system(PP=17):
+def _marks_of(values: Sequence[Array], style: Callable[[Array], str]) -> list[Mark]:
+    with system(PP=17):
         return marks("\n".join(map(style, values)))
 
 

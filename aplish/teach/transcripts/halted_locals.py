@@ -6,12 +6,12 @@ A workspace of `aplish` ends the function instead, so its locals are followed he
 from collections.abc import Sequence
 from typing import Any
 
-import aplish as ap
+from aplish import Array, array, unpack
 
 from ...translate.ir import flow, steps
 from ...translate.run.runner import Observer
 
-Locals = dict[str, ap.Array | None]  # None for one that has no value
+Locals = dict[str, Array | None]  # None for one that has no value
 
 
 class LocalsWatcher(Observer):
@@ -23,7 +23,7 @@ class LocalsWatcher(Observer):
 
     def call(self, routine: flow.Routine, arguments: Sequence[Any]) -> None:
         own: Locals = dict.fromkeys(name for name in routine.locals if name[0] != "⎕")
-        own |= {label: ap.array(number) for label, number in routine.labels.items()}
+        own |= {label: array(number) for label, number in routine.labels.items()}
         own |= zip(routine.arguments[::-1], arguments[::-1], strict=False)
         self._calls.append(own | dict.fromkeys(routine.declared))
 
@@ -32,12 +32,12 @@ class LocalsWatcher(Observer):
             self.halted = {}
         if not self._calls or not (names := step.assigned):
             return
-        values = ap.unpack(result, len(names)) if isinstance(step, steps.Unpack) else [result]
+        values = unpack(result, len(names)) if isinstance(step, steps.Unpack) else [result]
         for name, value in zip(names, values, strict=False):
             owner = next((own for own in reversed(self._calls) if name in own), {})
             owner[name] = None if callable(value) else value
 
-    def returned(self, routine: flow.Routine, result: ap.Array | None) -> None:
+    def returned(self, routine: flow.Routine, result: Array | None) -> None:
         own = self._calls.pop()
         if result is None:
             self.halted = own | self.halted

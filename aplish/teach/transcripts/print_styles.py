@@ -12,7 +12,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 
-import aplish as ap
+from aplish import Array, take
 
 from ...more.formatting import lines_of
 
@@ -135,41 +135,41 @@ def _beside_boxes(strip: list[str]) -> str:
 # The styles
 
 
-def plain(a: ap.Array) -> str:
+def plain(a: Array) -> str:
     """As APL prints with no boxes."""
     return "\n".join(lines_of(a)) if a.size else ""
 
 
-def _gridded(a: ap.Array) -> str:
+def _gridded(a: Array) -> str:
     """As Dyalog's `]box on` draws: a cell for each item of a nested array."""
     if a.depth <= 1:
         return plain(a)
     return _rows(a, lambda item: OPEN + _gridded(item) + CLOSE)
 
 
-def _gridded_with_prototypes(a: ap.Array) -> str:
+def _gridded_with_prototypes(a: Array) -> str:
     """As `disp` draws."""
     if a.depth <= 1:
         return plain(_with_prototype(a))
     return _rows(a, lambda item: OPEN + _gridded_with_prototypes(item) + CLOSE)
 
 
-def _framed(a: ap.Array) -> str:
+def _framed(a: Array) -> str:
     """As DISPLAY draws: a frame around all but a simple scalar."""
     return plain(a) if a.depth == 0 else OPEN + _inside_frame(a) + CLOSE
 
 
-def _inside_frame(a: ap.Array) -> str:
+def _inside_frame(a: Array) -> str:
     return plain(_with_prototype(a)) if a.depth <= 1 else _rows(a, _framed)
 
 
-def _bare_frames(a: ap.Array) -> str:
+def _bare_frames(a: Array) -> str:
     """As `_framed`, but an empty array does not show its prototype. `aplish run` draws so."""
     inside = _rows(a, _bare_frames) if a.depth > 1 and a.size else plain(a)
     return inside if a.depth == 0 else OPEN + inside + CLOSE
 
 
-def _quoted(a: ap.Array) -> str:
+def _quoted(a: Array) -> str:
     """As GNU APL's `]BOXING 29` draws: text is in quotes."""
     if a.text and a.depth <= 1 and a.rank <= 1:
         return f'"{plain(a)}"' if a.rank else f"'{plain(a)}'"
@@ -181,13 +181,13 @@ def _quoted(a: ap.Array) -> str:
 STYLES = (plain, _gridded, _gridded_with_prototypes, _framed, _inside_frame, _bare_frames, _quoted)
 
 
-def _rows(a: ap.Array, draw: Callable[[ap.Array], str]) -> str:
+def _rows(a: Array, draw: Callable[[Array], str]) -> str:
     """Each item drawn, with a line for each row. An empty array shows its prototype."""
     a = _with_prototype(a)
     items, count = list(map(draw, a.items())), math.prod(a.shape[-1:])
     return "\n".join(" ".join(items[i : i + count]) for i in range(0, len(items), count))
 
 
-def _with_prototype(a: ap.Array) -> ap.Array:
+def _with_prototype(a: Array) -> Array:
     """An empty array is drawn with its prototype, as if each empty axis had one item."""
-    return a if a.size else ap.take([max(n, 1) for n in a.shape], a)
+    return a if a.size else take([max(n, 1) for n in a.shape], a)

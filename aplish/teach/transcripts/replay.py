@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import aplish as ap
+from aplish import APLError, Array, quad
 
 from ...core.arrays import Value
 from ...translate.dialects.dialect import Dialect
@@ -152,7 +152,7 @@ class Replay:
 
     def _value(self, name: str) -> Any:
         """A name's value, or None. A system variable that the APL has not set has its default."""
-        default = getattr(ap.quad, name[1:], None) if name[0] == "⎕" else None
+        default = getattr(quad, name[1:], None) if name[0] == "⎕" else None
         return self._workspace.get(name, default)
 
     def _drop(self) -> None:
@@ -183,7 +183,7 @@ class Replay:
                 self._attempt(text)
         except TooLong:
             ours.doubt = Doubt(f"it did not end within {self._seconds:g} seconds")
-        except ap.APLError as error:
+        except APLError as error:
             self.needs_dyalog |= isinstance(error, DyalogOnly)
             ours.error = error
             ours.doubt = self._inherited() or self._doubt_from(error)
@@ -258,7 +258,7 @@ class Replay:
         inherited = filter(None, map(self._excuses.get, sorted(self._reads)))
         return self._watcher.on_value or next(inherited, None)
 
-    def _doubt_from(self, error: ap.APLError) -> Doubt | None:
+    def _doubt_from(self, error: APLError) -> Doubt | None:
         """Why an error says nothing against the print, if it does not."""
         if error.name in INTERPRETER_LIMITS:
             return Doubt(f"not supported: {error.reason}")
@@ -270,14 +270,14 @@ class Replay:
         missing = ", ".join(sorted(names - set(self._workspace)))
         return Doubt(f"no value was given for {missing}", NEEDS_DATA) if missing else None
 
-    def _show(self, value: ap.Array) -> None:
+    def _show(self, value: Array) -> None:
         self._room -= _printed_size(value)
         if self._room < 0:
-            raise ap.APLError("LIMIT ERROR", f"an output of over {MAX_SHOWN:,} items")
+            raise APLError("LIMIT ERROR", f"an output of over {MAX_SHOWN:,} items")
         self._outcome.shown.append(value)
 
 
-def _printed_size(a: ap.Array) -> int:
+def _printed_size(a: Array) -> int:
     """How many numbers and characters it takes to draw an array, even one that is empty."""
     places = math.prod(max(n, 1) for n in a.data.shape)
     return sum(map(_printed_size, a.items())) if a.ragged and 0 < a.size <= MAX_SHOWN else places

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-import aplish as ap
+from aplish import APLError, Array
 
 from .compare_print import NUMERAL, Fit, compare
 from .drawn_functions import is_drawn
@@ -67,7 +67,7 @@ def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str
     return verdict, note
 
 
-def _is_named(error: ap.APLError, printed: str) -> bool:
+def _is_named(error: APLError, printed: str) -> bool:
     """Whether `printed` names the error. One that a program signals is printed as its message."""
     return printed in (error.name, error.reason) or {printed, error.name} == SYNONYMS
 
@@ -91,13 +91,13 @@ def _of_values(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, s
     return CONTRADICTED, difference
 
 
-def _both_empty(printed: str, values: list[ap.Array]) -> bool:
+def _both_empty(printed: str, values: list[Array]) -> bool:
     """Whether the values are empty, and the print is a box with the mark of an empty axis."""
     drawn_empty = re.search("[⊖⌽]", printed) and not re.search("[1-9]", printed)
     return bool(drawn_empty and values) and not any(value.size for value in values)
 
 
-def _unreported(printed: list[str], error: ap.APLError) -> tuple[str, str]:
+def _unreported(printed: list[str], error: APLError) -> tuple[str, str]:
     """The verdict if the input fails here but not in print. Some interpreters extend APL2."""
     if COMPLEX.search("\n".join(printed)):
         return UNDECIDED, "complex numbers are not supported"
@@ -129,7 +129,7 @@ def _split_report(printed: list[str], ours: Outcome) -> tuple[list[str], str]:
     return printed, ""
 
 
-def _first_line(error: ap.APLError) -> str:
+def _first_line(error: APLError) -> str:
     return str(error).partition("\n")[0]
 
 
