@@ -4,8 +4,6 @@ In order, `apply` takes apart an argument whose form depends on the path, works 
 constant, looks for an idiom, and at last calls the function's rule.
 """
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -39,6 +37,8 @@ class _NotConstant(Exception):
 
 
 RULES: dict[Any, Rule] = {}  # by the function or operator in aplish
+# The flags of a rule that accepts every argument, such as one that only passes its arguments on
+ANY_ARGUMENTS = {"all_at_once": True, "ragged": True, "undecided": True}
 
 
 def rule(*functions: Any, **flags: bool) -> Callable[[Write], Write]:
@@ -76,7 +76,7 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         raise Refused(f"{f.title} along an axis")
     idiom = None if found.finds_idioms or f.own else as_idiom(w, f, *arguments)
     result = idiom or found.write(w, *f.operands, *arguments, **axis)
-    if result.made or any(result is x for x in arguments):
+    if result.made or result in arguments:
         return result
     return replace(result, made=Applied(f, arguments))
 

@@ -4,8 +4,6 @@ After `z←0` on one path and `z←0.5×v` on another, `z` may have either of tw
 makes forms agree where they can. Where they cannot, `split` writes a rule once for each.
 """
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections.abc import Callable
@@ -14,7 +12,18 @@ from dataclasses import replace
 from ..emit.code import Code
 from .context import Context
 from .known.forms import Form, join, merge
-from .known.values import Fails, Refused, Value, array_of, as_python, cast, new, py, view
+from .known.values import (
+    Fails,
+    Refused,
+    Value,
+    array_of,
+    as_python,
+    cast,
+    form_of_any_item,
+    new,
+    py,
+    view,
+)
 
 
 class Blurred(Exception):
@@ -87,7 +96,7 @@ def as_scalar(x: Value) -> Value:
     """A blurred number, for a use in which its rank does not matter."""
     if not x.form.blurred:
         return x
-    return replace(x, form=join(choice.element for choice in x.form.either))
+    return replace(x, form=form_of_any_item(x))
 
 
 def converted(w: Context, value: Value, wanted: Form) -> Value:

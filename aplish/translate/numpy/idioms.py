@@ -2,7 +2,7 @@
 
 A row is a pattern in APL, the NumPy that it becomes, and a function that writes that NumPy:
 
-    @idiom("v[⍋v]", "np.sort(v)")
+    @Idiom("v[⍋v]", "np.sort(v)")
     def sort_up(w, v):
         return new(v.form, "np.sort({})", v) if v.form.simple else None
 
@@ -29,7 +29,7 @@ from .context import Context
 from .known.forms import LONGEST, Form
 from .known.values import Mean, Value, cast, checked_to_fit, new, py, subscripted
 from .known.verbs import Axis, Verb, derived, is_primitive
-from .patterns import idiom, of_data, of_step
+from .patterns import Idiom, of_data, of_step
 from .rules.arithmetic import (
     WRAPS,
     booleans_as_ints,
@@ -53,7 +53,7 @@ from .rules.structure import axis_argument, one_axis, resized
 # Indexing and sorting
 
 
-@idiom("i[j]", "i + 1", example="(1+⍳n)[i]")
+@Idiom("i[j]", "i + 1", example="(1+⍳n)[i]")
 def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
     """If `i` is `⍳n`, with any constant added, its items can be worked out from their indices."""
     if i.arange_size and i.form.simple:
@@ -61,7 +61,7 @@ def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
     return None
 
 
-@idiom("v[n]", "v[-1]", example="v[≢v]")
+@Idiom("v[n]", "v[-1]", example="v[≢v]")
 def last_item(w: Context, v: Value, n: Value) -> Value | None:
     """If `n` is known to be the length of `v`."""
     if w.origin and n.form.scalar and n.form.equals is v.shape[0]:
@@ -69,18 +69,18 @@ def last_item(w: Context, v: Value, n: Value) -> Value | None:
     return None
 
 
-@idiom("v[⍋v]", "np.sort(v)")
+@Idiom("v[⍋v]", "np.sort(v)")
 def sort_up(w: Context, v: Value) -> Value | None:
     return new(v.form, "np.sort({})", v) if v.form.simple else None
 
 
-@idiom("v[⍒v]", "np.sort(v)[::-1]")
+@Idiom("v[⍒v]", "np.sort(v)[::-1]")
 def sort_down(w: Context, v: Value) -> Value | None:
     return new(v.form, "np.sort({})[::-1]", v) if v.form.simple else None
 
 
-@idiom("⍋i←⍋v", 'np.argsort(np.argsort(v, kind="stable"))', example="⍋⍋v")
-@idiom("⍋i←⍒v", 'np.argsort(np.argsort(-v, kind="stable"))', example="⍋⍒v")
+@Idiom("⍋i←⍋v", 'np.argsort(np.argsort(v, kind="stable"))', example="⍋⍋v")
+@Idiom("⍋i←⍒v", 'np.argsort(np.argsort(-v, kind="stable"))', example="⍋⍒v")
 def ranks(w: Context, i: Value, v: Value) -> Value:
     """A grade has no ties, so its own grade need not be stable."""
     return graded(w, i, "np.argsort({})")
@@ -89,17 +89,17 @@ def ranks(w: Context, i: Value, v: Value) -> Value:
 # Searching
 
 
-@idiom("b/[k]i", "np.flatnonzero(b) + 1", example="b/⍳⍴b")
+@Idiom("b/[k]i", "np.flatnonzero(b) + 1", example="b/⍳⍴b")
 def indices_of_ones(w: Context, b: Value, k: Axis, i: Value) -> Value | None:
     """If `i` is `⍳n`, with any constant added, and `n` is known to be the length of `b`."""
     is_mask = b.form.simple and is_boolean(b) and b.form.size != 1
     if is_mask and i.arange_size and i.form.simple and i.shape == b.shape:
         form = replicate(w, b, i, k).form
-        return replace(new(form, "np.flatnonzero({})", cast(b, bool)), offset=i.offset)
+        return new(form, "np.flatnonzero({})", cast(b, bool), offset=i.offset)
     return None
 
 
-@idiom(
+@Idiom(
     "≢⍸b",
     "(i[:, None] == i).sum(axis=1)",
     example="{≢⍸⍵}¨↓i∘.=i",
@@ -111,7 +111,7 @@ def count_of_ones(w: Context, b: Value) -> Value:
     return apply(w, derived(ap.reduce, ap.plus), apply(w, ap.ravel, b))
 
 
-@idiom("v⍳x←f/v", "i.argmin()", example="i⍳⌊/i", history=of_data)
+@Idiom("v⍳x←f/v", "i.argmin()", example="i⍳⌊/i", history=of_data)
 def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
     """The least or the greatest item is sure to be found."""
     is_vector = v.rank == 1 and v.form.simple and len(v.each_axes) == len(x.each_axes)
@@ -131,7 +131,7 @@ def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
 # Reductions
 
 
-@idiom("(total←+/[k]x)÷n", "v.mean()", example="(+/v)÷⍴v")
+@Idiom("(total←+/[k]x)÷n", "v.mean()", example="(+/v)÷⍴v")
 def mean(w: Context, total: Value, k: Axis, x: Value, n: Value) -> Value | None:
     """If `n` is known to be the length of the axis that is summed."""
     if not x.form.simple or x.items is not None or x.each_axes:
@@ -144,15 +144,15 @@ def mean(w: Context, total: Value, k: Axis, x: Value, n: Value) -> Value | None:
     return None
 
 
-@idiom("f/[k]v←,m", "m.sum()", example="+/,m", history=of_data)
-@idiom("f/[k]v←f/[j]m", "m.max()", example="⌈/⌈⌿m", history=of_data)
+@Idiom("f/[k]v←,m", "m.sum()", example="+/,m", history=of_data)
+@Idiom("f/[k]v←f/[j]m", "m.max()", example="⌈/⌈⌿m", history=of_data)
 def reduction_of_all(
     w: Context, f: Verb, k: Axis, v: Value, m: Value, j: Axis = None
 ) -> Value | None:
     return _by_method(w, f, k, v, m, "") if v.ndim == 1 else None
 
 
-@idiom("f/[k]v←,m", "sum(axis=(1, 2))", example="{+/,⍵}¨⊂[2 3]m∘.+v")
+@Idiom("f/[k]v←,m", "sum(axis=(1, 2))", example="{+/,⍵}¨⊂[2 3]m∘.+v")
 def reduction_of_each(w: Context, f: Verb, k: Axis, v: Value, m: Value) -> Value | None:
     """Inside an Each, one reduction takes in all the axes of each item."""
     axes = tuple(range(len(m.each_axes), m.ndim))
@@ -167,7 +167,7 @@ def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> V
     return None
 
 
-@idiom("a+.×b", "m @ v", example="m+.×v")
+@Idiom("a+.×b", "m @ v", example="m+.×v")
 def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
     if not all(x.form.simple and x.rank in (1, 2) and x.form.size != 1 for x in (a, b)):
         return None
@@ -187,37 +187,26 @@ def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
 # Arithmetic
 
 
-@idiom("(a←1↓v)-¯1↓v", "np.diff(v)", example="(1↓v)-¯1↓v", history=of_data)
+@Idiom("(a←1↓v)-¯1↓v", "np.diff(v)", example="(1↓v)-¯1↓v", history=of_data)
 def differences(w: Context, a: Value, v: Value) -> Value | None:
-    if (
-        a.rank == 1
-        and a.kind is not bool
-        and not overflows(a.kind, difference_bounds(a))
-        and not a.big
-    ):
-        return scalar_result(a.kind, difference_bounds(a), "np.diff({})", replace(a, core=v.code))
+    bounds = difference_bounds(a)
+    if a.rank == 1 and a.kind is not bool and not overflows(a.kind, bounds) and not a.big:
+        return scalar_result(a.kind, bounds, "np.diff({})", replace(a, core=v.code))
     return None
 
 
-@idiom("¯2-/[k]v", "np.diff(m, axis=1)", example="¯2-/m")
-def later_less_earlier(w: Context, k: Axis, v: Value) -> Value | None:
-    return _neighbours_subtracted("np.diff", k, v)
-
-
-@idiom("2-/[k]v", "-np.diff(v)", example="2-/v")
-def earlier_less_later(w: Context, k: Axis, v: Value) -> Value | None:
-    return _neighbours_subtracted("-np.diff", k, v)
-
-
-def _neighbours_subtracted(call: str, k: Axis, v: Value) -> Value | None:
+@Idiom("(n←¯2)-/[k]v", "np.diff(m, axis=1)", example="¯2-/m")
+@Idiom("(n←2)-/[k]v", "-np.diff(v)", example="2-/v")
+def neighbours_subtracted(w: Context, n: Value, k: Axis, v: Value) -> Value | None:
     if not v.rank or overflows(v.kind, difference_bounds(v)):
         return None
     axis = one_axis(k, v)
+    call = "-np.diff" if w.count(n).literal == 2 else "np.diff"
     form = resized(v, axis, None).with_leaf(sum_kind(v), *difference_bounds(v))
     return new(form, f"{call}({{}}{axis_argument(v, axis, ', ')})", booleans_as_ints(v))
 
 
-@idiom("-y←-x", "z = n ", example="--n", history=of_data)
+@Idiom("-y←-x", "z = n ", example="--n", history=of_data)
 def negated_twice(w: Context, y: Value, x: Value) -> Value | None:
     """The result must be a new array, so `x` may only be a number or an `⍳n`."""
     if not y.rank or x.arange_size:
@@ -225,20 +214,14 @@ def negated_twice(w: Context, y: Value, x: Value) -> Value | None:
     return None
 
 
-@idiom("⌊a÷b", "i // 2", example="⌊i÷2")
+@Idiom("⌊a÷b", "i // 2", example="⌊i÷2")
+@Idiom("⌊a÷b", "// 2", example="⌊i÷2", dialect="dyalog")
 def floor_division(w: Context, a: Value, b: Value) -> Value | None:
-    return _whole_quotient(w, a, b, limit=EXACT - 1, scale=b.most)
-
-
-@idiom("⌊a÷b", "// 2", example="⌊i÷2", dialect="dyalog")
-def floor_division_in_dyalog(w: Context, a: Value, b: Value) -> Value | None:
-    """Dyalog's tolerance grows with the quotient, so that must be smaller."""
-    limit = 2**43 - 1
-    return _whole_quotient(w, a, b, limit=limit, scale=max(b.most, limit))
-
-
-def _whole_quotient(w: Context, a: Value, b: Value, limit: int, scale: float) -> Value | None:
-    """`a // b`, unless ⎕CT or a float's rounding could show. `a` is checked against `limit`."""
+    """Unless ⎕CT or a float's rounding could show. `a` is checked against a limit."""
+    limit, scale = EXACT - 1, b.most
+    if w.is_dyalog:  # its tolerance grows with the quotient, so that must be smaller
+        limit = 2**43 - 1
+        scale = max(scale, limit)
     are_whole = a.kind is b.kind is int and a.form.simple and b.form.simple
     if are_whole and b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
         a = checked_to_fit(a, limit)
@@ -249,10 +232,10 @@ def _whole_quotient(w: Context, a: Value, b: Value, limit: int, scale: float) ->
 # Errors
 
 
-@idiom("⎕ES event←n/x", "assert not n < 0", example="⎕ES (n<0)/'negative'")
-@idiom("⎕ES event←n⍴x", "assert not n < 0", example="⎕ES (n<0)⍴'negative'")
-@idiom("text ⎕ES event←n/x", "assert not n < 0", example="'negative' ⎕ES (n<0)/5 4")
-@idiom("text ⎕ES event←n⍴x", "assert not n < 0", example="'negative' ⎕ES (n<0)⍴5 4")
+@Idiom("⎕ES event←n/x", "assert not n < 0", example="⎕ES (n<0)/'negative'")
+@Idiom("⎕ES event←n⍴x", "assert not n < 0", example="⎕ES (n<0)⍴'negative'")
+@Idiom("text ⎕ES event←n/x", "assert not n < 0", example="'negative' ⎕ES (n<0)/5 4")
+@Idiom("text ⎕ES event←n⍴x", "assert not n < 0", example="'negative' ⎕ES (n<0)⍴5 4")
 def error_if(w: Context, event: Value, n: Value, x: Value, text: Value | None = None) -> Value:
     """Dyalog's ⎕SIGNAL matches too."""
     return signal_if(w, event, [text or event, x], n)

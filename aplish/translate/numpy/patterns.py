@@ -13,7 +13,8 @@ The row's function is given each name's match, as the keyword argument of that n
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import aplish as ap
 
@@ -28,7 +29,6 @@ ANY_FUNCTION = "∇z←a f b\n∇"  # makes the parser take `f` for a function
 SAME_IN_APL2 = {ap.repeat: ap.replicate, ap.signal: ap.simulate_event}  # for Dyalog's functions
 
 Write: TypeAlias = Callable[..., Value | None]
-History: TypeAlias = Callable[[Any], Applied | None]
 
 
 # The three ways to ask where an argument came from. Each row names one, as its `history`.
@@ -56,32 +56,23 @@ def of_step(x: Step) -> Applied | None:
     return None
 
 
-class Idiom(NamedTuple):
+@dataclass
+class Idiom:
+    """A row of the table. As a decorator, it takes the function that writes its NumPy."""
+
     pattern: str
     numpy: str  # what the example gives
-    example: str
-    history: History
-    dialect: str  # of the pattern and the example
-    write: Write  # gives None if the row's condition does not hold
+    example: str = ""  # with none, the pattern is its own
+    history: Callable[[Any], Applied | None] = of_value
+    dialect: str = "apl2"  # of the pattern and the example
+
+    def __call__(self, write: Write) -> Write:
+        self.write = write  # gives None if the row's condition does not hold
+        IDIOMS.append(self)
+        return write
 
 
 IDIOMS: list[Idiom] = []  # in the order in which they are tried
-
-
-def idiom(
-    pattern: str,
-    numpy: str,
-    example: str = "",
-    history: History = of_value,
-    dialect: str = "apl2",
-) -> Callable[[Write], Write]:
-    """Add a row to the table. With no `example`, the pattern is its own."""
-
-    def declare(write: Write) -> Write:
-        IDIOMS.append(Idiom(pattern, numpy, example or pattern, history, dialect, write))
-        return write
-
-    return declare
 
 
 def as_idiom(w: Context, f: Verb, *arguments: Value) -> Value | None:

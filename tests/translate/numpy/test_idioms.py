@@ -29,10 +29,11 @@ def numpy_for(apl, dialect="apl2"):
 
 @pytest.mark.parametrize("row", patterns.IDIOMS, ids=lambda row: f"{row.dialect} {row.pattern}")
 def test_a_row_gives_its_numpy_and_nothing_else_does(row, monkeypatch):
-    assert row.numpy in numpy_for(row.example, row.dialect)
+    example = row.example or row.pattern
+    assert row.numpy in numpy_for(example, row.dialect)
     others = [other for other in patterns.IDIOMS if other is not row]
     monkeypatch.setattr(patterns, "_rows_for", lambda function: others)
-    assert row.numpy not in numpy_for(row.example, row.dialect)
+    assert row.numpy not in numpy_for(example, row.dialect)
 
 
 @pytest.mark.parametrize(

@@ -209,6 +209,11 @@ def least(n: Dim) -> int:
     return n.least if isinstance(n, Length) else n or 0
 
 
+def greatest(n: Dim) -> int:
+    """The most that a length may be."""
+    return n if isinstance(n, int) else LONGEST
+
+
 def widest(kinds: Iterable[type]) -> type:
     """The kind that holds all these: `float` for `bool` and `float`."""
     found = set(kinds)
@@ -274,13 +279,10 @@ def _listed(a: Array) -> Form:
     item = join(parts)
     counted = [part.with_leaf(int) if part.leaf.kind is bool else part for part in parts]
     unlike = len({part.layout for part in counted}) > 1
-    if a.rank == 1 and unlike and a.size <= RECORD and not _are_words(item):
+    are_words = all(choice.simple and choice.kind is str for choice in item.choices)
+    if a.rank == 1 and unlike and a.size <= RECORD and not are_words:
         return Form((a.size,), parts=parts)
     return holding(item, (None,) * a.rank, listed=True)
-
-
-def _are_words(item: Form) -> bool:
-    return all(choice.simple and choice.kind is str for choice in item.choices)
 
 
 def general(form: Form, limit: float = INT64) -> Form:

@@ -13,7 +13,7 @@ import numpy as np
 from ....core.arrays import Array, array
 from ...emit.code import ATOM, UNARY, Code, code, commas, quoted
 from ...ir.steps import Step
-from .forms import INT64, Form, Shape, holding, join, same_lengths, widest
+from .forms import INT64, Form, Shape, holding, join, widest
 from .templates import callees, fill, text_of
 
 UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no variable has it
@@ -185,9 +185,7 @@ class Value:
             return self.code
         if self.kind is str and self.known is not None and len(self.items) > 2:
             return py("list({})", code(quoted("".join(self.known.data))))
-        return py(
-            "[{}]", comma_list([checked_to_fit(i) if i.form.scalar else i for i in self.items])
-        )
+        return py("[{}]", comma_list([storable(item) for item in self.items]))
 
     @property
     def disclosed(self) -> Value | None:
@@ -271,15 +269,18 @@ def comma_list(arguments: Sequence[Argument]) -> Code:
     return commas(map(code_of, arguments))
 
 
-def new(form: Form, template: str, *arguments: Argument, python: bool = False) -> Value:
+def new(
+    form: Form, template: str, *arguments: Argument, python: bool = False, offset: int = 0
+) -> Value:
     """The value that a template computes, in memory of its own. A new list has the old items.
 
-    `python` says that if it is a scalar, it is a Python number.
+    `python` says that if it is a scalar, it is a Python number. `offset` is what must be added to
+    the template's numbers to give APL's, as ⎕IO must to indices.
     """
     result = view(form, template, *arguments)
     shares = frozenset() if form.regular else result.shares
     python = python and form.scalar and not result.each_axes
-    return replace(result, shares=shares, python=python, is_new=True)
+    return replace(result, shares=shares, python=python, offset=offset, is_new=True)
 
 
 def view(form: Form, template: str, *arguments: Argument) -> Value:
@@ -314,7 +315,7 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
             new(form, "np.empty({}, {})", shape_code(shape), py(kind.__name__)), items=()
         )
     items = with_boolean_constants(items)
-    stored = [checked_to_fit(item) if item.form.scalar else item for item in items]
+    stored = [storable(item) for item in items]
     form = _form_of_items([item.form for item in stored], shape)
     whole = replace(new(form, "[{}]", comma_list(stored)), items=tuple(items))
     if not form.regular:
@@ -338,8 +339,13 @@ def _form_of_items(forms: list[Form], shape: Shape) -> Form:
     is_unlike = item.either or (not item.scalar and len({form.layout for form in forms}) > 1)
     if is_unlike and len(forms) > 1:
         return Form(shape, parts=tuple(forms))
-    uniform = item.regular and same_lengths(item.axes, item.axes) and item.leaf.kind is not str
+    uniform = item.regular and None not in item.axes and item.leaf.kind is not str
     return holding(item, shape, listed=not uniform)
+
+
+def form_of_any_item(*values: Value) -> Form:
+    """One form for an item of any of these arrays, on any path."""
+    return join(form.element for value in values for form in value.form.choices)
 
 
 def shape_code(shape: Sequence[Any]) -> Code:
@@ -413,6 +419,11 @@ def checked_to_fit(value: Value, limit: int = INT64) -> Value:
     template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
     form = value.form.with_leaf(int, max(value.low, -limit), min(value.high, limit))
     return replace(view(form, template, value), python=value.python)
+
+
+def storable(item: Value) -> Value:
+    """An item that is to go in an ndarray. Only a lone Python integer may be too large for that."""
+    return checked_to_fit(item) if item.form.scalar else item
 
 
 def copied(x: Code, form: Form) -> Code:

@@ -18,7 +18,7 @@ from ..applying import FEW_ITEMS, apply, rule
 from ..context import Context
 from ..known.forms import Dim, Form, Length, Shape, least, nested
 from ..known.values import Refused, Value, apl_error, array_of, checked_to_fit, new, py, subscripted
-from ..known.verbs import Verb, derived
+from ..known.verbs import Axis, Verb, derived
 from ..patterns import as_idiom
 
 Bounds = tuple[float, float]
@@ -39,7 +39,7 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Ker
         def kernel(w: Context, *arguments: Value) -> Value:
             return as_idiom(w, Verb(function), *arguments) or plain(w, *arguments)
 
-        def write(w: Context, *arguments: Value, axis: tuple[int, ...] | None = None) -> Value:
+        def write(w: Context, *arguments: Value, axis: Axis = None) -> Value:
             if not all(x.form.regular for x in arguments):
                 return apply(w, derived(ap.each, function), *arguments)
             if not takes_text and any(x.kind is str for x in arguments):
@@ -47,7 +47,8 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Ker
             if w.is_dyalog and (limit := AS_FLOATS.get(function)):
                 arguments = _not_both_large(*arguments, limit=limit - 1)
             if axis is not None:
-                arguments = _stretched(arguments, axis)
+                rank = max(x.rank for x in arguments)
+                arguments = tuple(_stretched(x, axis, rank) for x in arguments)
             return _one_by_one(w, function, arguments) or _broadcast(w, kernel, arguments)
 
         rule(function, all_at_once=True, ragged=True, finds_idioms=True)(write)
@@ -185,15 +186,10 @@ def only_item(w: Context, x: Value) -> Value:
     return new(x.form.element, "{}.item()", x, python=True)
 
 
-def _stretched(arguments: Sequence[Value], axis: tuple[int, ...]) -> tuple[Value, ...]:
+def _stretched(x: Value, axis: tuple[int, ...], rank: int) -> Value:
     """`a f[axes] b` lays the argument of lower rank along the axes that are named."""
-    rank = max(x.rank for x in arguments)
-
-    def stretched(x: Value) -> Value:
-        if x.rank in (0, rank):
-            return x
-        lengths = iter(x.shape)
-        form = x.form.shaped(*(next(lengths) if i in axis else 1 for i in range(rank)))
-        return subscripted(form, x, *(":" if i in axis else "None" for i in range(rank)))
-
-    return tuple(map(stretched, arguments))
+    if x.rank in (0, rank):
+        return x
+    lengths = iter(x.shape)
+    form = x.form.shaped(*(next(lengths) if i in axis else 1 for i in range(rank)))
+    return subscripted(form, x, *(":" if i in axis else "None" for i in range(rank)))

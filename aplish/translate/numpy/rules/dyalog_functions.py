@@ -9,9 +9,9 @@ import aplish as ap
 from ..applying import apply, rule
 from ..context import Context
 from ..converting import as_list
-from ..known.forms import LONGEST, Form, holding, join
+from ..known.forms import LONGEST, Form, holding
 from ..known.templates import lambda_
-from ..known.values import Refused, Value, checked_to_fit, constant, new, py
+from ..known.values import Refused, Value, checked_to_fit, constant, form_of_any_item, new, py
 from ..known.verbs import Axis, Verb
 from . import search
 from .logic import is_boolean
@@ -122,7 +122,7 @@ def unique_cells(w: Context, x: Value) -> Value:
 def where(w: Context, x: Value) -> Value:
     if x.rank > 1 and is_boolean(x):
         index = Form((x.rank,), int, w.origin, LONGEST)
-        return replace(new(holding(index, (None,)), "np.argwhere({})", x), offset=w.origin)
+        return new(holding(index, (None,)), "np.argwhere({})", x, offset=w.origin)
     x = w.measurable(x)
     indices = apply(w, ap.interval, apply(w, ap.shape, x))
     found = apply(w, ap.replicate, apply(w, ap.ravel, x), apply(w, ap.ravel, indices))
@@ -131,13 +131,11 @@ def where(w: Context, x: Value) -> Value:
 
 @rule(ap.interval_index)
 def interval_index(w: Context, bounds: Value, x: Value) -> Value:
-    if bounds.rank != 1 or not join([bounds.form.element, x.form.element]).scalar:
+    if bounds.rank != 1 or not form_of_any_item(bounds, x).scalar:
         raise Refused("Interval index (⍸) in anything but a simple vector")
     form = Form(x.shape, int, w.origin - 1, LONGEST)
-    found = new(
-        form, 'np.searchsorted({}, {}, side="right")', bounds.loose, checked_to_fit(x).loose
-    )
-    return replace(found, offset=w.origin - 1)
+    template = 'np.searchsorted({}, {}, side="right")'
+    return new(form, template, bounds.loose, checked_to_fit(x).loose, offset=w.origin - 1)
 
 
 def _total_grade(function: Any, simple: Any, backwards: str) -> None:
@@ -146,7 +144,7 @@ def _total_grade(function: Any, simple: Any, backwards: str) -> None:
     @rule(function, ragged=True)
     def write(w: Context, x: Value) -> Value:
         if x.form.regular:
-            return apply(w, simple, x if x.form.simple else all_axes(x))
+            return apply(w, simple, all_axes(x))
         x = w.shared(as_list(w, x))
         item, i = x.form.element, w.fresh("i", "j", "k")
         if not item.simple or item.rank != 1:
@@ -154,7 +152,7 @@ def _total_grade(function: Any, simple: Any, backwards: str) -> None:
         key = lambda_([i], py("list({}[{}])", x, i))
         template = f"np.array(sorted(range(len({{}})), key={{}}{backwards}), int)"
         form = search.places_in(w, x.shape, x.shape[0])
-        return replace(new(form, template, x, key), offset=w.origin)
+        return new(form, template, x, key, offset=w.origin)
 
 
 _total_grade(ap.grade_up_total, ap.grade_up, "")

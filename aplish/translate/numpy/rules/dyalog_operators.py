@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import FEW_ITEMS, apply, rule
+from ..applying import ANY_ARGUMENTS, FEW_ITEMS, apply, rule
 from ..context import Context, example_of
 from ..converting import converted
 from ..known.forms import LONGEST, Form, Length, holding, join
@@ -17,16 +17,13 @@ from .logic import is_boolean
 from .operators import as_function, giving_form, item_by_item
 from .structure import as_vector, numbered_places
 
-# The flags of an operator that only passes its arguments on to its operands
-PASSES_ON = {"all_at_once": True, "ragged": True, "undecided": True}
 
-
-@rule(ap.beside, **PASSES_ON)
+@rule(ap.beside, **ANY_ARGUMENTS)
 def beside(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, *arguments[:-1], apply(w, g, arguments[-1]))
 
 
-@rule(ap.bind, **PASSES_ON)
+@rule(ap.bind, **ANY_ARGUMENTS)
 def bind(w: Context, left: Verb | Value, right: Verb | Value, x: Value) -> Value:
     if isinstance(left, Value):
         return apply(w, right, left, x)
@@ -34,23 +31,23 @@ def bind(w: Context, left: Verb | Value, right: Verb | Value, x: Value) -> Value
     return apply(w, left, x, right)
 
 
-@rule(ap.atop, **PASSES_ON)
+@rule(ap.atop, **ANY_ARGUMENTS)
 def atop(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, apply(w, g, *arguments))
 
 
-@rule(ap.over, **PASSES_ON)
+@rule(ap.over, **ANY_ARGUMENTS)
 def over(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     return apply(w, f, *[apply(w, g, x) for x in arguments])
 
 
-@rule(ap.behind, **PASSES_ON)
+@rule(ap.behind, **ANY_ARGUMENTS)
 def behind(w: Context, f: Verb, g: Verb, *arguments: Value) -> Value:
     a, b = arguments if len(arguments) == 2 else [w.shared(arguments[0])] * 2
     return apply(w, g, apply(w, f, a), b)
 
 
-@rule(ap.constant, **PASSES_ON)
+@rule(ap.constant, **ANY_ARGUMENTS)
 def constant_function(w: Context, value: Value, *arguments: Value) -> Value:
     return value
 
@@ -159,10 +156,8 @@ def iterate(w: Context, f: Verb, times: Value, *arguments: Value) -> Value:
         changed = w.inside(lambda: apply(w, step, x))
         form = join([x.form, changed.form])
         return view(form, "{} if {} else {}", converted(w, changed, form), n, converted(w, x, form))
-    step, form = _settled(w, step, x)
-    return view(
-        form, "iterate({}, {}, {})", as_function(w, step, form)[0], n, converted(w, x, form)
-    )
+    function, form = _settled(w, step, x)
+    return view(form, "iterate({}, {}, {})", function, n, converted(w, x, form))
 
 
 def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
@@ -179,17 +174,17 @@ def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
 def until(w: Context, f: Verb, is_done: Verb, *arguments: Value) -> Value:
     x = arguments[-1]
     step = derived(ap.bind, w.shared(arguments[0]), f) if len(arguments) == 2 else f
-    step, form = _settled(w, step, x)
-    functions = as_function(w, step, form)[0], as_function(w, is_done, form, form)[0]
-    return view(form, "until({}, {}, {})", *functions, converted(w, x, form))
+    function, form = _settled(w, step, x)
+    test, _ = as_function(w, is_done, form, form)
+    return view(form, "until({}, {}, {})", function, test, converted(w, x, form))
 
 
-def _settled(w: Context, f: Verb, x: Value) -> tuple[Verb, Form]:
-    """To apply `f` repeatedly: a form that holds `x` and every result, and `f` giving that form."""
+def _settled(w: Context, f: Verb, x: Value) -> tuple[Value, Form]:
+    """To apply `f` repeatedly: a Python function for it, and one form for `x` and every result."""
     form = x.form
     for _ in range(MOST_PASSES):
         grown = widened(join([form, as_function(w, f, form)[1].form]), form)
         if grown == form:
-            return giving_form(f, form), form
+            return as_function(w, giving_form(f, form), form)[0], form
         form = grown
     raise Refused("a Power (⍣) whose results keep changing in rank or depth")

@@ -1,7 +1,6 @@
 """The primitives that have effects: those that draw random numbers, and those that raise errors."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import aplish as ap
 
@@ -16,14 +15,14 @@ from ..known.values import Fails, Value, cast, checked_to_fit, new, py
 def roll(w: Context, sides: Value) -> Value:
     sides = checked_to_fit(cast(sides, int))
     form = sides.form.with_leaf(int, w.origin, sides.high + w.origin - 1)
-    return replace(new(form, "roll({})", sides), offset=w.origin)
+    return new(form, "roll({})", sides, offset=w.origin)
 
 
 @rule(ap.deal)
 def deal(w: Context, count: Value, size: Value) -> Value:
     k, n = w.count(count), w.count(size)
     form = Form((w.dim(k),), int, w.origin, min(n.high, INT64) + w.origin - 1)
-    return replace(new(form, "deal({}, {})", k, n), offset=w.origin)
+    return new(form, "deal({}, {})", k, n, offset=w.origin)
 
 
 @rule(ap.random)

@@ -11,12 +11,12 @@ from ..context import Context, example_of
 from ..known.forms import INT64, widest
 from ..known.values import Refused, Value, cast, checked_to_fit, of_one_kind, py
 from .arithmetic import booleans_as_ints, bounds_of, math_function
-from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, Bounds, helper_result, scalar, scalar_result
+from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, helper_result, scalar, scalar_result
 
 CIRCLE = {  # by the left argument of ○
-    **{1: "sin", 2: "cos", 3: "tan", 5: "sinh", 6: "cosh", 7: "tanh"},
-    **{-1: "arcsin", -2: "arccos", -3: "arctan", -5: "arcsinh", -6: "arccosh", -7: "arctanh"},
-}
+    1: "sin", 2: "cos", 3: "tan", 5: "sinh", 6: "cosh", 7: "tanh",
+    -1: "arcsin", -2: "arccos", -3: "arctan", -5: "arcsinh", -6: "arccosh", -7: "arctanh",
+}  # fmt: skip
 
 
 @scalar(ap.conjugate)
@@ -96,14 +96,16 @@ for _function in (ap.floor, ap.ceiling, ap.round_down, ap.round_up):
     _declare_rounding(_function)
 
 
-def _extreme(name: str, bounds: Bounds, a: Value, b: Value) -> Value:
+def _extreme(name: str, a: Value, b: Value) -> Value:
     """Maximum or Minimum. If the ranges show which argument wins, that is the result."""
+    extreme = max if name == "max" else min
+    bounds = extreme(a.low, b.low), extreme(a.high, b.high)
+    kind = widest([a.kind, b.kind])
     for sure, other in ((a, b), (b, a)):
         wins = sure.low >= other.high if name == "max" else sure.high <= other.low
-        if wins and not other.rank and sure.kind is widest([a.kind, b.kind]):
+        if wins and not other.rank and sure.kind is kind:
             return sure
     if a.rank or b.rank:
-        kind = widest([a.kind, b.kind])
         a, b = (x if x.rank else checked_to_fit(x) for x in (a, b))
         return scalar_result(kind, bounds, f"np.{name}imum({{}}, {{}})", a, b)
     a, b = of_one_kind([a, b])
@@ -112,12 +114,12 @@ def _extreme(name: str, bounds: Bounds, a: Value, b: Value) -> Value:
 
 @scalar(ap.maximum)
 def maximum(w: Context, a: Value, b: Value) -> Value:
-    return _extreme("max", (max(a.low, b.low), max(a.high, b.high)), a, b)
+    return _extreme("max", a, b)
 
 
 @scalar(ap.minimum)
 def minimum(w: Context, a: Value, b: Value) -> Value:
-    return _extreme("min", (min(a.low, b.low), min(a.high, b.high)), a, b)
+    return _extreme("min", a, b)
 
 
 @scalar(ap.pi_times)

@@ -5,30 +5,31 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import MOST_WRITTEN_ITEMS, OneAtATime, apply, rule
+from ..applying import ANY_ARGUMENTS, MOST_WRITTEN_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, split
-from ..known.forms import Dim, Form, Length, holding, join, least, same_lengths
+from ..known.forms import Dim, Form, Length, holding, join, least
 from ..known.values import (
     Concatenated,
     Refused,
     Value,
     apl_error,
     array_of,
-    checked_to_fit,
     comma_list,
+    form_of_any_item,
     full,
     item_of_each,
     new,
+    storable,
     view,
     whole_of_each,
     with_boolean_constants,
 )
 from ..known.verbs import Axis, Verb
-from .structure import axis_unless_first, one_axis, with_length, with_new_axis
+from .structure import axis_unless_first, one_axis, shape_for_items, with_length, with_new_axis
 
 
-@rule(ap.catenate, all_at_once=True, ragged=True, undecided=True)
+@rule(ap.catenate, **ANY_ARGUMENTS)
 def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
     if a.each_axes or b.each_axes:
         return _for_all_items(w, a, b, axis)
@@ -65,12 +66,12 @@ def _fit_one_ndarray(w: Context, a: Value, b: Value) -> bool:
     For two whole arrays it is enough that they had in the example, since NumPy raises if not.
     """
     forms = [*a.form.choices, *b.form.choices]
-    item = join(form.element for form in forms)
+    item = form_of_any_item(a, b)
     if not item.regular or not all(form.regular for form in forms):
         return False
     trusted = a.rank and b.rank and a.items is b.items is None and item.leaf.kind is not str
     stayed_regular = w.expected is None or not w.expected.ragged
-    return same_lengths(item.axes, item.axes) or bool(trusted and stayed_regular)
+    return None not in item.axes or bool(trusted and stayed_regular)
 
 
 def _total(lengths: list[Dim]) -> Dim:
@@ -89,7 +90,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
         items = [*w.items(a), *w.items(b)]
         if len(items) <= MOST_WRITTEN_ITEMS or all(item.literal is not None for item in items):
             return array_of(items)
-    item = join(form.element for x in (a, b) for form in x.form.choices)
+    item = form_of_any_item(a, b)
     length = _total([Length() if x.form.either else (*x.shape, 1)[0] for x in (a, b)])
     if not _fit_one_ndarray(w, a, b):
         return _lists(w, a, b, Form((length,), item=item.with_dims(lambda n: None), listed=True))
@@ -107,7 +108,7 @@ def _pieces_of(x: Value) -> list[Value]:
 
 def _concatenated(form: Form, pieces: list[Value]) -> Value:
     pieces = [x.items[0] if x.items and x.shape == (1,) and form.simple else x for x in pieces]
-    written = [checked_to_fit(x).loose if x.form.scalar else x.loose for x in pieces]
+    written = [storable(x).loose for x in pieces]
     if all(x.rank for x in pieces):
         return new(form, "np.concatenate([{}])", comma_list(written))
     if form.simple:
@@ -141,8 +142,7 @@ def _repeated(w: Context, x: Value, lengths: list[Value], model: Value) -> Value
     """A scalar, repeated to make an array of these lengths."""
     form = x.form.shaped(*map(w.dim, lengths))
     if x.form.item:
-        cell = [w.length(model, i) for i in range(model.rank, model.ndim)]
-        return new(form, "np.full({}, {})", w.shape_of([*lengths, *cell]), x)
+        return new(form, "np.full({}, {})", shape_for_items(w, lengths, model), x)
     return full(form, w.shape_of(lengths), x)
 
 
@@ -154,7 +154,7 @@ def _side_by_side(w: Context, a: Value, b: Value, axis: int) -> Value:
     a, b = _both_arrays(w, a, b, axis)
     whole = [x if x.rank == rank else with_new_axis(x, axis) for x in (a, b)]
     shape = with_length(whole[0].shape, axis, _total([x.shape[axis] for x in whole]))
-    form = holding(join([a.form.element, b.form.element]), shape)
+    form = holding(form_of_any_item(a, b), shape)
     if rank == 2 and form.simple:
         stack = "vstack" if axis == 0 else "hstack" if a.rank == b.rank else "column_stack"
         return new(form, f"np.{stack}([{{}}, {{}}])", a.loose, b.loose)
@@ -167,5 +167,5 @@ def _laminated(w: Context, a: Value, b: Value, axis: int) -> Value:
     a, b = _both_arrays(w, a, b)
     if a.rank != b.rank or not 0 <= axis <= a.rank:
         raise apl_error("RANK")
-    form = holding(join([a.form.element, b.form.element]), (*a.shape[:axis], 2, *a.shape[axis:]))
+    form = holding(form_of_any_item(a, b), (*a.shape[:axis], 2, *a.shape[axis:]))
     return new(form, f"np.stack([{{}}, {{}}]{axis_unless_first(axis)})", a.loose, b.loose)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ..applying import apply, rule
+from ..applying import ANY_ARGUMENTS, apply, rule
 from ..context import Context
 from ..converting import as_list, split
 from ..known.forms import Length, holding, join, least, table_of_rows
@@ -14,7 +14,7 @@ from ..known.verbs import Axis, derived
 from .structure import transposed, with_prototype
 
 
-@rule(ap.enclose, all_at_once=True, ragged=True, undecided=True)
+@rule(ap.enclose, **ANY_ARGUMENTS)
 def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     if axis is not None and x.form.either:
         return split(w, lambda decided: enclose(w, decided, axis), x)
@@ -57,7 +57,7 @@ def merged_levels(x: Value) -> Value:
 
 def all_axes(x: Value) -> Value:
     """A regular array with no nesting."""
-    return x.as_form(x.form.leaf.shaped(*x.form.axes))
+    return x if x.form.simple else x.as_form(x.form.leaf.shaped(*x.form.axes))
 
 
 def _mixed(w: Context, x: Value) -> Value:
@@ -77,8 +77,7 @@ def _mixed(w: Context, x: Value) -> Value:
 @rule(ap.enlist, ragged=True)
 def enlist(w: Context, x: Value) -> Value:
     if x.form.regular:
-        plain = x if x.form.simple else all_axes(x)
-        return x.ravelled or apply(w, ap.ravel, plain)
+        return x.ravelled or apply(w, ap.ravel, all_axes(x))
     if x.items or x.form.parts or not x.rank:
         *others, result = [apply(w, ap.enlist, item) for item in w.items(x)]
         for other in reversed(others):

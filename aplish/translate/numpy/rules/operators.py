@@ -13,7 +13,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ...emit.code import Code, code
-from ..applying import OneAtATime, apply, rule
+from ..applying import ANY_ARGUMENTS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import converted, not_a_tuple
 from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
@@ -24,11 +24,11 @@ from ..known.values import (
     Value,
     apl_error,
     array_of,
-    checked_to_fit,
     comma_list,
     constant,
     new,
     py,
+    storable,
     subscripted,
     view,
 )
@@ -37,7 +37,7 @@ from .broadcasting import broadcast_shape, with_singles_as_scalars
 from .structure import with_new_axis
 
 
-@rule(ap.commute, all_at_once=True, ragged=True, undecided=True)
+@rule(ap.commute, **ANY_ARGUMENTS)
 def commute(w: Context, f: Verb, *arguments: Value) -> Value:
     a, b = arguments if len(arguments) == 2 else [w.shared(arguments[0])] * 2
     return apply(w, f, b, a)
@@ -122,10 +122,10 @@ def item_by_item(w: Context, body: Callable[..., Value], *arguments: Value) -> V
         return apply(w, ap.enclose, body(*(w.items(x)[0] for x in arguments)))
     if any(x.each_axes for x in arguments):
         raise OneAtATime
-    arguments = tuple(w.shared(x) if not x.rank or x.rank > 1 else x for x in arguments)
-    if any(x.form.parts for x in arrays):
-        count = next(len(x.form.parts) for x in arrays if x.form.parts)
-        return array_of([body(*items) for items in _in_step(w, arguments, count)])
+    arguments = tuple(x if x.rank == 1 else w.shared(x) for x in arguments)
+    tuple_lengths = [len(x.form.parts) for x in arrays if x.form.parts]
+    if tuple_lengths:
+        return array_of([body(*items) for items in _in_step(w, arguments, tuple_lengths[0])])
     mark = Length()
     loops = [_loop(w, x, name) for x, name in zip(arguments, "ab", strict=False)]
     result = w.inside(lambda: body(*(item for item, _ in loops)))
@@ -194,7 +194,7 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
             raise Refused("a table of items that may differ in shape")
         form = holding(item.form, shape, listed=True)
         return replace(new(form, "[{}]", code(item.code, " ", clauses)), shares=item.shares)
-    item = checked_to_fit(item) if item.form.scalar else item
+    item = storable(item)
     form, items = holding(item.form, shape), code("[", item.loose, " ", clauses, "]")
     if item.form.scalar:
         result = new(form, f"np.array({{}}, {item.kind.__name__})", items)
@@ -224,9 +224,8 @@ def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
     # `lambda a, b: f(a, b)` is just `f`.
     callee = result.text.removesuffix(f"({', '.join(names)})")
     if callee != result.text and re.fullmatch(r"[\w.]+", callee):
-        start = next(
-            filter(None, words(result.code))
-        )  # the word itself, which may yet be respelled
+        # Keep the first word itself, which may yet be respelled.
+        start = next(filter(None, words(result.code)))
         written = code(start, callee.removeprefix(start))
     return Value(NOTHING, written, shares=result.shares), result
 

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import code
 from ..applying import FEW_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, not_a_tuple
-from ..known.forms import LONGEST, Form, Length, holding, join, least
+from ..known.forms import Form, Length, greatest, holding, join
 from ..known.state import MOST_PASSES, widened
 from ..known.values import Refused, Value, cast, constant, new, subscripted, view, whole_of_each
 from ..known.verbs import Axis, Verb, derived, is_primitive
@@ -20,6 +19,7 @@ from .arithmetic import (
     signed_bounds,
     sum_kind,
 )
+from .indexing import between
 from .logic import is_boolean
 from .operators import as_function, giving_form, item_by_item
 from .slicing import drop
@@ -41,12 +41,12 @@ def method_for(f: Verb, x: Value) -> str | None:
 
 def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     """`x.sum(axis=…)`, `x.cumsum(axis=…)` and their like, with the range of the results."""
-    count = x.shape[at] if isinstance(x.shape[at], int) else LONGEST
+    count = greatest(x.shape[at])
     kind, bounds = x.kind, bounds_of(x)
     if f.function is ap.plus:
-        kind, bounds = sum_kind(x), product_bounds(bounds, (0, least(count)))
+        kind, bounds = sum_kind(x), product_bounds(bounds, (0, count))
     elif f.function is ap.times:
-        kind, bounds = sum_kind(x), signed_bounds(largest_power(x, least(count)), x)
+        kind, bounds = sum_kind(x), signed_bounds(largest_power(x, count), x)
     elif f.function in LOGICAL:
         kind = bool
     form = form.with_leaf(kind, *bounds)
@@ -87,14 +87,9 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
         return new(form.with_leaf(bool), f"{{}}.sum({axis_argument(x, at)}) % 2 == 1", x)
     if f.function is ap.minus:  # `-/x` is the sum of every other item, less the sum of the rest
         x = w.shared(x)
-        halves = (_every_other(x, at, start) for start in ("", "1"))
+        halves = (subscripted(resized(x, at, None), x, *[":"] * at, s) for s in ("::2", "1::2"))
         return apply(w, ap.minus, *(_totalled(Verb(ap.plus), h, at, form, "sum") for h in halves))
     return _folded(w, f, x, at)
-
-
-def _every_other(x: Value, at: int, start: str) -> Value:
-    form = resized(x, at, None)
-    return subscripted(form, x, *[":"] * at, f"{start}::2")
 
 
 def _joined(w: Context, x: Value) -> Value:
@@ -191,7 +186,7 @@ def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
     """Scan as APL defines it: Reduce of each prefix."""
 
     def reduced(length: Value) -> Value:
-        prefix = subscripted(x.form.shaped(Length(1)), x, code(":", length.code))
+        prefix = subscripted(x.form.shaped(Length(1)), x, between(None, length))
         return w.items(apply(w, derived(ap.reduce, f), prefix))[0]
 
     return item_by_item(w, reduced, numbered_places(w, x))

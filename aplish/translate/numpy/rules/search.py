@@ -1,19 +1,22 @@
 """The primitives that compare whole items: match, search, sets and grades."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import aplish as ap
 
 from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..known.forms import LONGEST, TRUTH, Dim, Form, Shape, join, same_lengths
+from ..known.forms import TRUTH, Dim, Form, Shape, greatest, same_lengths
 from ..known.values import (
     Refused,
     Value,
     apl_error,
     checked_to_fit,
     constant,
+    form_of_any_item,
     item_of_each,
     new,
     whole_of_each,
@@ -39,9 +42,8 @@ def match(w: Context, a: Value, b: Value) -> Value:
             return apply(w, ap.match, w.items(a)[0], w.items(b)[0])
         each = apply(w, derived(ap.each, ap.match), a, b)
         return new(TRUTH, "len({}) == len({}) and all({})", a, b, each, python=True)
-    if list(map(len, a.form.levels)) != list(map(len, b.form.levels)):
-        return constant(False)
-    if (a.kind is str) != (b.kind is str):
+    same_nesting = list(map(len, a.form.levels)) == list(map(len, b.form.levels))
+    if not same_nesting or (a.kind is str) != (b.kind is str):
         return constant(False)
     if not a.ndim:
         return apply(w, ap.equal, a, b)
@@ -51,7 +53,7 @@ def match(w: Context, a: Value, b: Value) -> Value:
 
 def _all_match(w: Context, a: Value, b: Value) -> Value:
     """Match of all the items of an Each at once."""
-    if not (join([a.form.element, b.form.element]).scalar and same_lengths(a.shape, b.shape)):
+    if not (form_of_any_item(a, b).scalar and same_lengths(a.shape, b.shape)):
         raise OneAtATime
     found = apply(w, ap.equal, a, b)
     return apply(w, derived(ap.reduce, ap.and_), apply(w, ap.ravel, found)) if a.rank else found
@@ -64,8 +66,7 @@ def not_match(w: Context, a: Value, b: Value) -> Value:
 
 def places_in(w: Context, shape: Shape, count: Dim, extra: int = 0) -> Form:
     """The form of indices into `count` items. `extra` is 1 if an index may be one past the end."""
-    most = count if isinstance(count, int) else LONGEST
-    return Form(shape, int, w.origin, most + w.origin - 1 + extra)
+    return Form(shape, int, w.origin, greatest(count) + w.origin - 1 + extra)
 
 
 def _comparisons(w: Context, items: Value, wanted: Value) -> Value:
@@ -89,10 +90,8 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if items.big and wanted.big:
         items = checked_to_fit(items)
     if needs_tolerance(w, items, wanted) or items.each_axes or wanted.each_axes or not wanted.rank:
-        result = new(form, "first_true({})", _comparisons(w, items, wanted))
-    else:
-        result = new(form, "index_of({}, {})", items, wanted)
-    return replace(result, offset=w.origin)
+        return new(form, "first_true({})", _comparisons(w, items, wanted), offset=w.origin)
+    return new(form, "index_of({}, {})", items, wanted, offset=w.origin)
 
 
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
@@ -105,13 +104,13 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
         pairs = all_axes(apply(w, derived(ap.outer, ap.equal), wanted, items))
         inner = tuple(range(wanted.rank + 1, pairs.rank))
         template = f"first_true({{}}.all(axis={inner if inner[1:] else inner[0]}))"
-        return replace(new(form, template, pairs), offset=w.origin)
+        return new(form, template, pairs, offset=w.origin)
     items = w.shared(not_a_tuple(w, items))
 
     def search(one: Value) -> Value:
         same, _ = as_function(w, Verb(ap.match), items.form.element, one.form)
-        found = new(form.element, "position({}, {}, {})", items, one, same, python=True)
-        return replace(found, offset=w.origin)
+        template = "position({}, {}, {})"
+        return new(form.element, template, items, one, same, python=True, offset=w.origin)
 
     return item_by_item(w, search, wanted)
 
@@ -197,7 +196,7 @@ def graded(w: Context, x: Value, template: str) -> Value:
     if not x.rank or not x.form.simple:
         raise Refused("Grade (⍋) of a scalar or a nested array")
     form = places_in(w, x.shape[:1], x.shape[0])
-    return replace(new(form, template, replace(x, offset=0)), offset=w.origin)
+    return new(form, template, replace(x, offset=0), offset=w.origin)
 
 
 @rule(ap.grade_up)
@@ -214,18 +213,15 @@ def grade_down(w: Context, x: Value) -> Value:
     return graded(w, x, f'np.argsort({"~" if x.kind is bool else "-"}{{}}, kind="stable")')
 
 
-def _collated(w: Context, alphabet: Value, x: Value) -> Value:
-    """The place of each character in the alphabet."""
-    if alphabet.rank != 1:
-        raise Refused("Grade (⍋) by an alphabet of several rows")
-    return apply(w, ap.index_of, alphabet, x)
+def _by_alphabet(function: Any, grade: Callable[[Context, Value], Value]) -> None:
+    """Declare a dyadic Grade, which grades the place of each character in an alphabet."""
+
+    @rule(function)
+    def write(w: Context, alphabet: Value, x: Value) -> Value:
+        if alphabet.rank != 1:
+            raise Refused("Grade (⍋) by an alphabet of several rows")
+        return grade(w, apply(w, ap.index_of, alphabet, x))
 
 
-@rule(ap.grade_up_by)
-def grade_up_by(w: Context, alphabet: Value, x: Value) -> Value:
-    return grade_up(w, _collated(w, alphabet, x))
-
-
-@rule(ap.grade_down_by)
-def grade_down_by(w: Context, alphabet: Value, x: Value) -> Value:
-    return grade_down(w, _collated(w, alphabet, x))
+_by_alphabet(ap.grade_up_by, grade_up)
+_by_alphabet(ap.grade_down_by, grade_down)

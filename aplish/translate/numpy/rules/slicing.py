@@ -19,6 +19,8 @@ from .structure import axis_unless_first, resized, with_prototype
 PADS = "APL's ↑ pads where a slice stops short"
 FROM_THE_END = "APL's ↓ drops a negative count from the end"
 
+Slices = dict[int, tuple[Argument, Dim]]  # for each axis that is cut, the slice and the length left
+
 
 def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[int, Value], Value]:
     """The count for each axis, and the array. A scalar is given an axis for each count."""
@@ -36,8 +38,7 @@ def _with_axes(w: Context, counts: Value, x: Value, axis: Axis) -> tuple[dict[in
     return dict(zip(map(int, axis or range(len(numbers))), numbers, strict=True)), x
 
 
-def _sliced(x: Value, slices: dict[int, tuple[Argument, Dim]]) -> Value:
-    """`slices` has, for each axis that is cut, the slice and the length that it leaves."""
+def _sliced(x: Value, slices: Slices) -> Value:
     shape = [slices[i][1] if i in slices else n for i, n in enumerate(x.shape)]
     subscripts = [slices[i][0] if i in slices else ":" for i in range(x.rank)]
     return subscripted(x.form.shaped(*shape), x, *subscripts)
@@ -46,7 +47,7 @@ def _sliced(x: Value, slices: dict[int, tuple[Argument, Dim]]) -> Value:
 @rule(ap.take, all_at_once=True, selects=True, ragged=True)
 def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     numbers, x = _with_axes(w, counts, x, axis)
-    slices: dict[int, tuple[Argument, Dim]] = {}
+    slices: Slices = {}
     for i, n in numbers.items():
         if n.form.equals is x.shape[i]:
             continue
@@ -114,7 +115,7 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
 @rule(ap.drop, all_at_once=True, selects=True, ragged=True)
 def drop(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     numbers, x = _with_axes(w, counts, x, axis)
-    slices: dict[int, tuple[Argument, Dim]] = {}
+    slices: Slices = {}
     for i, n in numbers.items():
         amount, backwards = _amount(w, n)
         claim = "> 0" if backwards else ">= 0"

@@ -7,7 +7,8 @@ from typing import Any
 
 import aplish as ap
 
-from ..applying import OneAtATime, apply, rule
+from ...emit.code import Code
+from ..applying import ANY_ARGUMENTS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
 from ..known.forms import LONGEST, Form, Length, Shape, holding, least
@@ -89,12 +90,12 @@ _on_first_axis(ap.reduce_nwise_first, ap.reduce_nwise)
 _on_first_axis(ap.scan_first, ap.scan)
 
 
-@rule(ap.same, ap.same_left, ap.right, all_at_once=True, ragged=True, undecided=True)
+@rule(ap.same, ap.same_left, ap.right, **ANY_ARGUMENTS)
 def right(w: Context, *arguments: Value) -> Value:
     return arguments[-1]
 
 
-@rule(ap.left, all_at_once=True, ragged=True, undecided=True)
+@rule(ap.left, **ANY_ARGUMENTS)
 def left(w: Context, a: Value, b: Value) -> Value:
     return a
 
@@ -167,14 +168,12 @@ def interval(w: Context, x: Value) -> Value:
     leaf = Form((), int, origin, min(max([n.high for n in counts] or [1]), LONGEST) + origin - 1)
     lengths = tuple(map(w.dim, counts))
     if len(counts) == 1:
-        result = new(leaf.shaped(*lengths), "np.arange({})", counts[0])
-        return replace(result, offset=origin, arange_size=counts[0])
+        result = new(leaf.shaped(*lengths), "np.arange({})", counts[0], offset=origin)
+        return replace(result, arange_size=counts[0])
     if not counts:
         raise Refused("the indices of a scalar")
     form = holding(leaf.shaped(len(counts)), lengths)
-    return replace(
-        new(form, "np.stack(np.indices({}), axis=-1)", shape_code(counts)), offset=origin
-    )
+    return new(form, "np.stack(np.indices({}), axis=-1)", shape_code(counts), offset=origin)
 
 
 def _before(function: Any, x: Value) -> Value | None:
@@ -183,11 +182,16 @@ def _before(function: Any, x: Value) -> Value | None:
     return applied.arguments[0] if applied and applied.function == Verb(function) else None
 
 
+def shape_for_items(w: Context, lengths: Sequence[Value], x: Value) -> Code:
+    """NumPy's shape for an array of these `lengths`, whose items are like those of `x`."""
+    cell = [w.length(x, i) for i in range(x.rank, len(x.form.axes))]
+    return w.shape_of([*lengths, *cell])
+
+
 def reshaped(w: Context, x: Value, lengths: Sequence[Value], shape: Shape) -> Value:
     """The same items in another shape of the same size."""
-    cell = [w.length(x, i) for i in range(x.rank, len(x.form.axes))]
     source = _before(ap.reshape, x) or x  # one `reshape` does for two
-    written = w.shape_of([*lengths, *cell])
+    written = shape_for_items(w, lengths, x)
     result = view(x.form.shaped(*shape), "{}.reshape({})", source.code, written)
     return replace(result, shares=x.shares).computed_as(Verb(ap.reshape), source)
 
@@ -207,7 +211,7 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
         return reshaped(w, w.measurable(x) if x.form.item else x, counts, form.shape)
     if x.form.item:
         x = w.shared(with_prototype(w, x))
-    written = w.shape_of([*counts, *(w.length(x, i) for i in range(x.rank, x.ndim))])
+    written = shape_for_items(w, counts, x)
     if not all(map(least, x.shape)):  # with no items, the fill is repeated
         form = form.with_fill()
         if x.kind is str:

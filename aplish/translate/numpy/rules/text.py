@@ -1,5 +1,7 @@
 """The primitives that make characters, or change them."""
 
+from typing import Any
+
 import aplish as ap
 
 from ..applying import rule
@@ -30,22 +32,20 @@ def format_(w: Context, x: Value) -> Value:
     return new(Form((Length(int(not x.rank)),), str), "formatted({})", booleans_as_ints(x))
 
 
-@rule(ap.format_by)
-def format_by(w: Context, fields: Value, x: Value) -> Value:
-    return _in_columns(w, fields, x, "in_columns")
+def _in_columns(function: Any, helper: str) -> None:
+    """Declare a dialect's dyadic Format, and the helper that does it."""
+
+    @rule(function)
+    def write(w: Context, fields: Value, x: Value) -> Value:
+        width, *places = w.counts(fields)
+        if len(places) != 1 or width.low <= 0 or not 0 <= places[0].low <= places[0].high <= 6:
+            raise Refused("Format (⍕) by anything but one width and up to six decimals")
+        (x,) = numbers(x)
+        return new(Form((*x.shape[:-1], None), str), helper + "({}, {}, {})", x, width, places[0])
 
 
-def _in_columns(w: Context, fields: Value, x: Value, helper: str) -> Value:
-    width, *places = w.counts(fields)
-    if len(places) != 1 or width.low <= 0 or not 0 <= places[0].low <= places[0].high <= 6:
-        raise Refused("Format (⍕) by anything but one width and up to six decimals")
-    (x,) = numbers(x)
-    return new(Form((*x.shape[:-1], None), str), helper + "({}, {}, {})", x, width, places[0])
-
-
-@rule(ap.as_fields)
-def as_fields(w: Context, fields: Value, x: Value) -> Value:
-    return _in_columns(w, fields, x, "in_fields")
+_in_columns(ap.format_by, "in_columns")
+_in_columns(ap.as_fields, "in_fields")
 
 
 @rule(ap.fold_case, all_at_once=True)
