@@ -67,8 +67,8 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         result = _constant_result(w, f, arguments) or (found.selects and _picked(w, f, arguments))
         if result:
             return result
-    if not found.ragged and not all(x.form.regular for x in arguments):
-        if not found.selects or arguments[-1].rank != 1 or not arguments[0].form.regular:
+    if not found.ragged and not all(x.regular for x in arguments):
+        if not found.selects or arguments[-1].rank != 1 or not arguments[0].regular:
             raise Refused(f"{f.title} of a ragged array")
         return _selected_from_list(w, f, arguments)
     axis = {} if f.axis is None else {"axis": f.axis}
@@ -136,10 +136,10 @@ def _picked(w: Context, f: Verb, arguments: Sequence[Value]) -> Value | None:
     ):
         return None
     chosen = places.data.ravel().tolist()  # counted from 1, with 0 for a fill
-    if not x.form.simple and (places.rank > 1 or 0 in chosen or not chosen):
+    if not x.simple and (places.rank > 1 or 0 in chosen or not chosen):
         return None
     items = [w.shared(item) if chosen.count(i) > 1 else item for i, item in enumerate(items, 1)]
-    fill = constant(" " if x.kind is str else 0)
+    fill = constant(" " if x.is_text else 0)
     return array_of([items[i - 1] if i else fill for i in chosen], places.shape, x.kind)
 
 

@@ -4,7 +4,7 @@ A row is a pattern in APL, the NumPy that it becomes, and a function that writes
 
     @Idiom("v[⍋v]", "np.sort(v)")
     def sort_up(w, v):
-        return new(v.form, "np.sort({})", v) if v.form.simple else None
+        return new(v.form, "np.sort({})", v) if v.simple else None
 
 The function is given what the pattern's names matched. If its condition does not hold it returns
 None, and then the next row is tried, and in the end the primitive's own rule. `patterns.py` says
@@ -56,7 +56,7 @@ from .rules.structure import axis_argument, one_axis, resized
 @Idiom("i[j]", "i + 1", example="(1+⍳n)[i]")
 def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
     """If `i` is `⍳n`, with any constant added, its items can be worked out from their indices."""
-    if i.arange_size and i.form.simple:
+    if i.arange_size and i.simple:
         return position(w, j).plus(i.offset).within(i.low, i.high)
     return None
 
@@ -71,12 +71,12 @@ def last_item(w: Context, v: Value, n: Value) -> Value | None:
 
 @Idiom("v[⍋v]", "np.sort(v)")
 def sort_up(w: Context, v: Value) -> Value | None:
-    return new(v.form, "np.sort({})", v) if v.form.simple else None
+    return new(v.form, "np.sort({})", v) if v.simple else None
 
 
 @Idiom("v[⍒v]", "np.sort(v)[::-1]")
 def sort_down(w: Context, v: Value) -> Value | None:
-    return new(v.form, "np.sort({})[::-1]", v) if v.form.simple else None
+    return new(v.form, "np.sort({})[::-1]", v) if v.simple else None
 
 
 @Idiom("⍋i←⍋v", 'np.argsort(np.argsort(v, kind="stable"))', example="⍋⍋v")
@@ -92,8 +92,8 @@ def ranks(w: Context, i: Value, v: Value) -> Value:
 @Idiom("b/[k]i", "np.flatnonzero(b) + 1", example="b/⍳⍴b")
 def indices_of_ones(w: Context, b: Value, k: Axis, i: Value) -> Value | None:
     """If `i` is `⍳n`, with any constant added, and `n` is known to be the length of `b`."""
-    is_mask = b.form.simple and is_boolean(b) and b.form.size != 1
-    if is_mask and i.arange_size and i.form.simple and i.shape == b.shape:
+    is_mask = b.simple and is_boolean(b) and b.size != 1
+    if is_mask and i.arange_size and i.simple and i.shape == b.shape:
         form = replicate(w, b, i, k).form
         return new(form, "np.flatnonzero({})", cast(b, bool), offset=i.offset)
     return None
@@ -114,7 +114,7 @@ def count_of_ones(w: Context, b: Value) -> Value:
 @Idiom("v⍳x←f/v", "i.argmin()", example="i⍳⌊/i", history=of_data)
 def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
     """The least or the greatest item is sure to be found."""
-    is_vector = v.rank == 1 and v.form.simple and len(v.each_axes) == len(x.each_axes)
+    is_vector = v.rank == 1 and v.simple and len(v.each_axes) == len(x.each_axes)
     if not (is_vector and is_primitive(f, ap.minimum, ap.maximum)):
         return None
     form, method = places_in(w, x.shape, v.shape[0], extra=1), method_for(f, v)
@@ -134,7 +134,7 @@ def index_of_extreme(w: Context, v: Value, x: Value, f: Verb) -> Value | None:
 @Idiom("(total←+/[k]x)÷n", "v.mean()", example="(+/v)÷⍴v")
 def mean(w: Context, total: Value, k: Axis, x: Value, n: Value) -> Value | None:
     """If `n` is known to be the length of the axis that is summed."""
-    if not x.form.simple or x.items is not None or x.each_axes:
+    if not x.simple or x.items is not None or x.each_axes:
         return None
     axis = one_axis(k, x)
     is_count = n.form.equals and n.form.equals is x.shape[axis]
@@ -161,7 +161,7 @@ def reduction_of_each(w: Context, f: Verb, k: Axis, v: Value, m: Value) -> Value
 
 def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> Value | None:
     """`f/v`, written as a method of `m`, which has the same items. The total must not overflow."""
-    if v.rank == 1 and v.form.simple and (method := method_for(f, v)):
+    if v.rank == 1 and v.simple and (method := method_for(f, v)):
         total = reduce(w, f, v, k)
         return None if total.big else replace(total, core=py(f"{{}}.{method}({axes})", m))
     return None
@@ -169,7 +169,7 @@ def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> V
 
 @Idiom("a+.×b", "m @ v", example="m+.×v")
 def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
-    if not all(x.form.simple and x.rank in (1, 2) and x.form.size != 1 for x in (a, b)):
+    if not all(x.simple and x.rank in (1, 2) and x.size != 1 for x in (a, b)):
         return None
     a = booleans_as_ints(a) if b.kind is bool else a
     kind = sum_kind(a, b)
@@ -222,7 +222,7 @@ def floor_division(w: Context, a: Value, b: Value) -> Value | None:
     if w.is_dyalog:  # its tolerance grows with the quotient, so that must be smaller
         limit = 2**43 - 1
         scale = max(scale, limit)
-    are_whole = a.kind is b.kind is int and a.form.simple and b.form.simple
+    are_whole = a.kind is b.kind is int and a.simple and b.simple
     if are_whole and b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
         a = checked_to_fit(a, limit)
         return scalar_result(int, signed_bounds(a.most, a, b), "{} // {}", a, b)

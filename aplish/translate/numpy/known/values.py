@@ -130,6 +130,10 @@ class Value:
         return self.form.leaf.kind
 
     @property
+    def is_text(self) -> bool:
+        return self.kind is str
+
+    @property
     def low(self) -> float:
         return self.form.leaf.low
 
@@ -144,6 +148,18 @@ class Value:
     @property
     def rank(self) -> int:
         return self.form.rank
+
+    @property
+    def size(self) -> int | None:
+        return self.form.size
+
+    @property
+    def simple(self) -> bool:
+        return self.form.simple
+
+    @property
+    def regular(self) -> bool:
+        return self.form.regular
 
     @property
     def ndim(self) -> int:
@@ -172,7 +188,7 @@ class Value:
         """The array itself, if it is written out in full."""
         if self.literal is not None:
             return array(self.literal)
-        if self.items is None or not self.form.simple:
+        if self.items is None or not self.simple:
             return None
         literals = [item.literal for item in self.items]
         dims = [n for n in self.shape if isinstance(n, int)]
@@ -181,9 +197,9 @@ class Value:
     @property
     def loose(self) -> Code:
         """The Python for a place that takes a list too: `[1, 2]` for `np.array([1, 2])`."""
-        if not self.items or self.rank != 1 or not self.form.regular:
+        if not self.items or self.rank != 1 or not self.regular:
             return self.code
-        if self.kind is str and self.known is not None and len(self.items) > 2:
+        if self.is_text and self.known is not None and len(self.items) > 2:
             return py("list({})", code(quoted("".join(self.known.data))))
         return py("[{}]", comma_list([storable(item) for item in self.items]))
 
@@ -224,14 +240,14 @@ class Value:
 
     def of_length(self, count: int) -> Value:
         """This value, now known to have so many items, if it is a vector of unknown length."""
-        if self.rank != 1 or self.form.size is not None:
+        if self.rank != 1 or self.size is not None:
             return self
         return replace(self, form=replace(self.form, shape=(count,)))
 
     def within(self, low: float, high: float = math.inf) -> Value:
         """This value, now known to lie in a range."""
         form = replace(self.form, low=max(low, self.low), high=min(high, self.high))
-        return replace(self, form=form) if self.form.simple else self
+        return replace(self, form=form) if self.simple else self
 
     def plus(self, n: int) -> Value:
         """This array of integers with `n` added."""
@@ -358,7 +374,7 @@ def with_boolean_constants(values: Sequence[Value]) -> list[Value]:
     computed = {value.kind for value in values if value.known is None}
     if (
         computed == {bool}
-        and all(value.form.simple for value in values)
+        and all(value.simple for value in values)
         and all(0 <= value.low <= value.high <= 1 for value in values)
     ):
         return [cast(value, bool) if value.kind is int else value for value in values]
@@ -369,7 +385,7 @@ def cast(value: Value, kind: type) -> Value:
     """Numbers as another kind. A narrower kind is asked for only where APL needs one."""
     if value.kind is kind:
         return value
-    if str in (value.kind, kind) or not value.form.regular:
+    if str in (value.kind, kind) or not value.regular:
         raise Refused("an array of both characters and numbers")
     if value.literal is not None:
         return constant(kind(value.literal if kind is float else round(float(value.literal))))

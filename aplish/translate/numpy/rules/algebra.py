@@ -14,7 +14,7 @@ from .structure import as_vector, with_new_axis
 
 def numbers(*arguments: Value) -> list[Value]:
     """Arguments that must be simple and numeric, with any Booleans as integers."""
-    if any(x.kind is str or not x.form.simple for x in arguments):
+    if any(x.is_text or not x.simple for x in arguments):
         raise apl_error("DOMAIN")
     return [booleans_as_ints(x) for x in arguments]
 

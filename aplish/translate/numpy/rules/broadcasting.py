@@ -40,9 +40,9 @@ def scalar(function: Any, *, takes_text: bool = False) -> Callable[[Kernel], Ker
             return as_idiom(w, Verb(function), *arguments) or plain(w, *arguments)
 
         def write(w: Context, *arguments: Value, axis: Axis = None) -> Value:
-            if not all(x.form.regular for x in arguments):
+            if not all(x.regular for x in arguments):
                 return apply(w, derived(ap.each, function), *arguments)
-            if not takes_text and any(x.kind is str for x in arguments):
+            if not takes_text and any(x.is_text for x in arguments):
                 raise apl_error("DOMAIN")
             if w.is_dyalog and (limit := AS_FLOATS.get(function)):
                 arguments = _not_both_large(*arguments, limit=limit - 1)
@@ -100,7 +100,7 @@ def with_axes_added(x: Value, present: Sequence[bool]) -> Value:
     lengths = iter(x.each_axes + x.form.axes)
     wanted = list(itertools.dropwhile(lambda there: not there, present))
     form = x.form.leaf.shaped(*(next(lengths) if there else 1 for there in wanted))
-    if all(wanted) and x.form.simple and not x.each_axes:
+    if all(wanted) and x.simple and not x.each_axes:
         return x
     subscripts = [":" if there else "None" for there in wanted]
     return subscripted(form, replace(x, each_axes=()), *subscripts)
@@ -109,19 +109,19 @@ def with_axes_added(x: Value, present: Sequence[bool]) -> Value:
 def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value | None:
     """On a few items that are written out, such as a shape, work on each of them."""
     arrays = [x for x in arguments if x.rank]
-    are_simple = all(x.form.simple and not x.each_axes for x in arguments)
+    are_simple = all(x.simple and not x.each_axes for x in arguments)
     if w.spells_out(*arguments) or not (arrays and are_simple):
         return None
     if any(x.items is None or len(x.items) > FEW_ITEMS for x in arrays):
         return None
     if w.is_dyalog:  # of two single items, it keeps the higher rank
         arrays.sort(key=lambda x: x.rank)
-    shape = next((x.shape for x in arrays if x.form.size != 1), arrays[-1].shape)
+    shape = next((x.shape for x in arrays if x.size != 1), arrays[-1].shape)
     count = Form(shape).size or 0
-    if any(x.form.size != 1 and x.shape != shape for x in arrays):
+    if any(x.size != 1 and x.shape != shape for x in arrays):
         raise apl_error("LENGTH")
     columns = [
-        w.items(x) if x.form.size == count else [w.shared(w.items(x)[0])] * count for x in arguments
+        w.items(x) if x.size == count else [w.shared(w.items(x)[0])] * count for x in arguments
     ]
     return array_of([apply(w, function, *items) for items in zip(*columns, strict=True)], shape)
 
@@ -150,16 +150,16 @@ def with_singles_as_scalars(w: Context, a: Value, b: Value) -> tuple[Value, Valu
     if not a.rank or not b.rank:
         return a, b
     if a.rank == b.rank:
-        if a.items and a.form.size == 1:
+        if a.items and a.size == 1:
             return only_item(w, a), b
-        return a, only_item(w, b) if b.items and b.form.size == 1 else b
+        return a, only_item(w, b) if b.items and b.size == 1 else b
     if w.is_dyalog and a.rank > b.rank:  # of two single items, it keeps the higher rank
         return with_singles_as_scalars(w, b, a)[::-1]
     if _is_single(a):
         return only_item(w, a), b
     if not _is_single(b):
         raise Refused("arguments of different ranks")
-    if a.form.size is None and all(least(n) < 2 for n in a.shape):
+    if a.size is None and all(least(n) < 2 for n in a.shape):
         a = w.measurable(a)
         size = product(w, w.lengths(a))
         w.check(py("{} != 1", size), "of two single items, APL keeps the other one's shape")
@@ -172,16 +172,16 @@ def product(w: Context, lengths: list[Value]) -> Value:
 
 def _is_single(x: Value) -> bool:
     """Whether `x` is known to have one item, or had one in the example."""
-    return x.form.size == 1 or (x.seen is not None and x.seen.size == 1 and not x.each_axes)
+    return x.size == 1 or (x.seen is not None and x.seen.size == 1 and not x.each_axes)
 
 
 def only_item(w: Context, x: Value) -> Value:
     """The one item of `x`, as a scalar."""
     if x.items:
         return apply(w, ap.enclose, x.items[0])
-    if x.form.size == 1:
+    if x.size == 1:
         return subscripted(x.form.shaped(), x, *[0] * x.rank)
-    if not x.form.simple:
+    if not x.simple:
         raise Refused("arguments of different ranks")
     return new(x.form.element, "{}.item()", x, python=True)
 

@@ -31,7 +31,7 @@ def _on_leading_axes(function: Any, on_all: Any) -> None:
     def write(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         if axis is None and x.rank > 1:
             counts = w.with_fixed_size(counts)
-            axis = tuple(range(counts.form.size or 0))
+            axis = tuple(range(counts.size or 0))
         return apply(w, Verb(on_all, axis=axis), counts, x)
 
 
@@ -51,7 +51,7 @@ def mix(w: Context, x: Value, axis: Axis = None) -> Value:
 
 def mixed(w: Context, x: Value) -> Value:
     """An operator's results as one array. Dyalog knows their shape even if there are none."""
-    return merged_levels(x) if x.form.item and x.form.regular else apply(w, ap.disclose, x)
+    return merged_levels(x) if x.form.item and x.regular else apply(w, ap.disclose, x)
 
 
 @rule(ap.split, all_at_once=True, ragged=True)
@@ -89,8 +89,8 @@ def _is_uniform(form: Form) -> bool:
 @rule(ap.type_of, all_at_once=True)
 def type_of(w: Context, x: Value) -> Value:
     if not x.ndim:
-        return constant(" " if x.kind is str else 0)
-    template = 'np.full_like({}, " ")' if x.kind is str else "np.zeros_like({})"
+        return constant(" " if x.is_text else 0)
+    template = 'np.full_like({}, " ")' if x.is_text else "np.zeros_like({})"
     return new(x.form.with_leaf(x.kind, 0, 0), template, x)
 
 
@@ -143,7 +143,7 @@ def _total_grade(function: Any, simple: Any, backwards: str) -> None:
 
     @rule(function, ragged=True)
     def write(w: Context, x: Value) -> Value:
-        if x.form.regular:
+        if x.regular:
             return apply(w, simple, all_axes(x))
         x = w.shared(as_list(w, x))
         item, i = x.form.element, w.fresh("i", "j", "k")

@@ -54,7 +54,7 @@ def constant_function(w: Context, value: Value, *arguments: Value) -> Value:
 
 @rule(ap.inner_product, ragged=True)
 def inner_product(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
-    if f.is_scalar and g.is_scalar and a.form.simple and b.form.simple:
+    if f.is_scalar and g.is_scalar and a.simple and b.simple:
         return apply(w, derived(ap.inner, f, g), a, b)
     rows = cells(w, as_vector(w, a), 1)
     columns = apply(w, Verb(ap.enclose, axis=(0,)), as_vector(w, b))
@@ -98,11 +98,11 @@ def _major(w: Context, x: Value, index: Value) -> Value:
 def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     widths = [int(n) for n in w.fixed(sizes)]
     are_odd = sizes.rank <= 1 and all(n % 2 for n in widths)
-    if not (are_odd and x.form.simple and len(widths) == x.rank):
+    if not (are_odd and x.simple and len(widths) == x.rank):
         raise Refused("Stencil (⌺) with anything but an odd size for each axis of a simple array")
     margins = [(n // 2,) * 2 for n in widths]
     margin = str(margins[0][0] if len(set(widths)) == 1 else margins)
-    blank = ', constant_values=" "' if x.kind is str else ""
+    blank = ', constant_values=" "' if x.is_text else ""
     leaf = x.form.with_fill()
     template = f"sliding_window_view(np.pad({{}}, {margin}{blank}), {{}})"
     windows = new(holding(leaf.shaped(*widths), x.shape), template, x, shape_code(widths))
@@ -117,7 +117,7 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
 def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Value) -> Value:
     x = w.shared(arguments[-1])
     chooser = w.shared(apply(w, where, x) if isinstance(where, Verb) else where)
-    if not (x.form.simple and chooser.form.simple) or chooser.rank > x.rank:
+    if not (x.simple and chooser.simple) or chooser.rank > x.rank:
         raise Refused("At (@) on a nested array, or at nested indices")
 
     def select(a: Value) -> Value:
@@ -164,7 +164,7 @@ def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
     """`f⍣¯1`. The only inverse that is written is `base∘⊥⍣¯1`, the digits of a number."""
     match f:
         case Verb(ap.bind, (Value() as base, Verb(ap.decode))) if n.literal == -1 and not base.rank:
-            if base.kind is x.kind is int and x.form.simple:
+            if base.kind is x.kind is int and x.simple:
                 form = Form((None, *x.shape), int, 0, base.high - 1)
                 return new(form, "digits({}, {})", base, checked_to_fit(x))
     raise Refused("an inverse (⍣¯1)")

@@ -27,7 +27,7 @@ def deal(w: Context, count: Value, size: Value) -> Value:
 
 @rule(ap.random)
 def random(w: Context, sides: Value) -> Value:
-    if sides.high > 0 or not sides.form.simple:
+    if sides.high > 0 or not sides.simple:
         return apply(w, ap.roll, sides)
     return new(sides.form.with_leaf(float, 0, 1), "fractions(np.shape({}))", sides)
 
@@ -49,7 +49,7 @@ def signal_if(
     message = "".join(texts[0].data.ravel()) if texts else "APL signals an error"
     if all(map(least, event.shape)):
         raise Fails("ValueError", message)
-    if count and count.form.size == 1:
+    if count and count.size == 1:
         w.check(py("not {}", w.items(count)[0]), message)
     else:
         w.check(py("{} == 0", w.length(event)), message)

@@ -34,7 +34,7 @@ def between(start: Value | None, stop: Value | None) -> Code:
 
 def position(w: Context, index: Value) -> Value:
     """An index as NumPy takes it: a whole number that counts from 0."""
-    if not index.form.simple or (index.kind is str and index.form.size != 0):
+    if not index.simple or (index.is_text and index.size != 0):
         raise Refused("an index that is not a simple number")
     match arguments_of(index, ap.plus):  # `x[⎕IO+b]` chooses by a Boolean
         case (one, choice) if one.literal == w.origin and choice.kind is bool:
@@ -46,7 +46,7 @@ def subscript(w: Context, index: Value | None) -> Argument:
     """One subscript in brackets. APL insists that `x[⍳n]` stays inside, so it is a slice."""
     if index is None:
         return ":"
-    if index.arange_size and index.form.simple and index.offset == w.origin:
+    if index.arange_size and index.simple and index.offset == w.origin:
         return between(None, index.arange_size)
     return position(w, index).loose
 
@@ -90,11 +90,11 @@ def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
         return array_of([w.items(indexed(w, x, [i]))[0] for i in index.items])
     if index.items and index.shape == (1,):
         return array_of(w.items(indexed(w, x, index.items)))
-    if not x.form.regular and index.rank == 1:
+    if not x.regular and index.rank == 1:
         name, x = w.fresh("i"), w.shared(x)
         template = "[{0}[{1}] for {1} in {2}]"
         return view(x.form.shaped(*index.shape), template, x, name, position(w, index).loose)
-    if not x.form.regular and index.rank:
+    if not x.regular and index.rank:
         raise Refused("a ragged table")
     return None
 
@@ -123,6 +123,6 @@ def first(w: Context, x: Value) -> Value:
     if x.items or not x.rank:
         return w.items(x)[0]
     has_items = all(w.knows(w.length(x, i), "> 0") for i in range(x.rank))
-    if x.form.simple and not x.each_axes and not has_items:
+    if x.simple and not x.each_axes and not has_items:
         return new(x.form.element.with_fill(), "first({})", x)
     return subscripted(x.form.parts[0] if x.form.parts else x.form.element, x, *[0] * x.rank)

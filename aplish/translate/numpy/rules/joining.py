@@ -52,8 +52,8 @@ def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
 def _for_all_items(w: Context, a: Value, b: Value, axis: Axis) -> Value:
     """`a,¨b` for all the items at once is one Catenate, on the last axis of the whole arrays."""
     each_axes = a.each_axes or b.each_axes
-    in_step = all(x.form.simple and (x.each_axes == each_axes or not x.ndim) for x in (a, b))
-    is_mixed = (a.kind is str) != (b.kind is str)
+    in_step = all(x.simple and (x.each_axes == each_axes or not x.ndim) for x in (a, b))
+    is_mixed = a.is_text != b.is_text
     if axis or not in_step or is_mixed or (a.ndim and b.ndim and abs(a.rank - b.rank) > 1):
         raise OneAtATime
     last = Verb(ap.catenate, axis=None if a.rank or b.rank else (len(each_axes) - 0.5,))
@@ -83,7 +83,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
     """Catenate of scalars and vectors."""
     for empty, other in ((a, b), (b, a)):
         if empty.shape == (0,):
-            if w.is_dyalog and empty is a and b.rank and (a.kind is str) != (b.kind is str):
+            if w.is_dyalog and empty is a and b.rank and a.is_text != b.is_text:
                 other = w.insist_on_items(b, 0, "of two empty vectors, Dyalog keeps the left")
             return apply(w, ap.ravel, other)
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):

@@ -23,7 +23,7 @@ def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     inner = [int(i) for i in axis]
     if not inner and x.form.listed:
         return apply(w, derived(ap.each, ap.enclose), x)
-    if not x.form.regular or not set(inner) <= set(range(x.rank)):
+    if not x.regular or not set(inner) <= set(range(x.rank)):
         raise Refused("Enclose (⊂) of such an array along an axis")
     outer = [i for i in range(x.rank) if i not in inner]
     x = transposed(x, outer + inner)
@@ -33,11 +33,11 @@ def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
 
 @rule(ap.disclose, all_at_once=True, ragged=True)
 def disclose(w: Context, x: Value, axis: Axis = None) -> Value:
-    if x.form.simple:
+    if x.simple:
         return x
     if not x.rank:
         result = w.items(x)[0]
-    elif x.form.regular:
+    elif x.regular:
         result = merged_levels(with_prototype(w, x))
     else:
         result = _mixed(w, x)
@@ -57,7 +57,7 @@ def merged_levels(x: Value) -> Value:
 
 def all_axes(x: Value) -> Value:
     """A regular array with no nesting."""
-    return x if x.form.simple else x.as_form(x.form.leaf.shaped(*x.form.axes))
+    return x if x.simple else x.as_form(x.form.leaf.shaped(*x.form.axes))
 
 
 def _mixed(w: Context, x: Value) -> Value:
@@ -76,7 +76,7 @@ def _mixed(w: Context, x: Value) -> Value:
 
 @rule(ap.enlist, ragged=True)
 def enlist(w: Context, x: Value) -> Value:
-    if x.form.regular:
+    if x.regular:
         return x.ravelled or apply(w, ap.ravel, all_axes(x))
     if x.items or x.form.parts or not x.rank:
         *others, result = [apply(w, ap.enlist, item) for item in w.items(x)]
@@ -87,7 +87,7 @@ def enlist(w: Context, x: Value) -> Value:
         if not (item.simple and item.rank == 1):
             x = as_list(w, apply(w, derived(ap.each, ap.enlist), x))
         result = _end_to_end(x)
-    if not result.form.simple:
+    if not result.simple:
         raise Refused("an array of both characters and numbers")
     return result
 

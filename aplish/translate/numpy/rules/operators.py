@@ -50,7 +50,7 @@ def each(w: Context, f: Verb, *arguments: Value) -> Value:
     rank = max(x.rank for x in arguments)
     if f.has_each_axes:
         raise OneAtATime
-    if rank and all(x.form.regular for x in arguments):
+    if rank and all(x.regular for x in arguments):
         with contextlib.suppress(OneAtATime), w.attempt():
             opened = [_any_item(x, 0, rank - x.rank) for x in arguments]
             return _all_results(apply(w, f, *opened), opened, rank)
@@ -63,7 +63,7 @@ def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
         return apply(w, derived(ap.each, f), a, b)
     if f.has_each_axes:
         raise OneAtATime
-    if a.form.regular and b.form.regular:
+    if a.regular and b.regular:
         with contextlib.suppress(OneAtATime), w.attempt():
             opened = [_any_item(a, 0, b.rank), _any_item(b, a.rank, 0)]
             return _all_results(apply(w, f, *opened), opened, a.rank + b.rank)
@@ -106,7 +106,7 @@ def _all_results(result: Value, opened: Sequence[Value], rank: int) -> Value:
     """
     wanted = broadcast_shape(opened[0].each_axes, opened[-1].each_axes)
     given = {n for x in opened for n in x.each_axes}
-    if len(result.each_axes) != len(wanted) or not result.form.regular:
+    if len(result.each_axes) != len(wanted) or not result.regular:
         raise OneAtATime
     for m, n in zip(result.each_axes, wanted, strict=True):
         if m != n and (m in given or n in given):
@@ -154,8 +154,8 @@ def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
     if not x.rank:
         return w.items(x)[0], x.code
     x = not_a_tuple(w, x)
-    is_range = x.arange_size and x.form.simple and x.rank == 1
-    is_count = is_range or (x.form.simple and x.kind is int and x.known is not None)
+    is_range = x.arange_size and x.simple and x.rank == 1
+    is_count = is_range or (x.simple and x.kind is int and x.known is not None)
     name = w.fresh("i", "j", "k") if is_count else w.fresh("item", wish, "x")
     item = replace(view(x.form.element, "{}", name), shares=x.shares | {UNKNOWN})
     if is_range:
@@ -185,11 +185,11 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     def is_earlier(n: Dim) -> bool:
         return not isinstance(n, Length) or n.serial < mark.serial
 
-    if item.items and item.shape == (1,) and item.form.simple:
+    if item.items and item.shape == (1,) and item.simple:
         flat = _collected(w, item.items[0], clauses, models, mark)
         column = with_new_axis(flat, flat.rank).as_form(holding(item.form, shape))
         return replace(column, ravelled=flat if flat.rank == 1 else None)
-    if not (item.form.regular and all(map(is_earlier, item.form.axes))):
+    if not (item.regular and all(map(is_earlier, item.form.axes))):
         if len(shape) > 1:
             raise Refused("a table of items that may differ in shape")
         form = holding(item.form, shape, listed=True)

@@ -33,7 +33,7 @@ ACCUMULATIONS = {ap.and_: "logical_and", ap.or_: "logical_or", ap.not_equal: "lo
 
 def method_for(f: Verb, x: Value) -> str | None:
     """The method of an ndarray that does `f/x`, if there is one."""
-    if not (f.is_scalar and x.form.regular and x.kind is not str):
+    if not (f.is_scalar and x.regular and not x.is_text):
         return None
     methods = REDUCTIONS | LOGICAL if is_boolean(x) else REDUCTIONS
     return methods.get(f.function)
@@ -76,7 +76,7 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if is_primitive(f, ap.left, ap.right):
         end = 0 if f.function is ap.left else -1
         return subscripted(resized(x, at), x, *[":"] * at, end)
-    if not (f.is_scalar and x.form.regular and x.kind is not str):
+    if not (f.is_scalar and x.regular and not x.is_text):
         return _folded(w, f, x, at)
     if x.form.item:
         x = w.insist_on_items(x, at, IDENTITY)
@@ -95,7 +95,7 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
 def _joined(w: Context, x: Value) -> Value:
     """`,/` of a list of vectors."""
     x = w.insist_on_items(x, 0, IDENTITY)
-    if x.form.regular:
+    if x.regular:
         return apply(w, ap.enlist, x)
     return new(x.form.element.shaped(None), "np.concatenate({})", x)
 
@@ -107,7 +107,7 @@ def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, For
     """
     if x.rank == 1 and not x.each_axes:
         items, step = x, f
-    elif x.form.regular and not x.each_axes:
+    elif x.regular and not x.each_axes:
         order = [at, *(i for i in range(x.rank) if i != at)]
         x = transposed(x, order)
         items = x.as_form(holding(x.form.shaped(*x.shape[1:]), x.shape[:1]))
@@ -150,7 +150,7 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     if not x.rank:
         return x
     at = one_axis(axis, x)
-    if f.is_scalar and x.form.regular and x.kind is not str:
+    if f.is_scalar and x.regular and not x.is_text:
         if f.function in (ap.plus, ap.times):
             return _totalled(f, x, at, x.form, f"cum{REDUCTIONS[f.function]}")
         if f.function in REDUCTIONS:
@@ -164,14 +164,14 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
         if f.function is ap.less and is_boolean(x):  # `<\x` keeps only the first 1
             x = w.shared(cast(x, bool))
             return new(x.form, f"{{0}} & ({{0}}.cumsum({axis_argument(x, at)}) == 1)", x)
-        if f.function is ap.minus and x.form.simple and at == x.rank - 1:
+        if f.function is ap.minus and x.simple and at == x.rank - 1:
             x = w.measurable(x)
             signs = new(Form(x.shape[-1:], int, -1, 1), "(-1) ** np.arange({})", w.length(x, at))
             form = x.form.with_leaf(sum_kind(x), -x.most, x.most)
             return scan(w, Verb(ap.plus), new(form, "{} * {}", x, signs))
     if x.each_axes:
         raise OneAtATime
-    if x.rank == 1 and not (f.is_scalar and x.form.regular):
+    if x.rank == 1 and not (f.is_scalar and x.regular):
         return _of_prefixes(w, f, w.shared(not_a_tuple(w, x)))
     function, items, total = _stepwise(w, f, x, at)
     if not total.regular or total.axes != items.form.element.axes:

@@ -22,24 +22,24 @@ from .structure import (
 
 @rule(ap.replicate, ap.repeat, selects=True, ragged=True)
 def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
-    if not counts.form.simple or counts.rank > 1:
+    if not counts.simple or counts.rank > 1:
         raise apl_error("DOMAIN")
     at = one_axis(axis, x)
-    is_mask = is_boolean(counts) and counts.form.size != 1
+    is_mask = is_boolean(counts) and counts.size != 1
     if counts.high < 0 or example_of(counts) < 0:
         return _with_fills(w, cast(counts, int), as_vector(w, x), at)
-    if counts.known is not None and counts.form.size == 1 and counts.low == 1:
+    if counts.known is not None and counts.size == 1 and counts.low == 1:
         return as_vector(w, x)
-    if not x.form.regular:
+    if not x.regular:
         return _replicated_list(w, counts, as_list(w, x), is_mask)
-    if x.rank <= 1 and x.form.size == 1:
+    if x.rank <= 1 and x.size == 1:
         if counts.low < 0 and counts.rank:  # NumPy refuses a negative total by itself
             counts = w.shared(counts)
             w.check(py("np.all({} >= 0)", counts), "a negative count gives fill")
         total = apply(w, derived(ap.reduce, ap.plus), cast(counts, int) if not is_mask else counts)
         return apply(w, ap.reshape, total, x)
     if not is_mask:
-        times = w.count(counts) if counts.form.size == 1 else cast(counts, int)
+        times = w.count(counts) if counts.size == 1 else cast(counts, int)
         form = resized(x, at, None)
         return new(form, f"np.repeat({{}}, {{}}{axis_argument(x, at, ', ')})", x.loose, times.loose)
     mask = cast(counts, bool)
@@ -53,7 +53,7 @@ def replicate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
 
 def _with_fills(w: Context, counts: Value, x: Value, axis: int) -> Value:
     """Replicate where a count may be negative, and so give fills."""
-    if not x.form.simple:
+    if not x.simple:
         raise Refused("Replicate (/) of a nested array by a negative count")
     place = axis_unless_first(axis)
     return new(resized(x, axis, None).with_fill(), f"replicate({{}}, {{}}{place})", counts.loose, x)
@@ -71,7 +71,7 @@ def _replicated_list(w: Context, counts: Value, x: Value, is_mask: bool) -> Valu
 
 @rule(ap.expand, selects=True)
 def expand(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
-    if counts.rank > 1 or not counts.form.simple:
+    if counts.rank > 1 or not counts.simple:
         raise apl_error("DOMAIN")
     mask, at = apply(w, ap.ravel, counts), one_axis(axis, x)
     mask = cast(mask, bool) if is_boolean(mask) else new(mask.form, "booleans({}, ndim=1)", mask)

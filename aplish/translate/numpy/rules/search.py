@@ -34,16 +34,16 @@ def match(w: Context, a: Value, b: Value) -> Value:
     if a.each_axes or b.each_axes:
         return _all_match(w, a, b)
     if a.rank != b.rank:
-        w.compares_letters |= a.kind is b.kind is str
+        w.compares_letters |= a.is_text and b.is_text
         return constant(False)
-    if not (a.form.regular and b.form.regular):
+    if not (a.regular and b.regular):
         a, b = w.shared(a), w.shared(b)
         if not a.rank:
             return apply(w, ap.match, w.items(a)[0], w.items(b)[0])
         each = apply(w, derived(ap.each, ap.match), a, b)
         return new(TRUTH, "len({}) == len({}) and all({})", a, b, each, python=True)
     same_nesting = list(map(len, a.form.levels)) == list(map(len, b.form.levels))
-    if not same_nesting or (a.kind is str) != (b.kind is str):
+    if not same_nesting or a.is_text != b.is_text:
         return constant(False)
     if not a.ndim:
         return apply(w, ap.equal, a, b)
@@ -85,7 +85,7 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
         raise OneAtATime
     items = as_vector(w, items)
     form = places_in(w, wanted.shape, items.shape[0], extra=1)
-    if not (items.form.simple and wanted.form.simple):
+    if not (items.simple and wanted.simple):
         return _searched(w, items, wanted, form)
     if items.big and wanted.big:
         items = checked_to_fit(items)
@@ -99,7 +99,7 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     if items.each_axes or wanted.each_axes:
         raise OneAtATime
     a, b = items.form.element, wanted.form.element
-    are_regular = items.form.regular and wanted.form.regular
+    are_regular = items.regular and wanted.regular
     if are_regular and a.simple and b.simple and same_lengths(a.shape, b.shape):
         pairs = all_axes(apply(w, derived(ap.outer, ap.equal), wanted, items))
         inner = tuple(range(wanted.rank + 1, pairs.rank))
@@ -119,16 +119,16 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
 def member(w: Context, wanted: Value, items: Value) -> Value:
     form = TRUTH.shaped(*wanted.shape)
     if items.each_axes:
-        if items.rank != 1 or not (items.form.simple and wanted.form.simple) or items.big:
+        if items.rank != 1 or not (items.simple and wanted.simple) or items.big:
             raise OneAtATime
         return new(form, "{}.any(axis=-1)", _comparisons(w, items, wanted))
     if wanted.each_axes:
         return item_of_each(apply(w, ap.member, whole_of_each(wanted), items), wanted.each_axes)
-    if not (items.form.simple and wanted.form.simple):
+    if not (items.simple and wanted.simple):
         items = w.measurable(apply(w, ap.ravel, items))
         places = apply(w, ap.index_of, items, wanted)
         return apply(w, ap.less, places, w.length(items).plus(w.origin))
-    if items.form.size == 1:
+    if items.size == 1:
         return apply(w, ap.equal, wanted, w.items(items)[0])
     if wanted.big and items.big:
         items = checked_to_fit(items)
@@ -136,7 +136,7 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
         if items.items and not needs_tolerance(w, wanted, items):
             return new(TRUTH, "{} in {}", wanted, items.loose, python=True)
         return new(TRUTH, "{}.any()", apply(w, ap.equal, items, wanted))
-    if needs_tolerance(w, wanted, items) or (wanted.kind is str) != (items.kind is str):
+    if needs_tolerance(w, wanted, items) or wanted.is_text != items.is_text:
         found = _comparisons(w, apply(w, ap.ravel, items), wanted)
         result = new(form, f"{{}}.any(axis={wanted.rank})", found)
         return result.computed_as(derived(ap.reduce, ap.or_), found)
@@ -171,7 +171,7 @@ def union(w: Context, a: Value, b: Value) -> Value:
 
 @rule(ap.unique, ragged=True)
 def unique(w: Context, x: Value) -> Value:
-    if x.rank == 1 and x.form.simple and not needs_tolerance(w, x, x):
+    if x.rank == 1 and x.simple and not needs_tolerance(w, x, x):
         return new(x.form.shaped(None), "unique({})", checked_to_fit(x))
     if x.rank == 1 and x.form.listed:
         same, _ = as_function(w, Verb(ap.match), x.form.element, x.form.element)
@@ -193,7 +193,7 @@ def find(w: Context, pattern: Value, x: Value) -> Value:
 
 def graded(w: Context, x: Value, template: str) -> Value:
     """A grade of `x`. The order does not depend on its offset, so that is left out."""
-    if not x.rank or not x.form.simple:
+    if not x.rank or not x.simple:
         raise Refused("Grade (⍋) of a scalar or a nested array")
     form = places_in(w, x.shape[:1], x.shape[0])
     return new(form, template, replace(x, offset=0), offset=w.origin)
@@ -208,7 +208,7 @@ def grade_up(w: Context, x: Value) -> Value:
 
 @rule(ap.grade_down)
 def grade_down(w: Context, x: Value) -> Value:
-    if x.rank > 1 or x.kind is str:
+    if x.rank > 1 or x.is_text:
         return graded(w, x, "grade_down({})")
     return graded(w, x, f'np.argsort({"~" if x.kind is bool else "-"}{{}}, kind="stable")')
 

@@ -56,7 +56,7 @@ def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         else:
             x = _padded(w, n, x, i)
     result = _sliced(x, slices)
-    is_vector = x.rank == 1 and x.form.simple and not x.each_axes
+    is_vector = x.rank == 1 and x.simple and not x.each_axes
     if is_vector and slices and numbers[0].literal in (1, -1):  # its one item is `x[0]` or `x[-1]`
         end = subscripted(x.form.element, x, 0 if numbers[0].literal == 1 else -1)
         return replace(result, items=(end,))
@@ -100,7 +100,7 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
         is_data = any(x.shape[axis] in v.form.axes for v in w.state.variables.values())
         overtakes = x.seen is not None and example_of(amount) > (*x.seen.shape, 1)[axis]
         suits = _is_plain(w, amount, backwards) and is_data and not overtakes
-        if x.form.regular and not (suits and x.form.size is None):
+        if x.regular and not (suits and x.size is None):
             return None
         if amount.literal == 1:
             w.insist(length, "> 0", PADS)

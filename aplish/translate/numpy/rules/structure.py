@@ -141,14 +141,14 @@ def with_prototype(w: Context, x: Value) -> Value:
 
 def _insist_on_items(w: Context, x: Value) -> None:
     """Check that `x` is not empty at any level of nesting but the last."""
-    outer = len(x.form.axes) - x.form.leaf.rank if x.form.regular else x.rank
+    outer = len(x.form.axes) - x.form.leaf.rank if x.regular else x.rank
     for axis in range(outer):
         w.insist(w.length(x, axis), "> 0", NO_PROTOTYPE)
 
 
 def size(w: Context, x: Value) -> Value:
     """The number of items."""
-    if x.rank > 1 and x.form.simple and x.form.size is None:
+    if x.rank > 1 and x.simple and x.size is None:
         return new(Form((), int, 0, LONGEST), "{}.size", x.core, python=True)
     return product(w, w.lengths(x)).within(0, LONGEST)
 
@@ -202,19 +202,19 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
     form = x.form.shaped(*map(w.dim, counts))
     if not counts:
         return apply(w, ap.enclose, apply(w, ap.first, x))
-    if x.form.simple and x.form.size == 1:
+    if x.simple and x.size == 1:
         return full(form, w.shape_of(counts), w.items(x)[0])
     if form.shape == x.shape:
         return x
     only_ones = [n for n in form.shape if n != 1] == [n for n in x.shape if n != 1]
-    if only_ones or (form.size is not None and form.size == x.form.size):
+    if only_ones or (form.size is not None and form.size == x.size):
         return reshaped(w, w.measurable(x) if x.form.item else x, counts, form.shape)
     if x.form.item:
         x = w.shared(with_prototype(w, x))
     written = shape_for_items(w, counts, x)
     if not all(map(least, x.shape)):  # with no items, the fill is repeated
         form = form.with_fill()
-        if x.kind is str:
+        if x.is_text:
             return new(form, "reshape({}, {})", x, written)
     return new(form, "np.resize({}, {})", x.loose, written)
 
@@ -226,14 +226,14 @@ def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
             raise OneAtATime
         if not x.rank:
             return with_new_axis(x, 0)
-        template = f"{{0}}.reshape(*{{0}}.shape[:{len(x.each_axes)}], {x.form.size or -1})"
-        return view(x.form.shaped(x.form.size), template, x)
+        template = f"{{0}}.reshape(*{{0}}.shape[:{len(x.each_axes)}], {x.size or -1})"
+        return view(x.form.shaped(x.size), template, x)
     if axis is not None:
         return _merged(w, x, axis)
     if x.rank < 2:
         return x if x.rank else array_of(w.items(x))
-    if x.form.simple:
-        total = x.form.size or Length(math.prod(map(least, x.shape)))
+    if x.simple:
+        total = x.size or Length(math.prod(map(least, x.shape)))
         source = replace(x, offset=0)
         result = view(x.form.shaped(total), "{}.ravel()", source)
         return x.ravelled or replace(result.computed_as(Verb(ap.ravel), source), offset=x.offset)
@@ -242,7 +242,7 @@ def ravel(w: Context, x: Value, axis: Axis = None) -> Value:
 
 def _merged(w: Context, x: Value, axis: tuple[Any, ...]) -> Value:
     """`,[axis]x`: neighbouring axes become one. A fractional axis, or none, makes a new one."""
-    if not x.form.regular:
+    if not x.regular:
         raise Refused("Ravel (,) of a ragged array along an axis")
     if not axis or axis[0] % 1:
         place = math.ceil(axis[0]) if axis else x.rank
@@ -280,12 +280,12 @@ def rotate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     at = one_axis(axis, x)
     if not x.rank or counts.literal == 0:
         return x
-    if x.rank == 1 or counts.form.size == 1:
+    if x.rank == 1 or counts.size == 1:
         shift = apply(w, ap.negative, w.count(counts))
         return new(x.form, f"np.roll({{}}, {{}}{axis_argument(x, at, ', ')})", x, shift)
     if x.each_axes:
         raise OneAtATime
-    if not x.form.simple or counts.rank != x.rank - 1:
+    if not x.simple or counts.rank != x.rank - 1:
         raise Refused("Rotate (⌽) of such an array by a count for each row")
     return new(x.form, f"rotate({{}}, {{}}, axis={at})", cast(counts, int), x)
 

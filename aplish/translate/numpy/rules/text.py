@@ -14,7 +14,7 @@ from .arithmetic import booleans_as_ints
 
 @rule(ap.ucs)
 def ucs(w: Context, x: Value) -> Value:
-    if x.kind is str:
+    if x.is_text:
         name, dtype, form = "ord", "int", x.form.with_leaf(int, 0, 0x10FFFF)
     else:
         name, dtype, form = "chr", '"U1"', x.form.with_leaf(str)
@@ -25,9 +25,9 @@ def ucs(w: Context, x: Value) -> Value:
 
 @rule(ap.format_, ap.as_text)
 def format_(w: Context, x: Value) -> Value:
-    if x.kind is str and x.form.simple:
+    if x.is_text and x.simple:
         return x
-    if x.rank > 1 or not x.form.simple or w.setting("⎕PP") != 10:
+    if x.rank > 1 or not x.simple or w.setting("⎕PP") != 10:
         raise Refused("Format (⍕) of a table or a nested array, or with another ⎕PP")
     return new(Form((Length(int(not x.rank)),), str), "formatted({})", booleans_as_ints(x))
 
@@ -56,4 +56,4 @@ def fold_case(w: Context, x: Value) -> Value:
 @rule(ap.map_case, all_at_once=True)
 def map_case(w: Context, case: Value, x: Value) -> Value:
     method = {1: "upper", -1: "lower", -3: "casefold"}.get(w.fixed(case)[0])
-    return new(x.form, f"cased({{}}, str.{method})", x) if x.kind is str else x
+    return new(x.form, f"cased({{}}, str.{method})", x) if x.is_text else x
