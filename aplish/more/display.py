@@ -8,17 +8,13 @@ from typing import Any
 from ..core.arrays import Array, Value, array, single
 from ..core.functions import take
 from .defined import NO_VALUE
-from .formatting import lines_of
+from .formatting import Block, is_simple_text, lines_of, row_length, values_of
 
 
 def to_json(value: Value) -> Any:
     """A number or character for a simple scalar; else a dict of "shape" and "items"."""
     a = array(value)
-    if a.depth > 1 or a.ragged:
-        items = [to_json(item) for item in a.items()]
-    else:
-        # NumPy gives the character NUL as "", and a Boolean as False or True.
-        items = [(x or "\0") if a.text else x + 0 for x in a.data.ravel().tolist()]
+    items = [to_json(x) if isinstance(x, Array) else x for x in values_of(a)]
     if a.depth == 0:
         return items[0]
     result = {"shape": list(a.shape), "items": items}
@@ -45,28 +41,29 @@ def show(value: Value) -> Array:
     return a
 
 
-def _picture(a: Array, most: int | None, *, inside: bool) -> list[str]:
-    """An array as lines of equal length. `inside` says that it is an item of another."""
-    kept = list(a.shape if most is None else (min(n, most) for n in a.shape))
+def _picture(a: Array, most: int | None, *, inside: bool) -> Block:
+    """An array as lines. `inside` says that it is an item of another."""
+    shape = list(a.shape)
+    kept = [n if most is None else min(n, most) for n in shape]
     if a.text and a.depth == 1 and most:
-        kept[-1] = min(a.shape[-1], 8 * most)  # characters are narrow, so more of them fit
-    part = take(kept, a) if kept != list(a.shape) else a
+        kept[-1] = min(shape[-1], 8 * most)  # characters are narrow, so more of them fit
+    part = take(kept, a) if kept != shape else a
     if a.depth <= 1 or not a.size:
         lines = lines_of(part) if a.size else [""]
     else:
         inner = most and max(3, most // 2)
         lines = _grid([_picture(item, inner, inside=True) for item in part.items()], part)
-    if kept[-1:] != list(a.shape[-1:]):
+    if kept[-1:] != shape[-1:]:
         lines = [line + " …" for line in lines]
-    if kept[:-1] != list(a.shape[:-1]):
+    if kept[:-1] != shape[:-1]:
         lines.append("⋮")
     lines = _padded(lines, max(map(len, lines)), len(lines))
     return _in_a_box(lines, a) if a.depth > 1 or (inside and a.depth) else lines
 
 
-def _grid(cells: list[list[str]], a: Array) -> list[str]:
+def _grid(cells: list[Block], a: Array) -> list[str]:
     """The pictures of the items of `a`, in its rows and columns."""
-    count = math.prod(a.shape[-1:])
+    count = row_length(a)
     widths = [max(len(cell[0]) for cell in cells[j::count]) for j in range(count)]
     lines = []
     for start in range(0, len(cells), count):
@@ -81,7 +78,7 @@ def _grid(cells: list[list[str]], a: Array) -> list[str]:
     return lines
 
 
-def _in_a_box(lines: list[str], a: Array) -> list[str]:
+def _in_a_box(lines: Block, a: Array) -> Block:
     """A box. Its top has → for a last axis and its side ↓ for another; ⊖ and ⌽ if empty."""
     width = max(len(lines[0]), 1)
     top = "─" if a.rank == 0 else "→" if a.shape[-1] else "⊖"
@@ -90,7 +87,7 @@ def _in_a_box(lines: list[str], a: Array) -> list[str]:
     return [f"┌{top:─<{width}}┐", *body, f"└{'─' * width}┘"]
 
 
-def _padded(lines: list[str], width: int, height: int) -> list[str]:
+def _padded(lines: list[str], width: int, height: int) -> Block:
     return [line.ljust(width) for line in lines + [""] * (height - len(lines))]
 
 
@@ -116,7 +113,7 @@ def formatted(a: Array, spec: str) -> str:
     """What `f"{a:.2f}"` gives: each number in that format, and each row on a line."""
     if not spec:
         return summary(a)
-    if a.text and a.depth <= 1 and a.rank <= 1:
+    if is_simple_text(a) and a.rank <= 1:
         return format(summary(a), spec)
     if a.depth == 0:
         return format(single(a) + 0, spec)

@@ -9,6 +9,7 @@ from ..core.arrays import Array, Value, array, whole, wholes
 from ..core.declare import primitive
 from ..core.errors import APLError, require
 from .defined import NO_VALUE
+from .formatting import string_of
 
 NUMBERS = {  # Dyalog's number for each error
     "WS FULL": 1, "SYNTAX ERROR": 2, "VALENCE ERROR": 2, "INDEX ERROR": 3, "RANK ERROR": 4,
@@ -124,4 +125,4 @@ def simulate_event(a: Value, b: Value = NO_VALUE) -> Array:
 def _text(value: Value) -> str:
     a = array(value)
     require(a.depth <= 1 and (a.text or not a.size), "DOMAIN", "a message is text")
-    return "".join(a.data.ravel().tolist()) if a.size else ""
+    return string_of(a)

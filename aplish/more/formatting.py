@@ -1,8 +1,10 @@
-"""Format: arrays as characters."""
+"""Format: arrays as characters. Dyalog's Format is built from the same parts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +13,43 @@ from ..core.declare import primitive
 from ..core.errors import MAX_LOOP, require, within_limit
 from .system import PP
 
+Item = Array | float | str  # a simple scalar is Python's number or character
+Block = list[str]  # lines of equal length
+
+
+def values_of(a: Array) -> list[Any]:
+    """The Items of `a`, in ravel order."""
+    if a.depth > 1 or a.ragged:
+        return [item if item.depth else values_of(item)[0] for item in a.items()]
+    # NumPy gives the character NUL as "", and a Boolean as False or True.
+    return [(x or "\0") if a.text else x + 0 for x in a.data.ravel().tolist()]
+
+
+def string_of(a: Array) -> str:
+    """The characters of a simple array."""
+    return "".join(values_of(a))
+
+
+def is_simple_text(a: Array) -> bool:
+    return a.text and a.depth <= 1
+
+
+def row_length(a: Array) -> int:
+    """The length of the last axis, or 1 for a scalar."""
+    return math.prod(a.shape[-1:])
+
+
+def columns_of(a: Array) -> list[list[Any]]:
+    """The Items of `a`, column by column."""
+    values = values_of(a)
+    count = row_length(a)
+    return [values[j::count] for j in range(count)]
+
 
 @primitive("⍕", "⍕v")
 def format_(a: Array) -> Array:
     """Format: the array as characters. Numbers get ⎕PP digits and the high minus `¯`."""
-    if a.text and a.depth <= 1:
+    if is_simple_text(a):
         return a
     if not a.size:
         return Array(np.empty(a.shape, "U1"))
@@ -33,26 +67,33 @@ def format_by(spec: Array, a: Array) -> Array:
     """
     require(not spec.text, "DOMAIN", "format by example is not supported")
     fields = fields_for(spec, a)
-    height, count = _rows_and_columns(a)
-    nested = a.depth > 1 or a.ragged
-    values = [_entry(item) for item in a.items()] if nested else a.data.ravel().tolist()
-    columns = []
-    total = 0
-    for j, (width, places) in enumerate(zip(fields[::2], fields[1::2], strict=True)):
-        cells = [x if isinstance(x, str) else _fixed(x, places) for x in values[j::count]]
-        widest = max(map(len, cells), default=0)
-        require(width == 0 or widest <= width, "DOMAIN", "an item does not fit its width")
-        width = width or (widest + 1 if cells else 0)
-        columns.append([cell.rjust(width) for cell in cells])
-        total += width
-    text = "".join(_side_by_side(columns, height))
-    return Array(np.array(list(text), "U1").reshape(*a.shape[:-1], total))
+    _rows_and_columns(a)  # raises if there are too many
+    entries = [list(map(_entry, column)) for column in columns_of(a)]
+    return in_fields(_field, entries, fields, a)
+
+
+def _entry(item: Item) -> float | str:
+    """An item of a table that is to be formatted: a number, or some text."""
+    if not isinstance(item, Array):
+        return item
+    is_string = is_simple_text(item) and item.rank == 1
+    require(is_string, "DOMAIN", "each item must be a number, or a vector of characters")
+    return string_of(item)
+
+
+def _field(column: list[float | str], width: int, places: int) -> Block:
+    """A column of numbers and text. A width of 0 is one more than they need."""
+    cells = [x if isinstance(x, str) else _fixed(x, places) for x in column]
+    widest = max(map(len, cells))
+    width = width or widest + 1
+    require(widest <= width, "DOMAIN", "an item does not fit its width")
+    return [cell.rjust(width) for cell in cells]
 
 
 def fields_for(spec: Array, a: Array) -> list[int]:
     """A width and a number of decimals for each column of `a`, in one flat list."""
     fields = wholes(spec)
-    count = math.prod(a.shape[-1:])
+    count = row_length(a)
     require(len(fields) in (1, 2, 2 * count), "LENGTH", "give a width and decimals a column")
     if len(fields) == 1:  # decimals alone; a width of 0 means as wide as is needed
         fields = [0, *fields]
@@ -63,12 +104,14 @@ def fields_for(spec: Array, a: Array) -> list[int]:
     return fields
 
 
-def _entry(item: Array) -> float | str:
-    """An item of a table that is to be formatted: a number, or some text."""
-    if item.text and item.depth <= 1 and item.rank <= 1:
-        return "".join(item.data.ravel().tolist())
-    require(item.depth == 0, "DOMAIN", "each item must be a number, or a vector of characters")
-    return float(item) if item.data.dtype == float else int(item)
+def in_fields(
+    write: Callable[..., Block], columns: list[list[Any]], fields: list[int], a: Array
+) -> Array:
+    """The `columns` of `a` side by side, each as `write(column, width, decimals)` gives it."""
+    widths, decimals = fields[::2], fields[1::2]
+    if not a.size:
+        return Array(np.empty((*a.shape[:-1], sum(widths)), "U1"))
+    return characters(side_by_side(map(write, columns, widths, decimals)), a.shape[:-1])
 
 
 @primitive("⎕UCS", "⎕UCS 'APL'")
@@ -96,29 +139,23 @@ def number(x: float, *, scaled: bool = False) -> str:
 
 
 def _rows_and_columns(a: Array) -> Shape:
-    return within_limit((math.prod(a.shape[:-1]), math.prod(a.shape[-1:])), MAX_LOOP)
+    return within_limit((math.prod(a.shape[:-1]), row_length(a)), MAX_LOOP)
 
 
-def _simple_rows(a: Array) -> list[str]:
+def _simple_rows(a: Array) -> Block:
     """One line for each row of a simple array, with the columns aligned."""
-    height, count = _rows_and_columns(a)
-    values = [item.data.item() for item in a.items()] if a.ragged else a.data.ravel().tolist()
-    if a.text and a.depth <= 1:  # NumPy gives the character NUL as ""
-        return [
-            "".join(c or "\0" for c in values[i * count : (i + 1) * count]) for i in range(height)
-        ]
-    columns = []
+    within_limit(a.shape, MAX_LOOP)
+    blocks: list[Block] = []
     after_text = True
-    for j in range(count if height else 0):
-        column = values[j::count]
-        text = all(isinstance(x, str) for x in column)
-        gap = "" if j == 0 or (text and after_text) else " "
-        columns.append([gap + cell for cell in aligned(column)])
-        after_text = text
-    return _side_by_side(columns, height)
+    for column in columns_of(a):
+        is_text = all(isinstance(x, str) for x in column)
+        gap = "" if not blocks or (is_text and after_text) else " "
+        blocks.append([gap + cell for cell in aligned(column)])
+        after_text = is_text
+    return side_by_side(blocks)
 
 
-def aligned(column: Sequence[float | str]) -> list[str]:
+def aligned(column: Sequence[float | str]) -> Block:
     """The cells of a column, lined up on their decimal points and exponents."""
     cells = [x if isinstance(x, str) else number(x) for x in column]
     if len(cells) <= 1:
@@ -148,7 +185,7 @@ def aligned(column: Sequence[float | str]) -> list[str]:
 
 def _fixed(x: float, places: int) -> str:
     """`x` with so many decimals. Negative `places` asks for so many digits and an exponent."""
-    exact = Decimal(repr(x + 0))
+    exact = Decimal(repr(x))
     if places < 0:
         rounded = Context(-places, ROUND_HALF_UP).plus(exact)
         text = f"{rounded:.{-places - 1}E}" if x else f"{0:.{-places - 1}f}E0"
@@ -166,56 +203,60 @@ def to_places(x: Decimal, places: int) -> Decimal:
     return x.quantize(Decimal(1).scaleb(-places), context=Context(1400, ROUND_HALF_UP))
 
 
-def _nested_lines(a: Array) -> list[str]:
+def _nested_lines(a: Array) -> Block:
     """APL2's layout of a nested array: items set apart by blanks, more for higher rank."""
-    count = math.prod(a.shape[-1:])
-    items = a.items()
-    cells = [lines_of(item) for item in items]
-
-    # For each column: the blanks before it, its width, and whether it holds a bare number.
-    # An extra, empty column gives the gap at the right edge.
-    gaps, widths, numeric = [], [], []
-    previous: list[Array] = []
-    for j in range(count + 1):
-        column = items[j::count] if j < count else []
-        gaps.append(_gap(previous, column))
-        scalars = [j + i * count for i, x in enumerate(column) if x.depth == 0 and not x.text]
-        numeric.append(bool(scalars))
-        for i, text in zip(scalars, aligned([items[i].data.item() for i in scalars]), strict=True):
-            cells[i] = [text]
-        widths.append(max((len(cell[0]) for cell in cells[j::count] if cell), default=0))
-        previous = column
-
-    lines: list[str] = []
-    for start in range(0, len(items), count):
-        ranks = [item.rank for item in items[max(start - count, 0) : start + count]]
-        if start:
-            lines += [""] * (max(max(ranks) - 1, 0) + planes_ended(start // count, a.shape))
-        row = cells[start : start + count]
-        for i in range(max(map(len, row))):
-            line = ""
-            for j, cell in enumerate(row):
-                text = cell[i] if i < len(cell) else ""
-                line += " " * gaps[j] + (text.rjust if numeric[j] else text.ljust)(widths[j])
-            lines.append(line + " " * gaps[-1])
-    return [line.ljust(sum(gaps) + sum(widths[:count])) for line in lines]
+    columns = columns_of(a)
+    widths, blocks = zip(*[aligned_blocks(column, lines_of) for column in columns], strict=True)
+    gaps = [1, *map(_gap, columns, columns[1:])]  # the blanks before each column
+    lines: Block = []
+    for i, row in enumerate(zip(*blocks, strict=True)):
+        if i:  # a matrix is set off from the next row by one blank line, rank 3 by two, etc.
+            neighbours = [x for column in columns for x in column[i - 1 : i + 1]]
+            ranks = [x.rank for x in neighbours if isinstance(x, Array)]
+            lines += [""] * (max([1, *ranks]) - 1 + planes_ended(i, a.shape))
+        for texts in zip_longest(*row, fillvalue=""):
+            parts = zip(gaps, texts, widths, strict=True)
+            lines.append("".join(" " * gap + text.ljust(width) for gap, text, width in parts))
+    total_width = sum(gaps) + sum(widths) + 1  # with a blank at the right edge
+    return [line.ljust(total_width) for line in lines]
 
 
-def _gap(left: list[Array], right: list[Array]) -> int:
-    """The blanks between two columns of items, or between one and the edge."""
-    if not left or not right:
-        return 1
-    if all(item.text and item.depth == 0 for item in left + right):
+def _gap(left: list[Item], right: list[Item]) -> int:
+    """The blanks between two columns of a nested array."""
+    if all(isinstance(x, str) for x in left + right):
         return 0
-    return max(1, *(item.rank + (not (item.text and item.depth <= 1)) for item in left + right))
+    wanted = [x.rank + (not is_simple_text(x)) for x in left + right if isinstance(x, Array)]
+    return max([1, *wanted])
 
 
-def lines_of(a: Array) -> list[str]:
+def aligned_blocks(column: list[Item], draw: Callable[[Array], Block]) -> tuple[int, list[Block]]:
+    """A column's width, and a block of that width for each item. `draw` gives an Array's lines.
+
+    If any item is a number, all are aligned right.
+    """
+    figures = [x for x in column if not isinstance(x, Array | str)]
+    written = iter(aligned(figures))
+
+    def block_of(x: Item) -> Block:
+        if isinstance(x, Array):
+            return draw(x)
+        return [x if isinstance(x, str) else next(written)]
+
+    blocks = list(map(block_of, column))
+    width = max((len(block[0]) for block in blocks if block), default=0)
+    justified = str.rjust if figures else str.ljust
+    return width, [[justified(line, width) for line in block] for block in blocks]
+
+
+def lines_of(a: Array) -> Block:
     """`⍕a` as lines, with a blank one between the planes of a higher rank."""
     text = format_(a)
+    height, width = _rows_and_columns(text)
+    letters = string_of(text)
     lines = []
-    for i, row in enumerate(_simple_rows(text)):
-        lines += [" " * len(row)] * planes_ended(i, text.shape) + [row]
+    for i in range(height):
+        lines += [" " * width] * planes_ended(i, text.shape)
+        lines.append(letters[i * width : (i + 1) * width])
     return lines
 
 
@@ -224,11 +265,12 @@ def planes_ended(row: int, shape: Shape) -> int:
     return sum(row % math.prod(shape[k:-1]) == 0 for k in range(1, len(shape) - 1)) if row else 0
 
 
-def _side_by_side(columns: list[list[str]], height: int) -> list[str]:
-    return ["".join(row) for row in zip(*columns, strict=True)] or [""] * height
+def side_by_side(blocks: Iterable[Block]) -> Block:
+    """Blocks of equal height, joined from left to right."""
+    return ["".join(parts) for parts in zip(*blocks, strict=True)]
 
 
-def characters(lines: list[str], leading: Shape) -> Array:
-    """Lines of equal length, as the rows of an array whose other axes are `leading`."""
+def characters(lines: Block, leading: Shape) -> Array:
+    """Lines, as the rows of an array whose other axes are `leading`."""
     width = max(map(len, lines), default=0)
     return Array(np.array(list("".join(lines)), "U1").reshape(*leading, width))

@@ -10,6 +10,7 @@ from ...core.arrays import Array, array, whole, wholes
 from ...core.declare import primitive
 from ...core.errors import APLError, require
 from ...core.operators import each
+from ..formatting import characters, is_simple_text, string_of
 
 CASES: dict[int, tuple[Callable[[str], str], ...]] = {  # the first that gives one letter is used
     1: (str.upper, str.title),
@@ -35,13 +36,14 @@ def map_case(case: Array, a: Array) -> Array:
     """Map case: the characters in upper case for 1, in lower for ¯1, or folded for ¯3.
     One character always gives one: `ß` stays, where `str.upper` gives `SS`.
     """
-    require(whole(case) in CASES, "DOMAIN", "the case is 1, ¯1 or ¯3")
+    code = whole(case)
+    require(code in CASES, "DOMAIN", "the case is 1, ¯1 or ¯3")
     if a.ragged and a.size:
-        return each(map_case)(whole(case), a)
+        return each(map_case)(code, a)
     if not a.text:
         return a
     letters, places = np.unique(a.data, return_inverse=True)
-    mapped = [_mapped(letter or "\0", whole(case)) for letter in letters.tolist()]
+    mapped = [_mapped(letter, code) for letter in string_of(Array(letters))]
     return Array(np.array(mapped, "U1")[places].reshape(a.data.shape), a.levels)
 
 
@@ -52,16 +54,16 @@ def _mapped(letter: str, case: int) -> str:
 @primitive("⎕UCS", "'UTF-8' ⎕UCS 'é'")
 def ucs_encoded(encoding: Array, a: Array) -> Array:
     """Unicode encoding: text as the units of UTF-8, UTF-16 or UTF-32, or those units as text."""
-    name = _string(encoding) if encoding.text and encoding.depth == 1 else ""
+    name = string_of(encoding) if is_simple_text(encoding) else ""
     require(name in ENCODINGS, "DOMAIN", "the encoding is UTF-8, UTF-16 or UTF-32")
     require(a.rank <= 1, "RANK", "a scalar or a vector is needed")
     codec, unit = ENCODINGS[name]
     try:
-        if a.text and a.depth <= 1:
-            return array(np.frombuffer(_string(a).encode(codec), unit))
+        if is_simple_text(a):
+            return array(np.frombuffer(string_of(a).encode(codec), unit))
         units = np.array(wholes(a), np.int64)
         require((units == units.astype(unit)).all(), "DOMAIN", f"a number is no unit of {name}")
-        return Array(np.array(list(units.astype(unit).tobytes().decode(codec)), "U1"))
+        return characters([units.astype(unit).tobytes().decode(codec)], ())
     except UnicodeError:
         raise APLError("DOMAIN ERROR", f"this is not {name}") from None
 
@@ -69,20 +71,16 @@ def ucs_encoded(encoding: Array, a: Array) -> Array:
 @primitive("⎕VFI", "⎕VFI '12 x ¯3.5'")
 def read_numbers(a: Array) -> Array:
     """Verify and fix input: which words of the text are numbers, and their values, or else 0."""
-    return _read([word for word in _line(a).split(" ") if word])
+    return _read(re.findall("[^ ]+", _line(a)))
 
 
 @primitive("⎕VFI", "',' ⎕VFI '12,x,,3'")
 def read_fields(separators: Array, a: Array) -> Array:
     """Verify and fix fields: the same, for the fields between separators. A blank one is 0."""
     ends = _line(separators)
-    fields = [""]
-    for letter in _line(a):
-        if letter in ends:
-            fields.append("")
-        else:
-            fields[-1] += letter
-    return _read([field.strip(" ") or "0" for field in fields] if a.size else [])
+    text = _line(a)
+    fields = re.split(f"[{re.escape(ends)}]", text) if ends else [text]
+    return _read([field.strip(" ") or "0" for field in fields] if text else [])
 
 
 def _read(words: list[str]) -> Array:
@@ -101,9 +99,4 @@ def _value(word: str) -> float | None:
 def _line(a: Array) -> str:
     require(a.rank <= 1, "RANK", "a scalar or a vector is needed")
     require(a.depth <= 1 and (a.text or not a.size), "DOMAIN", "text is needed")
-    return _string(a)
-
-
-def _string(a: Array) -> str:
-    """The characters of `a`. NumPy gives the character NUL as "", so it is put back."""
-    return "".join(letter or "\0" for letter in a.data.ravel().tolist())
+    return string_of(a)
