@@ -1,12 +1,10 @@
 """Number systems and linear equations."""
 
-import math
-
 import numpy as np
 
 from ..core.arrays import Array, Data, numbers
 from ..core.declare import primitive
-from ..core.errors import APLError, require, within_limit
+from ..core.errors import require, within_limit
 from ..core.scalars import divide
 from .scalars import residue
 from .structure import reshape
@@ -21,7 +19,7 @@ def decode(radices: Array, digits: Array) -> Array:
     shape = within_limit(a.shape[:-1] + b.shape[1:])
     # Now `a[i]` holds the i-th radix of every base, and broadcasts against `b[i]`.
     a = np.moveaxis(a, -1, 0).reshape(a.shape[-1:] + a.shape[:-1] + (1,) * (b.ndim - 1))
-    total = reshape(list(shape), 0)
+    total = reshape(shape, 0)
     for i in range(count):  # Horner's rule
         radix, digit = (Array(np.broadcast_to(x[i % len(x)], shape)) for x in (a, b))
         total = digit + radix * total
@@ -63,7 +61,7 @@ def matrix_divide(b: Array, a: Array) -> Array:
 def _matrix(a: Array) -> Data:
     """A matrix of floats. A vector becomes a column, and a scalar a 1 by 1 matrix."""
     require(a.rank <= 2, "RANK", "a matrix is needed")
-    return numbers(a).reshape(math.prod(a.shape[:1]), math.prod(a.shape[1:])).astype(float)
+    return np.column_stack([numbers(a)]).astype(float)
 
 
 @np.errstate(all="raise", under="ignore")
@@ -80,11 +78,11 @@ def _solve(matrix: Data, wanted: Data | None) -> Data:
         balanced = matrix
     else:
         balanced = matrix.T / _units(matrix.T)  # for the test below, scale each row as well
-    if unknowns and not np.linalg.cond(balanced, 1) * unknowns < 1e15:
-        raise APLError("DOMAIN ERROR", "the matrix is singular")
+    is_solvable = not unknowns or np.linalg.cond(balanced, 1) * unknowns < 1e15
+    require(is_solvable, "DOMAIN", "the matrix is singular")
     solution = np.linalg.solve(matrix, np.eye(rows) if wanted is None else wanted)
     require(np.isfinite(solution).all(), "DOMAIN", "the result is too large")
-    return np.asarray(solution / column_units[:, None] + 0.0)  # adding 0 turns -0.0 into 0.0
+    return solution / column_units[:, None] + 0.0  # adding 0 turns -0.0 into 0.0
 
 
 def _units(matrix: Data) -> Data:

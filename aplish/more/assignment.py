@@ -8,8 +8,7 @@ puts the new items at the numbers that were selected.
 """
 
 import itertools
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,8 +24,8 @@ def places(value: Value, depth: Value = 1) -> Array:
     levels = whole(array(depth))
     if a.ragged and levels > 1:
         return _rebuilt(a, levels, map(array, itertools.count(1)))
-    shape = _merged(a, levels).shape
-    numbered = Array(np.arange(1, math.prod(shape) + 1).reshape(shape), a.levels[:levels])
+    merged = _merged(a, levels)
+    numbered = Array(np.arange(1, merged.size + 1).reshape(merged.shape), a.levels[:levels])
     vars(numbered)["is_places"] = True  # so that `scattered` refuses to reach into it
     return numbered
 
@@ -74,8 +73,13 @@ def _replaced(a: Array, where: Array, items: Array) -> Array:
 def _check_fit(where: Array, items: Array) -> None:
     """Axes of length 1 aside, the shapes must agree, unless there is a single item."""
     wanted, given = ([n for n in a.shape if n != 1] for a in (where, items))
-    require(not given or len(given) == len(wanted), "RANK", "the new items do not fit")
-    require(not given or given == wanted, "LENGTH", "the new items do not fit")
+    if given:
+        require_shape(given, wanted, "the new items do not fit")
+
+
+def require_shape(given: Sequence[int], wanted: Sequence[int], reason: str) -> None:
+    """Raise RANK ERROR or LENGTH ERROR if the two shapes differ."""
+    require(given == wanted, "LENGTH" if len(given) == len(wanted) else "RANK", reason)
 
 
 def _assignments(where: Array, items: Array) -> Iterator[tuple[int, Array]]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Array, Shape, axes_of, wholes
+from ..core.arrays import Array, Shape, array, axes_of, wholes
 from ..core.declare import Definition, Function
 from ..core.errors import require, within_limit
 from ..core.functions import catenate, disclose, drop, gather, replicate, take
@@ -18,9 +18,9 @@ def axis_of(axis: Array | None, rank: int) -> int:
     return axes[0]
 
 
-def first_axis(axis: Array | None, a: Array) -> Array | int | None:
+def first_axis(axis: Array | None, a: Array) -> Array | None:
     """`axis`, or else the first axis of `a`, if it has one."""
-    return IO.get() if axis is None and a.rank else axis
+    return array(IO.get()) if axis is None and a.rank else axis
 
 
 def new_axis(axis: Array, rank: int) -> int | None:
@@ -31,6 +31,11 @@ def new_axis(axis: Array, rank: int) -> int | None:
     place = math.ceil(axis) - IO.get()
     require(0 <= place <= rank, "AXIS", "the new axis is out of range")
     return place
+
+
+def at_least_vector(a: Array) -> Array:
+    """`a`, or a vector of its one item if it is a scalar."""
+    return a if a.rank else a.reshaped((1,))
 
 
 def moved(a: Array, source: int, target: int) -> Array:
@@ -82,7 +87,7 @@ def _drop_along(counts: Array, a: Array, axis: Array) -> Array:
 
 
 def _replicate_along(counts: Array, a: Array, axis: Array) -> Array:
-    a = a if a.rank else a.reshaped((1,))
+    a = at_least_vector(a)
     along = axis_of(axis, a.rank)
     return moved(replicate(counts, moved(a, along, -1)), -1, along)
 

@@ -7,7 +7,7 @@ from ..core.declare import Definition, Operand, operator, spec_of
 from ..core.errors import require
 from ..core.functions import catenate
 from ..core.operators import each, fold_items
-from .assignment import amend
+from .assignment import amend, require_shape
 from .defined import NO_VALUE
 from .structure import ravel, reshape
 from .system import system
@@ -50,15 +50,14 @@ def modify(f: Operand, chosen: Value) -> Definition:
     def derived(a: Array, b: Array) -> Array:
         where = array(chosen)
         new = reshape(where.shape, b) if b.size == 1 else b
-        require(new.rank == where.rank, "RANK", "the new items do not fit")
-        require(new.shape == where.shape, "LENGTH", "the new items do not fit")
+        require_shape(new.shape, where.shape, "the new items do not fit")
         numbers = where.data.ravel().tolist()
         # If no place is fill or is chosen twice, they can all be changed at once.
         if 0 not in numbers and len(set(numbers)) == len(numbers):
             with system(IO=1):
                 old = ravel(a)[where]
             return amend(a, where, each(f)(old, new))
-        items = list(a.items())
+        items = a.items()
         for number, item in zip(numbers, new.items(), strict=True):
             if number:
                 items[number - 1] = array(f(items[number - 1], item))

@@ -18,7 +18,7 @@ def roll(a: Array) -> Array:
     if a.ragged and a.size:
         return pack([roll(item) for item in a.items()], a.shape)
     require(not a.text or not a.data.size, "DOMAIN", "numbers are needed")
-    sides = integers(a.data) if a.data.size else np.zeros(a.data.shape, np.int64)
+    sides = integers(a.data)
     require((sides > 0).all(), "DOMAIN", "a die needs at least one side")
     links = next_links(sides.size).reshape(sides.shape)
     # This is `sides * links // MODULUS`, in two parts so that no product overflows.

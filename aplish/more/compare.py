@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.arrays import Array
+from ..core.arrays import Array, Data, array
 from .scalars import EXACT
 
 RELATIVE = 1e-9  # of the number itself
@@ -116,10 +116,8 @@ def _normalised(value: Any) -> Any:
 
     Anything else, such as a dict or None, is left as it is.
     """
-    if isinstance(value, Array):
-        value = value.data
-    if isinstance(value, str):
-        value = np.array(value if len(value) == 1 else list(value), "U1")
+    if isinstance(value, Array | str):
+        value = array(value).data
     elif isinstance(value, int) and abs(value) >= 2**63:
         value = np.asarray(float(value) if value.bit_length() < 1024 else np.inf)
     elif isinstance(value, Fraction | Decimal):
@@ -133,7 +131,7 @@ def _normalised(value: Any) -> Any:
     return value
 
 
-def _is_simple(a: NDArray[Any]) -> bool:
+def _is_simple(a: Data) -> bool:
     """Whether each item is one number or one character, which takes 4 bytes."""
     return a.dtype.kind != "O" and not (a.dtype.kind == "U" and a.itemsize > 4)
 
@@ -152,18 +150,18 @@ def _items(normal: Any) -> dict[Any, Any] | None:
     return normal if isinstance(normal, dict) else None
 
 
-def _first_unequal(a: NDArray[Any], b: NDArray[Any], scale: ArrayLike) -> Difference | None:
+def _first_unequal(a: Data, b: Data, scale: ArrayLike) -> Difference | None:
     if a.dtype.kind in "biuf" and b.dtype.kind in "biuf":
         equal = close(a, b, scale)
     else:
         equal = a == b if a.dtype.kind == b.dtype.kind else np.zeros(a.shape, bool)
     if equal.all():
         return None
-    place = tuple(int(i) for i in np.unravel_index(equal.argmin(), a.shape))
+    place = tuple(map(int, np.unravel_index(equal.argmin(), a.shape)))
     return Difference(place, a[place].item(), b[place].item())
 
 
-def _regular_parts(value: Any) -> Iterator[NDArray[Any]]:
+def _regular_parts(value: Any) -> Iterator[Data]:
     """The ndarrays that an answer is made of, in order."""
     normal = _normalised(value)
     if isinstance(normal, np.ndarray):

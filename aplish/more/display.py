@@ -14,7 +14,7 @@ from .formatting import Block, is_simple_text, lines_of, row_length, values_of
 def to_json(value: Value) -> Any:
     """A number or character for a simple scalar; else a dict of "shape" and "items"."""
     a = array(value)
-    items = [to_json(x) if isinstance(x, Array) else x for x in values_of(a)]
+    items = list(map(to_json, a.items())) if a.depth > 1 or a.ragged else values_of(a)
     if a.depth == 0:
         return items[0]
     result = {"shape": list(a.shape), "items": items}

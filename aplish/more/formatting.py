@@ -20,9 +20,15 @@ Block = list[str]  # lines of equal length
 def values_of(a: Array) -> list[Any]:
     """The Items of `a`, in ravel order."""
     if a.depth > 1 or a.ragged:
-        return [item if item.depth else values_of(item)[0] for item in a.items()]
+        return [item if item.depth else _value(item) for item in a.items()]
     # NumPy gives the character NUL as "", and a Boolean as False or True.
     return [(x or "\0") if a.text else x + 0 for x in a.data.ravel().tolist()]
+
+
+def _value(scalar: Array) -> Any:
+    """As `values_of(scalar)[0]`, but quicker."""
+    x = scalar.data.item()
+    return (x or "\0") if scalar.text else x + 0
 
 
 def string_of(a: Array) -> str:

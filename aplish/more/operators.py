@@ -9,8 +9,7 @@ from ..core.functions import catenate, disclose, enclosed
 from ..core.operators import fold_items, reduce
 from ..core.scalars import minus, plus
 from ..core.settings import IO
-from .axis import axis_of, first_axis, moved
-from .structure import at_least_vector
+from .axis import at_least_vector, axis_of, first_axis, moved
 
 ASSOCIATIVE = ("plus", "times", "minimum", "maximum")
 

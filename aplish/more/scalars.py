@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Data, integers
 from ..core.dyalog import SMALL_WHOLE, in_dyalog, is_held_as_integer
-from ..core.errors import APLError, require
+from ..core.errors import require
 from ..core.scalars import booleans, close, exact, scalar
 from ..core.settings import CT
 
@@ -50,7 +50,7 @@ def natural_log(a: Data) -> Data:
 def logarithm(a: Data, b: Data) -> Data:
     """Logarithm: the power of the left that gives the right. `1⍟1` is 1."""
     same = a == b
-    return np.asarray(np.log(np.where(same, 2.0, b)) / np.log(np.where(same, 2.0, a)))
+    return np.log(np.where(same, 2.0, b)) / np.log(np.where(same, 2.0, a))
 
 
 @scalar("|", "|3-v")
@@ -181,8 +181,7 @@ def binomial(a: Data, b: Data) -> Data:
 
 
 def _factorial(x: float) -> float:
-    if x % 1 == 0 and x < 0:
-        raise APLError("DOMAIN ERROR", "a negative whole number has no factorial")
+    require(x >= 0 or x % 1 != 0, "DOMAIN", "a negative whole number has no factorial")
     return math.factorial(int(x)) if x % 1 == 0 and x <= 170 else math.gamma(x + 1)
 
 
@@ -215,7 +214,7 @@ def and_(a: Data, b: Data) -> Data:
         return np.logical_and(a, b)
     divisor = _gcd(a, b)
     if divisor.dtype.kind == "f":
-        return np.asarray(np.rint(a / np.where(divisor == 0, 1, divisor)) * b)
+        return np.rint(a / np.where(divisor == 0, 1, divisor)) * b
     return exact(np.multiply, np.asarray(integers(a) // np.maximum(divisor, 1)), integers(b))
 
 
@@ -227,7 +226,7 @@ def or_(a: Data, b: Data) -> Data:
 
 def _gcd(a: Data, b: Data) -> Data:
     if (a % 1 == 0).all() and (b % 1 == 0).all():
-        return np.asarray(np.gcd(integers(a), integers(b)))
+        return np.gcd(integers(a), integers(b))
     return _for_each(_common_measure, a, b)
 
 

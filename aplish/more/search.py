@@ -55,9 +55,9 @@ def find(pattern: Array, a: Array) -> Array:
         wanted = index_of(ravel(pattern), pattern).data.reshape(shape)
         corner = found[tuple(map(slice, starts)) or ...]  # a view of where the pattern would fit
         corner[...] = True
-        for offset in np.ndindex(*shape):
+        for offset in np.ndindex(shape):
             window = tuple(slice(i, i + n) for i, n in zip(offset, starts, strict=True))
-            corner &= (codes[window] == wanted[offset])[tuple(map(slice, corner.shape))]
+            corner &= codes[window] == wanted[offset]
             if not corner.any():
                 break
     return Array(found)

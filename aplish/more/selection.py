@@ -6,8 +6,8 @@ from ..core.arrays import Array, Data, axes_of, integers, numbers, pack
 from ..core.declare import Spec, primitive
 from ..core.errors import require, within_limit
 from ..core.functions import brackets, enclosed, first, gather, replicate, take
-from .axis import axis_of, first_axis, moved
-from .structure import at_least_vector, ravel
+from .axis import at_least_vector, axis_of, first_axis, moved
+from .structure import ravel
 
 # Brackets are syntax and not a function, but the phrasebook and the lessons describe them as one.
 BRACKETS = Spec(

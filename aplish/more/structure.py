@@ -13,11 +13,6 @@ from ..core.settings import IO
 from .axis import axis_of, first_axis, new_axis, omitted
 
 
-def at_least_vector(a: Array) -> Array:
-    """`a`, or a vector of its one item if it is a scalar."""
-    return a if a.rank else a.reshaped((1,))
-
-
 @primitive("≢", "≢m")
 def tally(a: Array) -> Array:
     """Tally: the length of the first axis. A scalar counts as 1."""

@@ -19,7 +19,7 @@ Most of these functions enclose the cells, and leave the rest to a function of t
     inverses      what `f⍣¯1` does
 
 A primitive of the core follows Dyalog's rule if it is called from a module that sets `__dialect__`,
-as this one does: see `core.settings.in_dyalog`.
+as this one does: see `core.dyalog.in_dyalog`.
 """
 
 import functools

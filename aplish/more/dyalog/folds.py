@@ -13,8 +13,8 @@ from ...core.errors import require
 from ...core.functions import enclose
 from ...core.operators import each, inner, outer, reduce
 from ...core.settings import IO
+from ..axis import at_least_vector
 from ..operators import reduce_first
-from ..structure import at_least_vector
 from .nesting import cells, mix
 
 __dialect__ = "dyalog"

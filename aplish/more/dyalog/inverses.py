@@ -106,7 +106,7 @@ def _of_scan(spec: Spec, f: Operand) -> Operand:
         if not a.rank or not a.size:
             return a
         given = first_axis(spec.axis, a) if spec.name == "scan_first" else spec.axis
-        axis = axis_of(None if given is None else array(given), a.rank) + IO.get()
+        axis = axis_of(given, a.rank) + IO.get()
         steps = inverse(f)(drop(-1, a, axis=axis), drop(1, a, axis=axis))
         return catenate(take(1, a, axis=axis), steps, axis=axis)
 

@@ -8,8 +8,8 @@ from ...core.errors import MAX_LOOP, require, within_limit
 from ...core.functions import disclose, enclose, first, shape
 from ...core.operators import each
 from ...core.settings import IO, accelerated
-from ..axis import axis_of, new_axis
-from ..structure import at_least_vector, tally
+from ..axis import at_least_vector, axis_of, new_axis
+from ..structure import tally
 
 
 def cells(a: Array, rank: int) -> Array:
@@ -37,7 +37,7 @@ def mix(a: Array, axis: Array | None = None) -> Array:
     start = new_axis(axis, a.rank)
     if start is None and axis.size == 1:
         start = axis_of(axis, a.rank + 1)
-    places = axes_of(axis, result.rank) if start is None else list(range(start, start + count))
+    places = axes_of(axis, result.rank) if start is None else range(start, start + count)
     require(len(places) == count, "AXIS", "name one axis, or one for each of an item's")
     return result.like(np.moveaxis(result.data, range(a.rank, result.rank), places))
 

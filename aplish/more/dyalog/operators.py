@@ -10,6 +10,7 @@ from ...core.errors import APLError, require, within_limit
 from ...core.functions import enclose, first, gather, interval
 from ...core.operators import each
 from ...core.settings import IO
+from ..assignment import require_shape
 from .nesting import cells, cut, mix
 from .search import index_of_cells
 
@@ -28,7 +29,7 @@ def rank(f: Operand, ranks: Value) -> Definition:
             return _mixed(f, _cells_of_rank(a, only))
         x, y = _cells_of_rank(a, left), _cells_of_rank(b, right)
         if x.rank and y.rank:
-            require(x.shape == y.shape, "LENGTH" if x.rank == y.rank else "RANK", "frames differ")
+            require_shape(x.shape, y.shape, "frames differ")
         return _mixed(f, x, y)
 
     return derived

@@ -45,9 +45,9 @@ def _compare(a: Array, b: Array) -> int:
         return _compare(with_rank(a, rank), with_rank(b, rank)) or a.rank - b.rank
     if not a.size or not b.size:
         return _sign(a.size > 0, b.size > 0) or _compare(_filled(a), _filled(b))
-    parts = zip(a, b, strict=False) if a.rank else zip(a.items(), b.items(), strict=True)
+    parts = (a, b) if a.rank else (a.items(), b.items())
     # The first pair that differs decides. If none does, the shorter array comes first.
-    return next(filter(None, (_compare(x, y) for x, y in parts)), _sign(a.shape, b.shape))
+    return next(filter(None, map(_compare, *parts)), _sign(a.shape, b.shape))
 
 
 def _filled(a: Array) -> Array:

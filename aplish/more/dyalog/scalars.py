@@ -60,7 +60,7 @@ def random(a: Array) -> Array:
     """Roll: a random index up to each number, or for 0 a fraction between 0 and 1."""
     if a.ragged and a.size:
         return pack([random(item) for item in a.items()], a.shape)
-    if a.ragged or a.text or a.data.all():
+    if a.text or a.data.all():
         return roll(a)
     is_zero = a.data == 0
     result = np.empty(a.data.shape)

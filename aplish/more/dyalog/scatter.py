@@ -15,7 +15,7 @@ from ...core.functions import brackets, disclose, enclose, first, positions, rep
 from ...core.operators import each
 from ...core.scalars import booleans, paired
 from ...core.settings import IO
-from ..assignment import amend, places
+from ..assignment import amend, places, require_shape
 from ..selection import pick
 from ..structure import ravel
 from .combinators import ambivalently, applied, array_operator
@@ -66,8 +66,7 @@ def at(new: Any, where: Any) -> Definition:
 
 def _by_mask(mask: Array, a: Array) -> Array:
     """The items where `mask` is 1, as a vector."""
-    require(mask.rank == a.rank, "RANK", "the mask does not fit the array")
-    require(mask.shape == a.shape, "LENGTH", "the mask does not fit the array")
+    require_shape(mask.shape, a.shape, "the mask does not fit the array")
     return replicate(booleans(numbers(mask)).ravel(), ravel(a))
 
 

@@ -7,9 +7,10 @@ from ...core.declare import primitive
 from ...core.errors import require
 from ...core.functions import catenate, grade_up, index_of, interval, replicate, without
 from ...core.settings import IO
+from ..axis import at_least_vector
 from ..search import descending
 from ..selection import replicate_first
-from ..structure import at_least_vector, ravel
+from ..structure import ravel
 from .nesting import cells
 from .order import total_order
 
