@@ -240,7 +240,7 @@ def aligned_blocks(column: list[Item], draw: Callable[[Array], Block]) -> tuple[
 
     If any item is a number, all are aligned right.
     """
-    figures = [x for x in column if not isinstance(x, Array | str)]
+    figures = [x for x in column if not isinstance(x, (Array, str))]
     written = iter(aligned(figures))
 
     def block_of(x: Item) -> Block:
@@ -250,6 +250,8 @@ def aligned_blocks(column: list[Item], draw: Callable[[Array], Block]) -> tuple[
 
     blocks = list(map(block_of, column))
     width = max((len(block[0]) for block in blocks if block), default=0)
+    if len(blocks) == 1:  # as in any vector; there is nothing to align it with
+        return width, blocks
     justified = str.rjust if figures else str.ljust
     return width, [[justified(line, width) for line in block] for block in blocks]
 

@@ -79,7 +79,7 @@ def _kind(column: list[Item]) -> str:
 
 def _as_held(x: Item) -> Item:
     """A number as Dyalog would hold it: as an integer if it can, and otherwise as a float."""
-    if isinstance(x, Array | str):
+    if isinstance(x, (Array, str)):
         return x
     return int(x) if x % 1 == 0 and abs(x) <= LARGEST_INTEGER else float(x)
 
