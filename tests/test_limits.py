@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from aplish import plain
 from aplish.translate import evaluate
 
 from .support import APLISH, ROOT, value_of
@@ -76,6 +77,22 @@ def test_a_table_too_large_to_hold_can_be_reduced(source, answer, monkeypatch):
         monkeypatch.setattr(f"aplish.fast.{module}.MAX_NUMBERS", 2**18)
     monkeypatch.setattr("aplish.fast.deferred.Formula.force", None)
     assert value_of(f"a←⍳600 ⋄ {source}") == answer
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("⍴⍴((20⍴1)⍴⊂1 2)∘.+(20⍴1)⍴1", {"error": "LIMIT ERROR"}),
+        ("⍴⍴((20⍴1)⍴'a')∘.=(20⍴1)⍴'a'", {"error": "LIMIT ERROR"}),
+        ("⍴⍴((16↑9,20⍴1)⍴⊂1 2)∘.+(16⍴1)⍴1", {"error": "LIMIT ERROR"}),  # the items add a 33rd
+        ("⍴⍴((20⍴1)⍴1)+⊂(20⍴1)⍴1", {"error": "LIMIT ERROR"}),
+        ("↑⍴⍴((16↑9,20⍴1)⍴⊂1 2)∘.+(15⍴1)⍴1", 31),
+    ],
+)
+def test_arithmetic_counts_the_axes_of_every_level(source, answer):
+    assert value_of(source) == answer
+    with plain():
+        assert value_of(source) == answer
 
 
 def test_a_scan_by_catenate_is_not_cubic():

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Array, Data, Shape
 from ..core.declare import Spec
 from ..core.dyalog import in_dyalog, is_held_as_integer
-from ..core.errors import MAX_NUMBERS, within_limit
+from ..core.errors import MAX_AXES, MAX_NUMBERS, within_limit
 from ..core.scalars import conform
 from ..core.settings import CT
 from ..more.dyalog import as_dyalog
@@ -148,7 +148,7 @@ def _broadcast(
     """Apply the function in the shapes that `_alignment` gave. A large result is deferred."""
     size = math.prod(dims)
     has_text = a.text or (b is not None and b.text)
-    if not size or (has_text and spec.name not in ("equal", "not_equal")):
+    if not size or len(dims) > MAX_AXES or (has_text and spec.name not in ("equal", "not_equal")):
         return None
     if size >= deferred.LARGE and b is not None:
         postponed = _deferred(spec.name, a, b, left, right, levels)

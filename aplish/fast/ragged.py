@@ -118,11 +118,12 @@ def assembled(places_of_parts: Sequence[Data], parts: list[Array], shape: Shape)
     if len({(part.levels[1:], part.cell, part.text) for part in parts}) > 1:
         return Grouped(Groups(labels, rows, parts), shape)
     first = parts[0]
+    dims = within_limit(shape + first.cell)
     dtype = np.result_type(*[part.data for part in parts])
-    data = np.empty(within_limit((len(rows), *first.cell)), dtype)
+    data = np.empty((len(rows), *first.cell), dtype)
     for places, part in zip(places_of_parts, parts, strict=True):
         data[places] = part.data
-    return Array(data.reshape(shape + first.cell), (len(shape), *first.levels[1:]))
+    return Array(data.reshape(dims), (len(shape), *first.levels[1:]))
 
 
 def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None:
