@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Data, Shape
-from ..core.declare import Spec
+from ..core.declare import Spec, spec_of
 from ..core.dyalog import in_dyalog, is_held_as_integer
 from ..core.errors import MAX_AXES, MAX_NUMBERS, within_limit
 from ..core.scalars import conform
@@ -69,8 +69,8 @@ def pervading(spec: Spec, a: Array, b: Array | None, axis: Array | None) -> Arra
 
 
 def outer(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
-    f = getattr(spec.operands[0], "spec", None)
-    if not (f and f.kernel and f.valence == 2) or a.ragged or b.ragged or not a.size * b.size:
+    f = spec_of(spec.operands[0])
+    if not (f.kernel and f.valence == 2) or a.ragged or b.ragged or not a.size * b.size:
         return None
     if f.name in PLUS_MINUS_TIMES and (_would_round(a) or _would_round(b)):
         return None
@@ -106,7 +106,8 @@ def is_boolean(a: Array) -> bool:
 
 def _on_numbers(spec: Spec, x: float, y: float | None, rank: int) -> Array | None:
     """The result for single numbers: a scalar, or if `rank` is 1 a vector of one item."""
-    if (f := ON_NUMBERS.get(spec.name)) is None:
+    f = ON_NUMBERS.get(spec.name)
+    if f is None:
         return None
     g = f.on_floats if type(x) is float or type(y) is float else f.on_integers
     try:
@@ -125,7 +126,10 @@ def _alignment(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Sh
     `a` and `b` are the shapes of the data. This gives a new shape for each, and the shape and the
     levels of the result's data. For `10 20+(1 2 3)(4 5 6)`: (2, 1), (2, 3), (2, 3) and (1, 1).
     """
-    left, right, dims, levels = (list[int]() for _ in range(4))
+    left: Shape = ()
+    right: Shape = ()
+    dims: Shape = ()
+    levels: Shape = ()
     for a_rank, b_rank in itertools.zip_longest(a_levels, b_levels, fillvalue=0):
         x, a = a[:a_rank], a[a_rank:]
         y, b = b[:b_rank], b[b_rank:]
@@ -133,13 +137,13 @@ def _alignment(a: Shape, a_levels: Shape, b: Shape, b_levels: Shape) -> tuple[Sh
         # Call the result empty, which leaves it to the definition.
         are_single = len(x) > len(y) > 0 and math.prod(x + y) == 1
         shape = (0,) if are_single else conform(x, y)
-        left += x if x == shape else [1] * len(shape)
-        right += y if y == shape else [1] * len(shape)
+        left += x if x == shape else (1,) * len(shape)
+        right += y if y == shape else (1,) * len(shape)
         dims += shape
-        levels.append(len(shape))
+        levels += (len(shape),)
         if 0 in shape:
             break
-    return tuple(left), tuple(right), tuple(dims), tuple(levels)
+    return left, right, dims, levels
 
 
 def _broadcast(
@@ -147,7 +151,8 @@ def _broadcast(
 ) -> Array | None:
     """Apply the function in the shapes that `_alignment` gave. A large result is deferred."""
     size = math.prod(dims)
-    has_text = a.text or (b is not None and b.text)
+    other = a if b is None else b
+    has_text = a.text or other.text
     if not size or len(dims) > MAX_AXES or (has_text and spec.name not in ("equal", "not_equal")):
         return None
     if size >= deferred.LARGE and b is not None:
@@ -155,15 +160,11 @@ def _broadcast(
         if postponed is not None:
             return postponed
     if size > MAX_NUMBERS:
-        views = zip([a] if b is None else [a, b], [left, right], strict=False)
-        stores = [deferred.store_of(x).reshape(view) for x, view in views]
-        return _too_large_to_hold(spec, stores, levels)
-    x = y = a.data.reshape(left) if a.depth else a.data
-    if b is None:
-        data, result_bound = _monadic(spec, a, x)
-    else:
-        y = b.data.reshape(right) if b.depth else b.data
-        data, result_bound = _dyadic(spec, a, b, x, y)
+        stores = [deferred.store_of(a).reshape(left), deferred.store_of(other).reshape(right)]
+        return _too_large_to_hold(spec, stores[: spec.valence], levels)
+    x = a.data.reshape(left) if a.depth else a.data
+    y = other.data.reshape(right) if other.depth else other.data
+    data, result_bound = _monadic(spec, a, x) if b is None else _dyadic(spec, a, b, x, y)
     if len(levels) > 1 and overflowed(spec, data, x, y):
         return None
     return regular(data, levels, result_bound)
@@ -171,7 +172,8 @@ def _broadcast(
 
 def _monadic(spec: Spec, a: Array, x: Data) -> tuple[Data, float | None]:
     """The data of the result, and a bound on it if one costs nothing."""
-    name, kind = spec.name, x.dtype.kind
+    name = spec.name
+    kind = x.dtype.kind
     if name == "not_" and kind == "b":
         return ~x, 1
     if name in SIGNS and (kind == "f" or (kind == "i" and bound(a) < SAFE_INTEGER)):
@@ -181,7 +183,8 @@ def _monadic(spec: Spec, a: Array, x: Data) -> tuple[Data, float | None]:
 
 def _dyadic(spec: Spec, a: Array, b: Array, x: Data, y: Data) -> tuple[Data, float | None]:
     """As `_monadic`. A bare ufunc is used wherever the definition's checks are not needed."""
-    name, kinds = spec.name, x.dtype.kind + y.dtype.kind
+    name = spec.name
+    kinds = x.dtype.kind + y.dtype.kind
     if name in PLUS_MINUS_TIMES:
         ufunc = PLUS_MINUS_TIMES[name]
         if "f" in kinds:

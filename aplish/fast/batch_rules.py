@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Shape, array, form
-from ..core.declare import Spec, spec_of
+from ..core.declare import Function, Spec, spec_of
 from ..core.errors import APLError
 from ..core.scalars import close, conform
 from ..core.settings import IO
@@ -67,19 +67,18 @@ def _all_items(a: Array, leading: Shape) -> Array:
     return a.whole if isinstance(a, Batch) else _unbatched(a).stretched(leading)
 
 
-def pervading(f: Any, leading: Shape, *arguments: Array, **axis: Array) -> Array:
+def pervading(f: Function, leading: Shape, *arguments: Array, **axis: Array) -> Array:
     _need(not axis)
     wholes = list(map(_unbatched, arguments))
-    result: Array = f(*wholes)
+    result = f(*wholes)
     _need(not overflowed(f.spec, store_of(result), store_of(wholes[0]), store_of(wholes[-1])))
     return result
 
 
-def of_each_leaf(f: Any, leading: Shape, left: Array, a: Array) -> Array:
+def of_each_leaf(f: Function, leading: Shape, left: Array, a: Array) -> Array:
     """For a function that pervades its right argument only."""
     _need(not isinstance(left, Batch))
-    result: Array = f(left, _unbatched(a))
-    return result
+    return f(left, _unbatched(a))
 
 
 def rearranging(f: Any, leading: Shape, *arguments: Array, **axis: Array) -> Array:
@@ -89,30 +88,34 @@ def rearranging(f: Any, leading: Shape, *arguments: Array, **axis: Array) -> Arr
     return _batch_outside(f(*left, _batch_inside(a, leading), **axis), leading, len(a.levels))
 
 
-def pairing(f: Any, leading: Shape, a: Array, b: Array, **axis: Array) -> Array:
+def pairing(f: Function, leading: Shape, a: Array, b: Array, **axis: Array) -> Array:
     """As `rearranging`, for a function of the items of both arguments, if they are equally deep."""
-    _need(len(a.levels) == len(b.levels) and all(spec_of(g).kernel for g in f.spec.operands))
+    _need(len(a.levels) == len(b.levels))
+    return _batch_outside(_with_batches_inside(f, leading, a, b, **axis), leading, len(a.levels))
+
+
+def inner(f: Function, leading: Shape, a: Array, b: Array) -> Array:
+    _need(a.depth == b.depth == 1 and a.size and b.size and a.shape[-1] == b.shape[0])
+    product = _with_batches_inside(f, leading, a, b)
+    return _batch_outside(Array(product.data, (product.rank, len(leading))), leading, 1)
+
+
+def _with_batches_inside(f: Function, leading: Shape, a: Array, b: Array, **axis: Array) -> Array:
+    """`f` of the `_batch_inside` of each argument. Any operands must be scalar functions."""
+    _need(all(spec_of(g).kernel for g in f.spec.operands))
     x, y = _batch_inside(a, leading), _batch_inside(b, leading)
     _need(not f.spec.operands or (x.data.size and y.data.size))
     result = f(x, y, **axis)
     _need(not overflowed(f.spec, result.data, x.data, y.data))
-    return _batch_outside(result, leading, len(a.levels))
+    return result
 
 
-def inner(f: Any, leading: Shape, a: Array, b: Array) -> Array:
-    _need(a.depth == b.depth == 1 and a.size and b.size and a.shape[-1] == b.shape[0])
-    _need(all(spec_of(g).kernel for g in f.spec.operands))
-    x, y = _batch_inside(a, leading), _batch_inside(b, leading)
-    product = f(x, y)
-    _need(not overflowed(f.spec, product.data, x.data, y.data))
-    return _batch_outside(Array(product.data, (product.rank, len(leading))), leading, 1)
-
-
-def scanning(f: Any, leading: Shape, *arguments: Array) -> Array:
+def scanning(f: Function, leading: Shape, *arguments: Array) -> Array:
     data = _unbatched(arguments[-1]).data
-    _need(spec_of(f.spec.operands[0]).kernel and data.size)
+    operand = spec_of(f.spec.operands[0])
+    _need(operand.kernel and data.size)
     result = rearranging(f, leading, *arguments)
-    _need(not overflowed(spec_of(f.spec.operands[0]), result.data, data, data))
+    _need(not overflowed(operand, result.data, data, data))
     return result
 
 
@@ -134,18 +137,17 @@ def _batch_outside(a: Array, leading: Shape, levels: int) -> Array:
     return regular(data, (len(leading), *a.levels[:-1]))
 
 
-def reduce(f: Any, leading: Shape, a: Batch) -> Array:
+def reduce(f: Function, leading: Shape, a: Batch) -> Array:
     along = axis_of(f.spec.axis, a.rank)
     if not a.rank:
         _need(f.spec.axis is None)
         return a.whole
     data = folds.reduced(spec_of(f.spec.operands[0]), a.whole, len(leading) + along)
-    if data is None:
-        raise Unbatchable
+    _need(data is not None)
     return regular(data, (len(leading), a.rank - 1, *a.levels[1:]))
 
 
-def each(f: Any, leading: Shape, *arguments: Array) -> Array:
+def each(f: Function, leading: Shape, *arguments: Array) -> Array:
     """An Each within an Each: the axes that it loops over join the leading ones."""
     shape = conform(arguments[0].shape, arguments[-1].shape)
     _need(0 not in shape)
@@ -164,36 +166,36 @@ def each(f: Any, leading: Shape, *arguments: Array) -> Array:
     return Array(result.data, (len(leading), len(shape), *result.levels[1:]))
 
 
-def enclose(f: Any, leading: Shape, a: Batch, **axis: Array) -> Array:
+def enclose(f: Function, leading: Shape, a: Batch, **axis: Array) -> Array:
     if not axis:
         return Array(a.whole.data, (len(leading), 0, *a.levels))
     _need(a.rank)
     return _batch_outside(f(_batch_inside(a, leading), **axis), leading, len(a.levels) + 1)
 
 
-def disclose(f: Any, leading: Shape, a: Batch, **axis: Array) -> Array:
+def disclose(f: Function, leading: Shape, a: Batch, **axis: Array) -> Array:
     _need(not axis)
     return Array(a.whole.data, (len(leading), sum(a.levels[:2]), *a.levels[2:]))
 
 
-def first(f: Any, leading: Shape, a: Batch) -> Array:
+def first(f: Function, leading: Shape, a: Batch) -> Array:
     _need(a.size)
     data = a.whole.data[(slice(None),) * len(leading) + (0,) * a.rank]
     return Array(data.copy(), (len(leading), *a.levels[1:]))
 
 
-def enlist(f: Any, leading: Shape, a: Batch) -> Array:
+def enlist(f: Function, leading: Shape, a: Batch) -> Array:
     return Array(a.whole.data.reshape((*leading, math.prod(a.shape + a.cell))), (len(leading), 1))
 
 
-def match(f: Any, leading: Shape, a: Array, b: Array) -> Array:
+def match(f: Function, leading: Shape, a: Array, b: Array) -> Array:
     x, y = _unbatched(a), _unbatched(b)
     if not lookups.have_one_item_form(x, y):
         return Array(np.zeros(leading, bool))
     return Array(close(x.data, y.data).all(tuple(range(-len(x.cell), 0))))
 
 
-def index_of(f: Any, leading: Shape, items: Array, wanted: Array) -> Array:
+def index_of(f: Function, leading: Shape, items: Array, wanted: Array) -> Array:
     _need(items.rank <= 1 and items.size and lookups.have_one_item_form(items, wanted))
     width = math.prod(items.cell)
     x, y = (_all_items(a, leading).data.reshape((*leading, a.size, width)) for a in (items, wanted))
@@ -202,7 +204,7 @@ def index_of(f: Any, leading: Shape, items: Array, wanted: Array) -> Array:
     return regular(places + IO.get(), (len(leading), wanted.rank))
 
 
-def grade_up(f: Any, leading: Shape, a: Batch) -> Array:
+def grade_up(f: Function, leading: Shape, a: Batch) -> Array:
     _need(a.rank and a.depth == 1 and a.size)
     order = lookups.row_order(a.whole.data.reshape((*leading, len(a), -1)))
     return Array(order + IO.get(), (len(leading), 1))

@@ -35,10 +35,15 @@ class Batch(Array):
     def __init__(self, whole: Array, tag: object) -> None:
         if whole.ragged:
             raise Unbatchable
-        self.whole, self.tag, self.text, self.ragged = whole, tag, whole.text, False
-        self.levels, self.depth = whole.levels[1:] or (0,), whole.depth - 1
+        self.whole = whole
+        self.tag = tag
+        self.text = whole.text
+        self.ragged = False
+        self.levels = whole.levels[1:] or (0,)
+        self.depth = whole.depth - 1
         self.rank = self.levels[0]
-        self.shape, self.cell = whole.cell[: self.rank], whole.cell[self.rank :]
+        self.shape = whole.cell[: self.rank]
+        self.cell = whole.cell[self.rank :]
         self.size = math.prod(self.shape)
 
     @property
@@ -85,10 +90,9 @@ def each_as_batch(f: Operand, arguments: Sequence[Array], shape: Shape) -> Array
 
 def reduce(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     """Fold all the rows at once, with a Batch for each column, if there are fewer columns."""
-    f, along = spec.operands[0], axis_of(spec.axis, a.rank)
-    if a.rank < 2 or a.ragged or not takes_batches(f):
-        return None
-    if not 0 < a.shape[along] ** 2 <= a.size:
+    f = spec.operands[0]
+    along = axis_of(spec.axis, a.rank)
+    if a.rank < 2 or a.ragged or not takes_batches(f) or not 0 < a.shape[along] ** 2 <= a.size:
         return None
     slices = [a.like(data) for data in np.moveaxis(a.data, along, 0)]
     try:

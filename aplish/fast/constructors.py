@@ -24,8 +24,15 @@ def shaped_like(model: Array, data: Data, bound: float | None = None) -> Array:
     """The numbers in `data`, in the structure of the regular array `model`."""
     data.setflags(False)  # type: ignore[call-arg]
     a: Any = object.__new__(Array)
-    a.data, a.levels, a.rank, a.shape = data, model.levels, model.rank, model.shape
-    a.cell, a.size, a.depth, a.text, a.ragged = model.cell, model.size, model.depth, False, False
+    a.data = data
+    a.levels = model.levels
+    a.rank = model.rank
+    a.shape = model.shape
+    a.cell = model.cell
+    a.size = model.size
+    a.depth = model.depth
+    a.text = False
+    a.ragged = False
     a.bound = bound
     return a  # type: ignore[no-any-return]
 
@@ -34,13 +41,23 @@ def regular(data: Any, levels: Shape, bound: float | None = None) -> Array:
     """As `Array(data, levels)`, for numbers or characters."""
     if not levels[-1]:  # the innermost items are scalars, and Array drops such levels
         a: Any = Array(data, levels) if len(levels) > 1 else shaped_like(_SCALAR, np.asarray(data))
-        a.text, a.bound = a.data.dtype.kind == "U", bound
+        a.text = a.data.dtype.kind == "U"
+        a.bound = bound
         return a  # type: ignore[no-any-return]
     data.setflags(False)
-    a, dims, rank = object.__new__(Array), data.shape, levels[0]
-    a.data, a.levels, a.rank, a.shape, a.cell = data, levels, rank, dims[:rank], dims[rank:]
-    a.size, a.depth, a.text = math.prod(a.shape), len(levels), data.dtype.kind == "U"
-    a.ragged, a.bound = False, bound
+    dims = data.shape
+    rank = levels[0]
+    a = object.__new__(Array)
+    a.data = data
+    a.levels = levels
+    a.rank = rank
+    a.shape = dims[:rank]
+    a.cell = dims[rank:]
+    a.size = math.prod(a.shape)
+    a.depth = len(levels)
+    a.text = data.dtype.kind == "U"
+    a.ragged = False
+    a.bound = bound
     return a  # type: ignore[no-any-return]
 
 
@@ -48,8 +65,15 @@ def vector(data: Data, bound: float | None = None) -> Array:
     """The simple vector in `data`."""
     data.setflags(False)  # type: ignore[call-arg]
     a: Any = object.__new__(Array)
-    a.data, a.levels, a.rank, a.shape = data, (1,), 1, data.shape
-    a.cell, a.size, a.depth, a.text, a.ragged = (), len(data), 1, data.dtype.kind == "U", False
+    a.data = data
+    a.levels = (1,)
+    a.rank = 1
+    a.shape = data.shape
+    a.cell = ()
+    a.size = len(data)
+    a.depth = 1
+    a.text = data.dtype.kind == "U"
+    a.ragged = False
     a.bound = bound
     return a  # type: ignore[no-any-return]
 
@@ -57,7 +81,8 @@ def vector(data: Data, bound: float | None = None) -> Array:
 def ragged_vector(items: Data, depth: int) -> Array:
     """The vector of `items`, which are known to differ in form."""
     a = vector(items)
-    a.ragged, a.depth = True, depth
+    a.ragged = True
+    a.depth = depth
     return a
 
 

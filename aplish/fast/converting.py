@@ -28,10 +28,11 @@ def converted(value: Any) -> Array | None:
     kinds = set(map(type, value))
     if kinds == {Array}:
         return packed(value)
-    data = np.array(value) if kinds <= NUMBERS else None
-    if data is None or data.dtype.kind not in "bif":
+    if not kinds <= NUMBERS:
         return None
-    return vector(data) if data.dtype.kind != "f" or np.isfinite(data).all() else None
+    data = np.array(value)
+    fits = np.isfinite(data).all() if data.dtype == float else data.dtype.kind in "bi"
+    return vector(data) if fits else None
 
 
 def _copied(source: Data) -> Array | None:

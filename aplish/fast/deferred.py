@@ -15,7 +15,7 @@ import contextvars
 import functools
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -25,6 +25,7 @@ from ..core.errors import MAX_NUMBERS, MAX_VISITS, within_limit
 from .constructors import regular
 
 Store: TypeAlias = "Data | Formula | Selection"
+Slices = tuple[slice, ...]  # one for each axis
 T = TypeVar("T")
 
 LARGE = 2**17  # numbers; a smaller result is quicker to compute at once
@@ -61,7 +62,7 @@ class Formula:
             for o in self.recipe[1]
         )
 
-    def block(self, where: tuple[slice, ...], transposed: bool = False) -> Data:
+    def block(self, where: Slices, transposed: bool = False) -> Data:
         """Compute the numbers that lie within one slice of each axis."""
         kernel, operands = self.recipe
         return kernel(*[_block(o, _slices_for(o, where), transposed) for o in operands])
@@ -69,13 +70,13 @@ class Formula:
     def force(self) -> Data:
         if self.value is None:
             value = np.empty(within_limit(self.shape), self.dtype)
-            blocks = list(_blocks(self.shape, _axis_to_cut(self.shape)))
+            blocks = _blocks(self.shape, _axis_to_cut(self.shape))
             _on_threads(lambda where: np.copyto(value[where], self.block(where)), blocks)
             self.value = value
             self.recipe = np.asarray, [value]  # so that the operands can be freed
         return self.value
 
-    def __getitem__(self, where: tuple[slice, ...]) -> Store:
+    def __getitem__(self, where: Slices) -> Store:
         if self.value is not None:
             return self.value[where]
         shape = [len(range(n)[part]) for n, part in zip(self.shape, where, strict=True)]
@@ -101,8 +102,11 @@ class Selection:
     """`base` indexed along one axis. The copy is dropped once a later selection replaces it."""
 
     def __init__(self, base: Data, index: Data, axis: int) -> None:
-        self.base, self.index, self.axis, self.dtype = base, index, axis, base.dtype
-        self.shape: Shape = (*base.shape[:axis], len(index), *base.shape[axis + 1 :])
+        self.base = base
+        self.index = index
+        self.axis = axis
+        self.dtype = base.dtype
+        self.shape = (*base.shape[:axis], len(index), *base.shape[axis + 1 :])
         self.value: Data | None = None
 
     def force(self) -> Data:
@@ -111,7 +115,7 @@ class Selection:
             value = self.value = self.base.take(self.index, self.axis)
         return value
 
-    def __getitem__(self, where: tuple[slice, ...]) -> Data:
+    def __getitem__(self, where: Slices) -> Data:
         return self.force()[where]
 
     def reshape(self, shape: Shape) -> Data:
@@ -124,7 +128,8 @@ class Deferred(Array):
     def __init__(self, store: Store, levels: Shape, bound: float | None) -> None:
         super().__init__(np.broadcast_to(np.zeros((), store.dtype), store.shape), levels)
         del self.data
-        self.store, self.bound = store, bound
+        self.store = store
+        self.bound = bound
 
     def __getattr__(self, name: str) -> Data:
         if name != "data":
@@ -172,14 +177,14 @@ def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
         return fold(force(store), axis)
     within_limit(store.shape[:axis] + store.shape[axis + 1 :])
     cut = _axis_to_cut(store.shape)
-    blocks = list(_blocks(store.shape, cut))
+    blocks = _blocks(store.shape, cut)
     if cut != axis:
         # NumPy folds a first axis much faster than a last. Transposing the operands to gain that
         # pays if they are smaller than the result, or if its rows are short.
         is_last = axis == len(store.shape) - 1
         transposed = is_last and (store.shape[axis] < SHORT_ROW or store.expands)
 
-        def part(where: tuple[slice, ...]) -> Data:
+        def part(where: Slices) -> Data:
             block = store.block(where, transposed)
             return fold(block, 0).T if transposed else fold(block, axis)
 
@@ -194,7 +199,7 @@ def reduce(fold: Callable[[Data, int], Data], store: Store, axis: int) -> Data:
 
 def largest(formula: Formula) -> Any:
     """The greatest magnitude, in a dtype that can hold every number."""
-    blocks = list(_blocks(formula.shape, _axis_to_cut(formula.shape)))
+    blocks = _blocks(formula.shape, _axis_to_cut(formula.shape))
     return np.max(_on_threads(lambda where: abs(formula.block(where)).max(), blocks))
 
 
@@ -203,13 +208,13 @@ def map_rows(work: Callable[[slice], T], shape: Shape) -> list[T]:
     return _on_threads(work, [where[0] for where in _blocks(shape, 0)])
 
 
-def _block(store: Store, where: tuple[slice, ...], transposed: bool) -> Data:
+def _block(store: Store, where: Slices, transposed: bool) -> Data:
     if isinstance(store, Formula):
         return store.block(where, transposed)
     return np.ascontiguousarray(store[where].T) if transposed else store[where]
 
 
-def _slices_for(store: Store, where: tuple[slice, ...]) -> tuple[slice, ...]:
+def _slices_for(store: Store, where: Slices) -> Slices:
     """`where`, but taking the whole of each axis along which `store` is broadcast."""
     return tuple([slice(None) if n == 1 else s for n, s in zip(store.shape, where, strict=True)])
 
@@ -220,14 +225,13 @@ def _axis_to_cut(shape: Shape) -> int:
     return next(axis for axis, n in enumerate(shape) if n >= enough)
 
 
-def _blocks(shape: Shape, axis: int) -> Iterator[tuple[slice, ...]]:
+def _blocks(shape: Shape, axis: int) -> list[Slices]:
     """For each block, its slice of each axis. Only `axis` is cut."""
     size = math.prod(shape)
     block = min(BLOCK, max(BLOCK // 4, size // 16))  # enough blocks to share among threads
     step = max(1, block * shape[axis] // size)
-    for start in range(0, shape[axis], step):
-        cut = slice(start, start + step)
-        yield tuple(cut if i == axis else slice(None) for i in range(len(shape)))
+    cuts = [slice(start, start + step) for start in range(0, shape[axis], step)]
+    return [tuple(cut if i == axis else slice(None) for i in range(len(shape))) for cut in cuts]
 
 
 def _on_threads(work: Callable[[Any], T], blocks: Sequence[Any]) -> list[T]:

@@ -6,7 +6,6 @@ floats the order shows in the last digit, so these keep it unless they say other
 
 import functools
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -96,13 +95,14 @@ def reduced(f: Spec, a: Array, axis: int) -> Any:
         return _fold_associative("+", _alternating(data), 0)
     if f.glyph in LOGICAL and is_boolean(a):
         if f.name in LOGIC:
-            return np.asarray(LOGIC[f.name].reduce(data))
+            return LOGIC[f.name].reduce(data)
         return np.array(_logical_prefixes(f, data)[-1])
     return _slice_by_slice(f, data)
 
 
 def scan(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
-    f, along = spec_of(spec.operands[0]), axis_of(spec.axis, a.rank)
+    f = spec_of(spec.operands[0])
+    along = axis_of(spec.axis, a.rank)
     if not a.rank or not _can_fold_data(f, a):
         return None
     if not _stays_exact(f.glyph, a, along):
@@ -117,7 +117,8 @@ def window_sums(spec: Spec, n: Array, a: Array, axis: None) -> Array | None:
     """`n+/a` of integers, as the differences of their running totals, which are exact."""
     if spec.operands[0] is not plus or not a.rank or not _can_fold_data(plus.spec, a):
         return None
-    width, along = abs(whole(n)), axis_of(spec.axis, a.rank)
+    width = abs(whole(n))
+    along = axis_of(spec.axis, a.rank)
     if a.data.dtype == float or not 0 < width <= a.shape[along] or not _stays_exact("+", a, along):
         return None
     totals = _move_axis(a.data, along, 0).cumsum(0)
@@ -132,7 +133,8 @@ def matrix_product(spec: Spec, a: Array, b: Array, axis: None) -> Array | None:
         return None
     if not (_can_fold_data(plus.spec, a) and _can_fold_data(plus.spec, b)):
         return None
-    shape, length = within_limit(a.shape[:-1] + b.shape[1:]), b.shape[0]
+    shape = within_limit(a.shape[:-1] + b.shape[1:])
+    length = b.shape[0]
     x, y = a.data.reshape(-1, length), b.data.reshape(length, -1)
     exact = x.dtype.kind != "f" and y.dtype.kind != "f"
     if exact and not is_held_as_integer(bound(a) * bound(b) * length, EXACT):
@@ -182,7 +184,7 @@ def _stays_exact(glyph: str, a: Array, axis: int) -> bool:
 
 
 def _fold_associative(glyph: str, data: Data, axis: int) -> Any:
-    ufunc: Any = ASSOCIATIVE[glyph]
+    ufunc = ASSOCIATIVE[glyph]
     kind = data.dtype.kind
     if glyph == "+" and kind == "b" and data.ndim == 1:
         return np.asarray(np.count_nonzero(data))
@@ -202,14 +204,15 @@ def _fold_associative(glyph: str, data: Data, axis: int) -> Any:
 @strict
 def _slice_by_slice(f: Spec, data: Data) -> Data | None:
     """Fold the first axis with a NumPy call for each row, if the rows are long enough to gain."""
+    assert f.kernel
     if data.size < 4 * len(data):
         return None
-    result = data[-1]
+    result: Data = data[-1]
     for row in data[-2::-1]:
-        before, result = result, _kernel(f)(row, result)
+        before, result = result, f.kernel(row, result)
         if overflowed(f, result, row, before):
             return None
-    return np.asarray(result)
+    return result
 
 
 @strict
@@ -218,11 +221,13 @@ def _prefixes(f: Spec, data: Data) -> Data | None:
     if f.glyph == "-":
         return np.add.accumulate(_alternating(data))
     if f.glyph in ASSOCIATIVE:
-        return np.asarray(ASSOCIATIVE[f.glyph].accumulate(data))
+        return ASSOCIATIVE[f.glyph].accumulate(data)
+    assert f.kernel
     within_limit((data.size, len(data) // 2), MAX_VISITS)
-    folded, prefixes = data, [data[:1]]
+    folded = data
+    prefixes = [data[:1]]
     for width in range(1, len(data)):  # folded[i] is the reduction of data[i : i + width]
-        before, folded = folded, _kernel(f)(data[:-width], folded[1:])
+        before, folded = folded, f.kernel(data[:-width], folded[1:])
         if overflowed(f, folded, data, before):
             return None
         prefixes.append(folded[:1].copy())
@@ -238,9 +243,10 @@ def _logical_prefixes(f: Spec, data: Data) -> Data:
     """
     data = data != 0
     if f.name in LOGIC:
-        return np.asarray(LOGIC[f.name].accumulate(data))
-    of_0 = _kernel(f)(data, np.array(False))
-    of_1 = _kernel(f)(data, np.array(True))
+        return LOGIC[f.name].accumulate(data)
+    assert f.kernel
+    of_0 = f.kernel(data, np.array(False))
+    of_1 = f.kernel(data, np.array(True))
     undecided = np.ones_like(data)  # where no earlier item has made f constant
     undecided[1:] = np.logical_and.accumulate(of_0 != of_1)[:-1]
     result: Data = data & undecided
@@ -252,11 +258,6 @@ def _alternating(data: Data) -> Data:
     """`data` with every other row negated, since a-(b-(c-d)) is a+(-b+(c+-d))."""
     signs = np.resize([1, -1], len(data)).reshape((-1,) + (1,) * (data.ndim - 1))
     return np.asarray(data * signs)
-
-
-def _kernel(f: Spec) -> Callable[..., Data]:
-    assert f.kernel
-    return f.kernel
 
 
 def _move_axis(data: Data, source: int, target: int) -> Data:

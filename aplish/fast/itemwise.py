@@ -141,7 +141,8 @@ def _in_groups(
     places_of_parts = places_by_label(pairs_of_labels)
     if min_items_per_call * len(places_of_parts) > math.prod(shape):
         return None
-    results, total = [], 0
+    results = []
+    total = 0
     for places in places_of_parts:
         parts = [groups.part_for(places) for groups in given]
         if any(part.rank for part in parts):

@@ -55,7 +55,7 @@ def row_order(rows: Data) -> Data:
     """The stable order of the rows in the last two axes."""
     if rows.shape[-1] == 1:
         return rows[..., 0].argsort(kind="stable")
-    return np.asarray(np.lexsort(np.moveaxis(rows[..., ::-1], -1, 0)))
+    return np.lexsort(np.moveaxis(rows[..., ::-1], -1, 0))
 
 
 def index_of(spec: Spec, items: Array, wanted: Array, axis: None) -> Array | None:
@@ -102,10 +102,12 @@ def exact_index(items: Array) -> dict[Hashable, int] | None:
 
 
 def _among_ragged(items: Array, wanted: Array) -> Data:
-    count, index = items.size, exact_index(items)
+    count = items.size
+    index = exact_index(items)
     if index is not None and None not in (keys := list(map(exact_key, wanted.items()))):
         return np.minimum([index.get(key, count) for key in keys], count)
-    places, known = np.full(wanted.size, count), _by_form(items)
+    places = np.full(wanted.size, count)
+    known = _by_form(items)
     for structure, (where, rows) in _by_form(wanted).items():  # only items of one form can match
         if structure in known:
             known_places, known_rows = known[structure]
@@ -140,7 +142,8 @@ def _leaves(a: Array) -> Data:
 
 def _by_form(a: Array) -> dict[Hashable, tuple[list[int], Data]]:
     """For each form of item in `a`: the places of those items, and their leaves in rows."""
-    items, places = a.items(), defaultdict(list)
+    items = a.items()
+    places = defaultdict(list)
     for place, item in enumerate(items):
         places[_structure(item)].append(place)
     return {key: (ps, np.array([_leaves(items[i]) for i in ps])) for key, ps in places.items()}
@@ -167,7 +170,7 @@ def _first_rows(known: Data, wanted: Data) -> Data:
     codes = codes.ravel()
     firsts = np.full(codes.max() + 1, count)
     np.minimum.at(firsts, codes[:count], np.arange(count))
-    places: Data = firsts[codes[count:]]
+    places = firsts[codes[count:]]
 
     # Tolerance is not transitive, so rows with the same codes can still differ.
     found = np.flatnonzero(places < count)

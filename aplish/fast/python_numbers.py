@@ -23,7 +23,7 @@ tolerance = CT.get
 class OnNumbers(NamedTuple):
     on_integers: Callable[..., Any]
     on_floats: Callable[..., Any]  # used if either argument is a float
-    may_grow: bool = True  # whether a result must be checked with `fits`
+    may_grow: bool = True  # whether the results for two vectors must be checked with `fits`
 
 
 def fits(x: float) -> bool:
@@ -39,12 +39,14 @@ def _decline(*arguments: float) -> NoReturn:
 
 def close(a: float, b: float) -> bool:
     """Tolerant equality, as `core.scalars.close` has it for ndarrays."""
-    difference, limit = abs(a - b), tolerance()
+    difference = abs(a - b)
+    limit = tolerance()
     return difference <= limit * abs(a) or difference <= limit * abs(b)
 
 
 def _less(a: float, b: float) -> bool:
-    difference, limit = b - a, tolerance()
+    difference = b - a
+    limit = tolerance()
     return difference > limit * abs(a) and difference > limit * abs(b)
 
 
@@ -91,8 +93,8 @@ def _circle(a: float, b: float) -> float:
     return CIRCLE[int(a)](b) if a in CIRCLE else _decline()
 
 
-def _for_both(f: Callable[..., Any], may_grow: bool = True) -> OnNumbers:
-    return OnNumbers(f, f, may_grow)
+def _for_both(f: Callable[..., Any]) -> OnNumbers:
+    return OnNumbers(f, f)
 
 
 ON_NUMBERS = {
@@ -115,10 +117,10 @@ ON_NUMBERS = {
     "binomial": OnNumbers(lambda a, b: math.comb(b, a) if b < 1024 else _decline(), _decline),
     "logarithm": _for_both(lambda a, b: math.log(float(b)) / math.log(float(a))),
     "circle": _for_both(_circle),
-    "conjugate": _for_both(operator.pos, False),
+    "conjugate": _for_both(operator.pos),
     "negative": _for_both(operator.neg),
     "magnitude": _for_both(abs),
-    "direction": _for_both(lambda a: (a > 0) - (a < 0), False),
+    "direction": _for_both(lambda a: (a > 0) - (a < 0)),
     "reciprocal": _for_both(lambda a: 1 / float(a)),
     "exponential": _for_both(math.exp),
     "natural_log": _for_both(lambda a: math.log(float(a))),
@@ -128,5 +130,5 @@ ON_NUMBERS = {
     "ceiling": OnNumbers(operator.pos, lambda a: -_floor(-a)),
     "round_down": OnNumbers(operator.pos, _round_down),
     "round_up": OnNumbers(operator.pos, lambda a: -_round_down(-a)),
-    "not_": _for_both(lambda a: a == 0 if a in (0, 1) else _decline(), False),
+    "not_": _for_both(lambda a: a == 0 if a in (0, 1) else _decline()),
 }

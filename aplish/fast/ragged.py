@@ -11,6 +11,7 @@ which stays in groups until something asks for its items. This module has the gr
 structural primitives that use them. Each and the scalar functions are in `itemwise`.
 """
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -55,11 +56,11 @@ class Grouped(Array):
     def __init__(self, groups: Groups, shape: Shape) -> None:
         super().__init__(np.broadcast_to(np.array(None), shape))
         del self.data
-        self.groups, self.depth = groups, max(1, *(part.depth for part in groups.parts))
+        self.groups = groups
+        self.depth = max(1, *(part.depth for part in groups.parts))
 
-    def __getattr__(self, name: str) -> Data:
-        if name != "data":
-            raise AttributeError(name)
+    @functools.cached_property
+    def data(self) -> Data:  # type: ignore[override]
         labels, rows, parts = self.groups
         items = [item for part in parts for item in _items(part)]
         starts = np.cumsum([0, *(part.size for part in parts)])
@@ -93,11 +94,19 @@ def _grouped_by_form(items: list[Array]) -> Groups | None:
         found[item.levels, data.shape, data.dtype].append(place)
     if any(dtype.kind == "O" for _, _, dtype in found):
         return None
-    labels, rows = np.empty((2, len(items)), int)
-    parts: list[Array] = []
-    for (levels, _, _), places in found.items():
-        labels[places], rows[places] = len(parts), np.arange(len(places))
-        parts.append(Array(np.array([items[i].data for i in places]), (1, *levels)))
+    parts = [
+        Array(np.array([items[i].data for i in places]), (1, *levels))
+        for (levels, _, _), places in found.items()
+    ]
+    return _placed(list(found.values()), parts)
+
+
+def _placed(places_of_parts: Sequence[Data | list[int]], parts: list[Array]) -> Groups:
+    """The groups that have the items of each part at that part's places."""
+    labels, rows = np.empty((2, sum(map(len, places_of_parts))), int)
+    for label, places in enumerate(places_of_parts):
+        labels[places] = label
+        rows[places] = np.arange(len(places)) if parts[label].rank else 0
     return Groups(labels, rows, parts)
 
 
@@ -111,16 +120,12 @@ def assembled(places_of_parts: Sequence[Data], parts: list[Array], shape: Shape)
     """The array that has the items of each part at that part's places. It may turn out regular."""
     if any(part.ragged for part in parts):
         raise Unbatchable
-    labels, rows = np.empty((2, math.prod(shape)), int)
-    for label, (places, part) in enumerate(zip(places_of_parts, parts, strict=True)):
-        labels[places] = label
-        rows[places] = np.arange(len(places)) if part.rank else 0
     if len({(part.levels[1:], part.cell, part.text) for part in parts}) > 1:
-        return Grouped(Groups(labels, rows, parts), shape)
+        return Grouped(_placed(places_of_parts, parts), shape)
     first = parts[0]
     dims = within_limit(shape + first.cell)
     dtype = np.result_type(*[part.data for part in parts])
-    data = np.empty((len(rows), *first.cell), dtype)
+    data = np.empty((math.prod(shape), *first.cell), dtype)
     for places, part in zip(places_of_parts, parts, strict=True):
         data[places] = part.data
     return Array(data.reshape(dims), (len(shape), *first.levels[1:]))

@@ -15,7 +15,7 @@ from ..more.formatting import number
 from . import deferred
 from .bounds import bound, known_bound
 from .constructors import packed, ragged_vector, regular, scalar, vector
-from .lookups import exact_key
+from .lookups import exact_key, have_one_item_form
 
 
 def count_in(a: Array) -> int | None:
@@ -45,7 +45,8 @@ def shape(spec: Spec, a: Array, b: None, axis: None) -> Array:
 
 
 def interval(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
-    n, origin = count_in(a), IO.get()
+    n = count_in(a)
+    origin = IO.get()
     if n is None or not 0 <= n <= MAX_NUMBERS:
         return None
     return vector(np.arange(origin, origin + n), n)
@@ -90,7 +91,8 @@ def _sliced(a: Array, kept: slice) -> Array:
 def replicate(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | None:
     if axis is not None or counts.levels != (1,) or counts.shape != a.shape[-1:] or not a.size:
         return None
-    times, along = counts.data, a.rank - 1
+    times = counts.data
+    along = a.rank - 1
     if times.dtype.kind == "b":
         return rearranged(a, deferred.select(deferred.store_of(a), times.nonzero()[0], along))
     if times.dtype.kind != "i" or np.count_nonzero(times < 0):
@@ -142,7 +144,7 @@ def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None
         return None
     if a.ragged:
         return _with_items(a, b.items())
-    if b.ragged or (a.levels[1:], a.cell, a.text) != (b.levels[1:], b.cell, b.text):
+    if b.ragged or not have_one_item_form(a, b):
         return packed(a.items() + b.items()) if a.rank <= 1 and b.rank <= 1 else None
     x = a.data if a.rank else a.data[None]
     y = b.data if b.data.ndim == x.ndim else b.data[None]
@@ -156,12 +158,12 @@ def catenate(spec: Spec, a: Array, b: Array, axis: Array | None) -> Array | None
     return regular(np.concatenate([x, y]), (a.rank or 1, *a.levels[1:]))
 
 
-def _with_room_to_grow(a: Array, rows: Any) -> tuple[Data, list[Data]]:
-    """The data of `a` with more rows, at the start of a buffer that has room for yet more.
+def extended(a: Array, rows: Any) -> Array:
+    """`a` with more `rows`, which its dtype can hold, in a buffer that has room for yet more.
 
-    The buffer comes back in a list, to be kept as the result's `spare`. The first append to an
-    array takes its buffer and writes past its end, so a loop of `z←z,i` takes linear time. A second
-    append to the same array finds the list empty, and copies. So no array's items ever change.
+    The buffer is kept in a list, as the result's `spare`. The first append to an array takes its
+    buffer and writes past its end, so a loop of `z←z,i` takes linear time. A second append to the
+    same array finds the list empty, and copies. So no array's items ever change.
     """
     used, needed = len(a.data), len(a.data) + len(rows)
     try:
@@ -174,14 +176,16 @@ def _with_room_to_grow(a: Array, rows: Any) -> tuple[Data, list[Data]]:
         buffer = np.empty((room, *row), a.data.dtype)
         buffer[:used] = a.data
     buffer[used:needed] = rows
-    return buffer[:needed], [buffer]
+    result = regular(buffer[:needed], a.levels)
+    result.spare = [buffer]  # type: ignore[attr-defined]
+    return result
 
 
 def _with_items(a: Array, items: list[Array]) -> Array:
     """A ragged vector, with more items."""
-    data, spare = _with_room_to_grow(a, np.fromiter(items, object, len(items)))
-    result = ragged_vector(data, max(a.depth, 1 + max([item.depth for item in items])))
-    result.spare = spare  # type: ignore[attr-defined]
+    result = extended(a, np.fromiter(items, object, len(items)))
+    result.ragged = True  # `extended` takes its result for regular
+    result.depth = max(a.depth, 1 + max([item.depth for item in items]))
     if len(items) == 1 and (index := vars(a).pop("index", None)):  # see lookups.exact_index
         index.setdefault(exact_key(items[0]), a.size)
         vars(result)["index"] = index
@@ -192,14 +196,6 @@ def appended(a: Array, item: Array) -> Array | None:
     """`a,⊂item`, if `a` is a ragged vector."""
     fits = a.ragged and a.rank == 1 and a.size and item.depth < MAX_DEPTH
     return _with_items(a, [item]) if fits else None
-
-
-def extended(a: Array, rows: Any) -> Array:
-    """A regular array with more `rows`, which its dtype can hold."""
-    data, spare = _with_room_to_grow(a, rows)
-    result: Any = regular(data, a.levels)
-    result.spare = spare
-    return result  # type: ignore[no-any-return]
 
 
 def rotate(spec: Spec, counts: Array, a: Array, axis: Array | None) -> Array | None:

@@ -1,14 +1,13 @@
 """Defined functions that take and give native values."""
 
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 from ...core.errors import MAX_CALLS, APLError, require
 from ...core.settings import deeper
 from ...more.defined import NO_VALUE, check_growth, shadowed
-from .values import NATIVE, READY, to_array, to_native
+from .values import NATIVE, READY, NativeForm, to_array, to_native
 
 CALLS_PER_CHECK = 4  # the depth of a recursion is checked once in so many calls
 CALLS_PER_RAISE = 32  # Python's recursion limit is raised by enough for so many calls at a time
@@ -35,18 +34,20 @@ class Stack:
         if time.monotonic() > self.next_measure:
             self.next_measure = time.monotonic() + SECONDS_PER_MEASURE
             if self.depth <= self.measured_depth or not self.memory:
-                self.memory, self.measured_depth = 0, self.depth
+                self.memory = 0
+                self.measured_depth = self.depth
             self.memory = check_growth(self.memory)
 
     def release(self) -> None:
         """Put back Python's recursion limit, when the outermost call has returned."""
         self.raised_limits.close()
-        self.allowed_depth, self.memory = CALLS_PER_RAISE, 0
+        self.allowed_depth = CALLS_PER_RAISE
+        self.memory = 0
 
 
 def function(
     body: Any, name: str, stack: Stack, shadows: list[str], names: dict[str, Any], is_pure: bool
-) -> Callable[..., Any]:
+) -> NativeForm:
     """As `aplish.function`. `is_pure` says that a call changes nothing, so Each may batch it."""
     valence = body.__code__.co_argcount
 

@@ -1,15 +1,14 @@
 """Which native form each primitive has, and what is tried when that declines."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 from ...core.arrays import Array
 from ..python_numbers import ON_NUMBERS
 from . import functions, nested, rearranging, scalars
-from .values import Enclosed, NestedTuple, to_array, to_native
+from .values import Enclosed, NativeForm, NestedTuple, to_array, to_native
 
-NativeForm = Callable[..., Any]
+NESTED = {NestedTuple, Enclosed}
 
 # The names of the primitives that have a native form in `functions`, and in `nested`.
 ON_VECTORS = """
@@ -61,14 +60,12 @@ def primitive_fallback(f: Any) -> NativeForm:
     def call(a: Any, b: Any = None) -> Any:
         result = None
         last = a if b is None else b
-        if on_nested and (type(a) in (NestedTuple, Enclosed) or type(b) in (NestedTuple, Enclosed)):
+        if on_nested and (type(a) in NESTED or type(b) in NESTED):
             result = on_nested(a) if b is None else on_nested(a, b)
         elif rearranged and (type(last) is not Array or last.rank != 1):
             # A vector is left out because its length, unlike a table's shape, seldom recurs.
             result = rearranged(a, b)
-        if result is None:
-            return to_native(f(to_array(a)) if b is None else f(to_array(a), to_array(b)))
-        return result
+        return call_on_arrays(f, a, b) if result is None else result
 
     return call
 

@@ -3,7 +3,7 @@
 `dispatch.ON_VECTORS` lists them. The items of a tuple are of one kind, so the first speaks for all.
 """
 
-from itertools import chain, compress, groupby, repeat
+from itertools import chain, compress, cycle, groupby, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -27,6 +27,7 @@ from .values import (
     WHOLE,
     Enclosed,
     NestedTuple,
+    SimpleTuple,
     count_of,
     enclose_native,
     simple_vector,
@@ -38,7 +39,7 @@ WHOLE_OR_CHARACTER = WHOLE | {str}
 
 _DTYPE_KINDS = {bool: "if", int: "if", float: "f", str: "U"}  # the kinds that can hold each type
 _DEPTHS = {**dict.fromkeys(SCALARS, 0), tuple: 1, NestedTuple: 2}
-_BOOLEANS = frozenset({0, 1})
+_BOOLEANS = {0, 1}
 _NO_TEXT = array("")
 
 origin = IO.get
@@ -49,7 +50,7 @@ def _as_tuple(x: Any) -> Any:
     return x if type(x) is tuple else (x,) if type(x) in SCALARS else None
 
 
-def _selection(part: tuple[Any, ...], whole: tuple[Any, ...]) -> Any:
+def _selection(part: SimpleTuple, whole: SimpleTuple) -> Any:
     """`part`, taken from `whole`. An empty tuple is numeric, so empty text must be an Array."""
     return part if part or not whole or type(whole[0]) is not str else _NO_TEXT
 
@@ -88,7 +89,8 @@ def enlist(a: Any) -> Any:
 
 
 def reshape(counts: Any, a: Any) -> Any:
-    n, items = count_of(counts), _as_tuple(a)
+    n = count_of(counts)
+    items = _as_tuple(a)
     if type(counts) is tuple and not counts and items:
         return items[0]
     if n is None or not items or not 0 <= n <= SHORT_VECTOR:
@@ -118,7 +120,8 @@ def catenate(a: Any, b: Any) -> Any:
 
 
 def take(counts: Any, a: Any) -> Any:
-    n, items = count_of(counts), _as_tuple(a)
+    n = count_of(counts)
+    items = _as_tuple(a)
     if n is None or abs(n) > SHORT_VECTOR:
         return None
     if items is None:
@@ -157,8 +160,7 @@ def pick(path: Any, a: Any) -> Any:
 
 
 def index(indices: Any, a: Any) -> Any:
-    item = None if count_of(indices) is None else pick(indices, a)
-    return None if item is None else enclose_native(item)
+    return None if count_of(indices) is None else enclose_native(pick(indices, a))
 
 
 enclose = enclose_native
@@ -220,24 +222,24 @@ def _key(x: Any) -> Any:
 
 
 def _places(items: Any, wanted: Any) -> Any:
-    """Where each wanted item first is in a NestedTuple or an Array, from 0; and how many there are.
+    """Where each wanted item first is in a NestedTuple or an Array, from 0; if nowhere, the length.
 
-    The places are None if ⎕CT may matter.
+    None if ⎕CT may matter.
     """
     keys = (_key(wanted.item),) if type(wanted) is Enclosed else _as_tuple(wanted)
     if keys is None or None in keys or (keys and type(keys[0]) is float):
-        return None, 0
+        return None
     if type(items) is NestedTuple:
         known = list(map(_key, items))
         if None in known:
-            return None, 0
-        return [(*known, key).index(key) for key in keys], len(known)
+            return None
+        return [(*known, key).index(key) for key in keys]
     if type(items) is not Array or items.rank != 1:
-        return None, 0
+        return None
     places = exact_index(items) if items.ragged or items.size <= 8 * SHORT_VECTOR else None
     if places is None:
-        return None, 0
-    return [min(places.get(key, items.size), items.size) for key in keys], items.size
+        return None
+    return [min(places.get(key, items.size), items.size) for key in keys]
 
 
 def _has_no_floats(x: Any) -> bool:
@@ -251,7 +253,7 @@ def index_of(items: Any, wanted: Any) -> Any:
         return io + (items.index(wanted) if wanted in items else len(items))
     if _has_no_floats(items) and _has_no_floats(wanted):
         return tuple([io + (items.index(x) if x in items else len(items)) for x in wanted])
-    places, _ = _places(items, wanted)
+    places = _places(items, wanted)
     if places is None:
         return None
     return tuple([i + io for i in places]) if type(wanted) is tuple else places[0] + io
@@ -263,9 +265,10 @@ def member(wanted: Any, items: Any) -> Any:
         return wanted in items
     if _has_no_floats(items) and _has_no_floats(wanted):
         return tuple(map(items.__contains__, wanted))
-    places, count = _places(items, wanted)
+    places = _places(items, wanted)
     if places is None:
         return None
+    count = len(items)
     return tuple([i < count for i in places]) if type(wanted) is tuple else places[0] < count
 
 
@@ -296,7 +299,7 @@ def decode(radices: Any, digits: Any) -> Any:
     if type(bases[0]) not in WHOLE or type(digits[0]) not in WHOLE:
         return None
     total = 0
-    for radix, digit in zip(bases * len(digits) if len(bases) == 1 else bases, digits, strict=True):
+    for radix, digit in zip(cycle(bases), digits):
         total *= radix
         if not is_held_as_integer(abs(total) + abs(digit), SAFE_INTEGER):
             return None

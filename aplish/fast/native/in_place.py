@@ -15,14 +15,17 @@ from ...core.errors import MAX_DEPTH, APLError
 from ...core.functions import positions
 from ...core.settings import IO
 from ..constructors import SHORT_VECTOR, regular
+from ..lookups import have_one_item_form
 from .items import packed_items
 from .values import (
     NUMBERS,
     SCALARS,
     WHOLE,
     Enclosed,
+    Indices,
     Mutable,
     NestedTuple,
+    SimpleTuple,
     count_of,
     enclose_native,
     to_array,
@@ -39,8 +42,13 @@ class MutableRegular(Mutable):
     as after `w←v ⋄ v[1]←0`, the change is made to a copy.
     """
 
+    ragged = False
+
     def __init__(self, a: Array) -> None:
-        self.shape, self.levels, self.text = a.shape, a.levels, a.text
+        self.shape = a.shape
+        self.cell = a.cell
+        self.levels = a.levels
+        self.text = a.text
         self.hold(a.data.astype(np.int64 if a.data.dtype == bool else a.data.dtype, order="C"))
 
     def hold(self, data: Data) -> None:
@@ -74,6 +82,8 @@ class MutableRagged(Mutable):
     that this need be checked only when one of those two is replaced.
     """
 
+    ragged = True
+
     def __init__(self, a: Array) -> None:
         self.shape = a.shape
         self.items: list[Any] = a.items()
@@ -100,7 +110,7 @@ class MutableRagged(Mutable):
         return to_native(self.value())
 
 
-MUTABLE = frozenset({MutableRegular, MutableRagged})
+MUTABLE = {MutableRegular, MutableRagged}
 
 
 def item_at(a: Any, place: int) -> Any:
@@ -145,14 +155,16 @@ def at(a: Any, i: Any) -> Any:
     if type(a) is Array and a.levels == (1,) and not (a.ragged or a.text):
         return a.data.item(i) if 0 <= i < a.size else None
     item = item_at(a, i)
-    return item if item is None or type(item) in SCALARS else enclose_native(item)
+    return item if type(item) in SCALARS else enclose_native(item)
 
 
-def _at_several(a: Any, indices: tuple[Any, ...]) -> Any:
+def _at_several(a: Any, indices: SimpleTuple) -> Any:
     if type(a) is tuple or type(a) is NestedTuple:
-        get, length = a.__getitem__, len(a)
-    elif type(a) in (Array, MutableRegular) and a.levels == (1,) and not a.data.dtype.hasobject:
-        get, length = a.data.item, a.shape[0]
+        get = a.__getitem__
+        length = len(a)
+    elif type(a) in (Array, MutableRegular) and a.levels == (1,) and not a.ragged:
+        get = a.data.item
+        length = a.shape[0]
     else:
         return None
     io = origin()
@@ -166,7 +178,7 @@ def _at_several(a: Any, indices: tuple[Any, ...]) -> Any:
     return None if type(items[0]) is str and "" in items else items
 
 
-def _numpy_index(shape: Shape, indices: tuple[Any, ...]) -> Any:
+def _numpy_index(shape: Shape, indices: Indices) -> Any:
     """Scalar indices, counted from 0, with a slice for each that is left out; or None."""
     if len(indices) != len(shape):
         return None
@@ -182,9 +194,10 @@ def _numpy_index(shape: Shape, indices: tuple[Any, ...]) -> Any:
     return tuple(place)
 
 
-def _flat_place(shape: Shape, indices: tuple[Any, ...]) -> int | None:
+def _flat_place(shape: Shape, indices: Indices) -> int | None:
     """The place in ravel order, from 0, that scalar indices name."""
-    io, place = origin(), 0
+    io = origin()
+    place = 0
     if len(shape) == len(indices) == 1:
         i = indices[0]
         return i - io if type(i) is int and io <= i < shape[0] + io else None
@@ -199,7 +212,7 @@ def _flat_place(shape: Shape, indices: tuple[Any, ...]) -> int | None:
 
 def at_indices(a: Any, *indices: Any) -> Any:
     """`a[i;j]` of a simple array, or None. An index that is left out is None."""
-    if type(a) not in (Array, MutableRegular) or len(a.levels) > 1 or a.data.dtype.hasobject:
+    if type(a) not in (Array, MutableRegular) or len(a.levels) > 1 or a.ragged:
         return None
     if (flat := _flat_place(a.shape, indices)) is not None:
         item = a.data.item(flat)
@@ -225,11 +238,10 @@ def amended(a: Any, new: Any, *indices: Any) -> Any:
     if kind is tuple:
         return _in_tuple(a, new, indices)
     if kind is NestedTuple:
-        a, kind = to_array(a), Array
-    if kind not in MUTABLE and (kind is not Array or not a.size or not a.rank):
+        a = to_array(a)
+    elif kind not in MUTABLE and (kind is not Array or not a.size or not a.rank):
         return None
-    is_regular = kind is MutableRegular or (kind is Array and not a.ragged)
-    result = _in_regular(a, new, indices) if is_regular else None
+    result = None if a.ragged else _in_regular(a, new, indices)
     return _in_ragged(a, new, indices) if result is None else result
 
 
@@ -237,7 +249,7 @@ def _is_empty_index(index: Any, *others: Any) -> bool:
     return type(index) is tuple and not index and not others
 
 
-def _in_tuple(a: tuple[Any, ...], new: Any, indices: tuple[Any, ...]) -> Any:
+def _in_tuple(a: SimpleTuple, new: Any, indices: Indices) -> Any:
     pairs = _places_and_items(len(a), new, indices)
     if not pairs:
         return None
@@ -250,7 +262,7 @@ def _in_tuple(a: tuple[Any, ...], new: Any, indices: tuple[Any, ...]) -> Any:
     return tuple(items)
 
 
-def _places_and_items(length: int, new: Any, indices: tuple[Any, ...]) -> list[tuple[int, Any]]:
+def _places_and_items(length: int, new: Any, indices: Indices) -> list[tuple[int, Any]]:
     """For `v[indices]←new`: each place, from 0, with its item. Empty if any does not fit."""
     where = indices[0] if type(indices[0]) is tuple else indices
     if len(indices) != 1 or not where or type(where[0]) is not int:
@@ -262,7 +274,7 @@ def _places_and_items(length: int, new: Any, indices: tuple[Any, ...]) -> list[t
     return [(i - io, item) for i, item in zip(where, items)]  # noqa: B905
 
 
-def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> MutableRegular | None:
+def _in_regular(a: Any, new: Any, indices: Indices) -> MutableRegular | None:
     """The assignment, where the new items have the form of the old, so that `a` stays regular."""
     if type(a) is MutableRegular and len(a.shape) == 1 and not a.lent:
         pairs = _places_and_items(a.shape[0], new, indices)
@@ -271,23 +283,22 @@ def _in_regular(a: Any, new: Any, indices: tuple[Any, ...]) -> MutableRegular | 
                 a.buffer[place] = item
             return a
     items = to_array(new)
-    cell = a.data.shape[len(a.shape) :]
-    if items.ragged or (items.levels[1:], items.cell, items.text) != (a.levels[1:], cell, a.text):
+    if items.ragged or not have_one_item_form(items, a):
         return None
     where, shape = _selection(a.shape, indices)
-    if where is None or 0 in shape + cell or (items.size != 1 and items.shape != shape):
+    if where is None or 0 in shape + a.cell or (items.size != 1 and items.shape != shape):
         return None
     mutable = a if type(a) is MutableRegular else MutableRegular(a)
     if items.data.dtype == float and mutable.data.dtype != float:
         mutable.hold(mutable.data.astype(float))
     elif mutable.lent:
         mutable.reclaim()
-    selected = () if items.size == 1 else mutable.data[where].shape[: -len(cell) or None]
-    mutable.data[where] = items.data.reshape(selected + cell)
+    selected = () if items.size == 1 else mutable.data[where].shape[: -len(a.cell) or None]
+    mutable.data[where] = items.data.reshape(selected + a.cell)
     return mutable
 
 
-def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
+def _selection(lengths: Shape, indices: Indices) -> tuple[Any, Shape]:
     """NumPy's index for APL's, and the shape that APL gives to what it selects."""
     if (place := _numpy_index(lengths, indices)) is not None:
         return place, tuple(n for n, i in zip(lengths, indices, strict=True) if i is None)
@@ -301,7 +312,7 @@ def _selection(lengths: Shape, indices: tuple[Any, ...]) -> tuple[Any, Shape]:
     return np.ix_(*[p.ravel() for p in places]), sum((p.shape for p in places), ())
 
 
-def _in_ragged(a: Any, new: Any, indices: tuple[Any, ...]) -> Any:
+def _in_ragged(a: Any, new: Any, indices: Indices) -> Any:
     """The assignment of one item of any form."""
     item = new.item if type(new) is Enclosed else new if type(new) in SCALARS else None
     if type(new) is Array and new.rank == 0 and new.depth < MAX_DEPTH:

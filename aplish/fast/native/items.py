@@ -27,7 +27,7 @@ def items_of(a: Array) -> list[Any]:
     return list(map(to_native, a.items()))
 
 
-def packed_items(items: list[Any] | tuple[Any, ...], shape: Shape) -> Any:
+def packed_items(items: Sequence[Any], shape: Shape) -> Any:
     """As `pack`, for one or more items that are native values or plain Arrays."""
     if type(items[0]) in SCALARS and (result := simple_vector(items)) is not None:
         return result if len(shape) == 1 else to_native(to_array(result).reshaped(shape))

@@ -21,10 +21,12 @@ def pervading(f: Any, a: Any, b: Any = None) -> Any:
     ys = (None,) if b is None else native_items(b)
     if not xs or not ys:
         return None
-    if len(xs) != len(ys):
-        if len(xs) != 1 and len(ys) != 1:
-            return None
-        xs, ys = (xs * len(ys), ys) if len(xs) == 1 else (xs, ys * len(xs))
+    if len(xs) == 1:
+        xs *= len(ys)
+    elif len(ys) == 1:
+        ys *= len(xs)
+    elif len(xs) != len(ys):
+        return None
     results = list(map(f, xs) if b is None else map(f, xs, ys))
     if not FLAT.issuperset(map(type, results)):
         return None

@@ -18,13 +18,15 @@ from ...core.scalars import plus, times
 from ..batches import takes_batches
 from ..itemwise import each_without_a_loop
 from . import functions, matrices, rearranging
-from .dispatch import NativeForm, call_on_arrays, native_primitive, primitive_fallback
+from .dispatch import call_on_arrays, native_primitive, primitive_fallback
 from .in_place import MUTABLE
 from .items import items_of, packed_items
 from .values import (
     NATIVE,
     SCALARS,
+    NativeForm,
     NestedTuple,
+    SimpleTuple,
     enclose_native,
     native_items,
     simple_vector,
@@ -105,7 +107,8 @@ def each(f: Any, a: Any, b: Any = None) -> Any:
     xs = (native_items(a) or items_of(a)) * (1 if left else size)
     ys = [None] * size if b is None else (native_items(b) or items_of(b)) * (1 if right else size)
     g = for_native_values(f)
-    results, total = [], 0
+    results = []
+    total = 0
     for x, y in zip(xs, ys):  # noqa: B905
         result = g(x) if y is None else g(x, y)
         if type(result) not in NATIVE:
@@ -116,12 +119,13 @@ def each(f: Any, a: Any, b: Any = None) -> Any:
 
 
 def reduce(f: Any, a: Any) -> Any:
-    spec, kind = spec_of(f), type(a)
-    if kind is tuple and a and (total := _common_reduction(spec.name, a)) is not None:
-        return total
-    if kind is tuple and not a:
-        return spec.identity
-    if kind is not tuple and kind is not NestedTuple and (kind is not Array or a.rank != 1):
+    spec = spec_of(f)
+    kind = type(a)
+    if kind is tuple:
+        total = _common_reduction(spec.name, a) if a else spec.identity
+        if total is not None:
+            return total
+    elif kind is not NestedTuple and (kind is not Array or a.rank != 1):
         return a if kind in SCALARS else None
     # Of an Array, a primitive's own accelerators are quicker, unless it is short and ragged.
     if not len(a) or (kind is Array and spec.name and (len(a) > FEW_ITEMS or not a.ragged)):
@@ -130,11 +134,12 @@ def reduce(f: Any, a: Any) -> Any:
     *items, result = native_items(a) or items_of(a)
     for item in reversed(items):
         result = g(item, result)
-        result = result if type(result) in NATIVE else to_native(array(result))
+        if type(result) not in NATIVE:
+            result = to_native(array(result))
     return _enclosed(result)
 
 
-def _common_reduction(name: str, a: tuple[Any, ...]) -> Any:
+def _common_reduction(name: str, a: SimpleTuple) -> Any:
     """The commonest reductions, with no loop in Python."""
     kind = type(a[0])
     # The sum of at most 64 numbers is no more than 8 times their norm.

@@ -15,7 +15,7 @@ from ...core.arrays import Array, Data, Shape
 from ...core.errors import APLError
 from ...core.settings import IO
 from ..constructors import regular
-from .values import NATIVE, SCALARS, to_array, to_native
+from .values import NATIVE, SCALARS, Indices, NativeForm, to_array, to_native
 
 MAX_SMALL = 256  # numbers, in the argument and in the result
 
@@ -100,11 +100,11 @@ def _indexing(*indices: Any) -> Callable[[Array], Array]:
     return lambda a: a[tuple(slice(None) if i is None else to_array(i) for i in indices)]
 
 
-def indexed(a: Any, indices: tuple[Any, ...]) -> Any:
+def indexed(a: Any, indices: Indices) -> Any:
     return of_the_right(_indexing(*indices), None, a) if all(map(_can_be_cached, indices)) else None
 
 
-def remembering(f: Any, axis: Any = None) -> Callable[..., Any] | None:
+def remembering(f: Any, axis: Any = None) -> NativeForm | None:
     """The native form of the primitive `f`, or of `f[axis]`, if it only moves items."""
     name = f.spec.name
     if not _can_be_cached(axis) or name not in (OF_THE_RIGHT + OF_BOTH).split():

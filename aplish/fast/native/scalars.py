@@ -4,7 +4,6 @@ These run for nearly every step of a loop, so their cases are written out, to sa
 """
 
 import operator
-from collections.abc import Callable
 from itertools import repeat
 from math import hypot
 from typing import Any
@@ -12,10 +11,10 @@ from typing import Any
 from ...core.dyalog import SMALL_WHOLE, is_held_as_integer
 from ..bounds import SAFE_FLOAT, SAFE_INTEGER
 from ..python_numbers import DECLINED, OnNumbers, fits
-from .values import NUMBERS, SCALARS
+from .values import NUMBERS, SCALARS, NativeForm, SimpleTuple
 
 
-def monadic(f: OnNumbers) -> Callable[[Any], Any]:
+def monadic(f: OnNumbers) -> NativeForm:
     on_integers, on_floats, _ = f
 
     def call(a: Any) -> Any:
@@ -35,7 +34,7 @@ def monadic(f: OnNumbers) -> Callable[[Any], Any]:
     return call
 
 
-def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
+def dyadic(f: OnNumbers) -> NativeForm:
     on_integers, on_floats, may_grow = f
     takes_text = on_integers in (operator.eq, operator.ne)
     least = -SMALL_WHOLE
@@ -81,7 +80,7 @@ def dyadic(f: OnNumbers) -> Callable[[Any, Any], Any]:
     return call
 
 
-def _if_all_fit(results: tuple[Any, ...]) -> Any:
+def _if_all_fit(results: SimpleTuple) -> Any:
     size = hypot(*results)  # no less than the largest, and quicker to find
     if type(results[0]) is float:
         return results if size < SAFE_FLOAT else None

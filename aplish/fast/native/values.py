@@ -1,6 +1,7 @@
 """The kinds of native value, and conversion to and from an Array."""
 
 import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,12 @@ from ...core.functions import enclose
 from ...more.scalars import EXACT
 from ..constructors import SHORT_VECTOR, packed, regular, scalar, vector
 
-NUMBERS = frozenset({int, float, bool})
-WHOLE = frozenset({int, bool})
+NativeForm = Callable[..., Any]  # of a function; it gives None to decline
+SimpleTuple = tuple[Any, ...]  # a short simple vector
+Indices = tuple[Any, ...]  # those in a pair of brackets; one that is left out is None
+
+NUMBERS = {int, float, bool}
+WHOLE = {int, bool}
 SCALARS = NUMBERS | {str}
 
 _EMPTY = vector(np.zeros(0, np.int64), 0)
@@ -84,7 +89,7 @@ def _enclosed(a: Array) -> Array:
 
 
 def enclose_native(x: Any) -> Any:
-    """`⊂x` as a native value, or None."""
+    """`⊂x` as a native value. None if it cannot be one, or if `x` is None."""
     kind = type(x)
     if kind in SCALARS:
         return x
@@ -101,7 +106,7 @@ def native_items(x: Any) -> Any:
     return (x.item,) if kind is Enclosed else (x,) if kind in SCALARS else None
 
 
-def simple_vector(values: list[Any] | tuple[Any, ...]) -> Any:
+def simple_vector(values: Sequence[Any]) -> Any:
     """The vector of some numbers, or of some characters. None if they are neither."""
     kinds = set(map(type, values))
     if len(kinds) > 1 and float in kinds and kinds <= NUMBERS:

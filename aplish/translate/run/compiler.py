@@ -27,20 +27,26 @@ from ..ir.scopes import Scopes, direct_effects
 from ..ir.steps import Function, Step
 from .runner import (
     FAILURES,
+    Compiled,
     Machine,
     identifier,
     keeping_shyness,
     located,
     raiser,
     returns_defined_result,
+    watched,
 )
+
+ResultNames = dict[Step, str]  # the Python name that holds each step's result
 
 
 class Compiler(FlowWalker[None]):
     """Compiles one piece of the lines outside functions. A function is a `def` where it stands."""
 
     def __init__(self, scopes: Scopes, machine: Machine) -> None:
-        self.scopes, self.machine = scopes, machine
+        self.scopes = scopes
+        self.machine = machine
+        self.observer = machine.observer
         self.constants: dict[int, tuple[str, Any]] = {}  # each one's name and value, by its id
         self.lines: list[str] = []
         self.steps: dict[int, Step] = {}  # by the number of its line of Python
@@ -50,7 +56,8 @@ class Compiler(FlowWalker[None]):
         self.last_calls: set[Step] = set()  # the calls whose result is printed unless it is shy
         self.shy = f"{self.constant(machine.shy)}[0]"  # whether the last call's result was shy
 
-    def compile(self, piece: Flow) -> Callable[[], Any]:
+    def run(self, piece: Flow) -> Any:
+        """Compile and run `piece`. Give the value that it returns, if it is a Return."""
         assigned = direct_effects(flow.contents_of([piece])).writes
         with self.inside("def make(constants):"):
             self.define("run", [], _declared("global", assigned), [piece])
@@ -59,8 +66,8 @@ class Compiler(FlowWalker[None]):
             self.write("return run")
         made: dict[str, Any] = {}
         exec(compile("\n".join(self.lines), "<apl>", "exec"), self.machine.namespace, made)
-        run: Callable[[], Any] = made["make"](values)
-        return run
+        run = made["make"](values)
+        return run()
 
     # Functions
 
@@ -71,7 +78,7 @@ class Compiler(FlowWalker[None]):
             return self.constant(raiser(f.errors[0]))
         outer = self.f, self.tail_calls
         self.f = f
-        self.tail_calls = set() if self.machine.observer else set(_tail_calls(f, f.body))
+        self.tail_calls = set() if self.observer else set(_tail_calls(f, f.body))
         if f.operands:
             with self.inside(f"def {name}({', '.join(map(identifier, f.operands))}):"):
                 self.function_of(f, identifier(f.derived))
@@ -83,7 +90,8 @@ class Compiler(FlowWalker[None]):
 
     def function_of(self, f: Routine, name: str) -> None:
         """Write the `def` of the function `f`, or of the function that the operator `f` derives."""
-        scopes, shadowed = self.scopes, self.scopes.shadowed(f)
+        scopes = self.scopes
+        shadowed = scopes.shadowed(f)
         settings = [name for name in scopes.own[f].writes if name[0] == "⎕"]
         start = _declared("global", [*scopes.globals_set(f), *settings])
         start += _declared("nonlocal", scopes.nonlocals_set(f))
@@ -109,7 +117,14 @@ class Compiler(FlowWalker[None]):
 
     def finisher(self, f: Routine, hidden: list[str]) -> Callable[..., Any]:
         """The decorator for the `def` of `f`. A call of `f` hides the globals in `hidden`."""
-        return self.machine.finisher(f, " ".join(hidden))
+        observer = self.observer
+
+        def finish(body: Compiled) -> Compiled:
+            body.__name__ = f.title or "the function"
+            function = ap.function(shadows=" ".join(hidden))(body)
+            return watched(function, f, observer) if observer else function
+
+        return finish
 
     def define(self, name: str, parameters: list[str], start: list[str], body: list[Flow]) -> None:
         """Write a `def` that turns each failure into APL's report of it."""
@@ -180,7 +195,8 @@ class Compiler(FlowWalker[None]):
         self.statement(piece.steps)
 
     def return_(self, piece: flow.Return) -> None:
-        f, last = self.f, piece.steps[-1] if piece.steps else None
+        f = self.f
+        last = piece.steps[-1] if piece.steps else None
         if f and piece in self.tail_calls and isinstance(last, steps.Apply):
             held = self.results(piece.steps[:-1])
             values = [self.checked(held[argument]) for argument in last.arguments]
@@ -228,8 +244,8 @@ class Compiler(FlowWalker[None]):
 
     def while_(self, piece: flow.While) -> None:
         with self.inside("while True:"):
-            if self.machine.observer:
-                self.write(self.call(self.machine.observer.looping))
+            if self.observer:
+                self.write(self.call(self.observer.looping))
             self.block(body_with_exit(piece))
 
     def for_(self, piece: flow.For) -> None:
@@ -267,16 +283,15 @@ class Compiler(FlowWalker[None]):
         """Write the steps, and give the name that holds the last one's result."""
         return self.results(statement)[statement[-1]]
 
-    def results(self, statement: list[Step]) -> dict[Step, str]:
+    def results(self, statement: list[Step]) -> ResultNames:
         """Write the steps. Give the Python name of each result that no step has taken yet."""
-        held: dict[Step, str] = {}
+        held: ResultNames = {}
         for step in statement:
             if (value := _literal(step)) is not None:
                 for operand in step.operands:
                     del held[operand]
                 held[step] = self.literal(value)
-                if self.machine.observer:
-                    self.observe(step, "[]", held[step])
+                self.observe(step, "[]", held[step])
                 continue
             taken = {operand: held.pop(operand) for operand in step.operands}
             target = held[step] = f"t{len(held)}"
@@ -291,23 +306,23 @@ class Compiler(FlowWalker[None]):
                 # The name may stand for `g/`, whose result is never shy.
                 is_still_shy = self.call(returns_defined_result, identifier(f.name))
                 self.write(f"if {self.shy}: {self.shy} = {is_still_shy}")
-            if self.machine.observer:
-                amends = isinstance(step, steps.AssignIndexed | steps.Amend)
-                self.observe(step, "given", identifier(step.assigned[0]) if amends else target)
+            amends = isinstance(step, steps.AssignIndexed | steps.Amend)
+            self.observe(step, "given", identifier(step.assigned[0]) if amends else target)
         return held
 
     def announce(self, step: Step, arguments: Iterable[str]) -> None:
         """Tell the observer, if there is one, that a step is about to run."""
-        if observer := self.machine.observer:
+        if self.observer:
             self.write(f"given = [{', '.join(arguments)}]")
-            self.write(f"{self.constant(observer)}.starting({self.constant(step)}, given)")
+            self.write(f"{self.constant(self.observer)}.starting({self.constant(step)}, given)")
 
     def observe(self, step: Step, arguments: str, result: str) -> None:
-        """Tell the observer that a step has run."""
-        observer = self.constant(self.machine.observer)
-        self.write(f"{observer}.step({self.constant(step)}, {arguments}, {result})")
+        """Tell the observer, if there is one, that a step has run."""
+        if self.observer:
+            observer = self.constant(self.observer)
+            self.write(f"{observer}.step({self.constant(step)}, {arguments}, {result})")
 
-    def step(self, step: Step, taken: dict[Step, str], target: str) -> list[str]:
+    def step(self, step: Step, taken: ResultNames, target: str) -> list[str]:
         """The lines that leave the result of `step` in `target`. `taken` names its operands."""
         if isinstance(step, steps.Junction):
             self.write(f"{target} = {taken[step.first]}")
@@ -318,7 +333,7 @@ class Compiler(FlowWalker[None]):
             return [self.use(step, taken), f"{target} = {taken[step.value]}"]
         return [f"{target} = {self.value(step, taken)}"]
 
-    def value(self, step: Step, taken: dict[Step, str]) -> str:
+    def value(self, step: Step, taken: ResultNames) -> str:
         match step:
             case steps.Read(_, name):
                 return self.checked(identifier(name))
@@ -360,15 +375,15 @@ class Compiler(FlowWalker[None]):
                 return self.line_test(step)
         raise NotImplementedError(step)
 
-    def arguments(self, step: steps.Apply, taken: dict[Step, str]) -> list[str]:
+    def arguments(self, step: steps.Apply, taken: ResultNames) -> list[str]:
         """The arguments of a call. An observer may put others in their place."""
         held = [taken[argument] for argument in step.arguments]
-        if observer := self.machine.observer:
-            ask = f"{self.constant(observer)}.given"
+        if self.observer:
+            ask = f"{self.constant(self.observer)}.given"
             return [f"{ask}({self.constant(step)}, {side}, {x})" for side, x in enumerate(held)]
         return held
 
-    def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
+    def use(self, step: steps.Use, taken: ResultNames) -> str:
         """The line for an assignment or an output."""
         value = taken[step.value]
         match step:
@@ -396,7 +411,7 @@ class Compiler(FlowWalker[None]):
                 return f"{identifier(name)} = {self.call(ap.amend, *given)}"
         raise NotImplementedError(step)
 
-    def function(self, f: Function | Step, taken: dict[Step, str]) -> str:
+    def function(self, f: Function | Step, taken: ResultNames) -> str:
         match f:
             case steps.Primitive(_, function):
                 return self.constant(function)
@@ -410,8 +425,8 @@ class Compiler(FlowWalker[None]):
                 keys = list(map(identifier, parameters))
                 self.define(name, keys, self.lambda_prologue(keys), [flow.Return(body)])
                 self.f = outer
-                if observer := self.machine.observer:
-                    return self.call(observer.inline, self.constant(f), name)
+                if self.observer:
+                    return self.call(self.observer.inline, self.constant(f), name)
                 return name
             case steps.Prepared(_, _, function):
                 return self.function(function, taken)
@@ -429,7 +444,7 @@ class Compiler(FlowWalker[None]):
         assert isinstance(f, Step)
         return taken[f]
 
-    def operands(self, f: steps.Derived, taken: dict[Step, str]) -> list[str]:
+    def operands(self, f: steps.Derived, taken: ResultNames) -> list[str]:
         given = [self.function(operand, taken) for operand in f.operands]
         if f.operator is ap.until and not isinstance(f.operands[1], steps.Primitive):
             given[1] = self.call(keeping_shyness, given[1], self.constant(self.machine.shy))
@@ -461,7 +476,7 @@ def _literal(step: Step) -> ap.Array | None:
     return None
 
 
-def _subscripts(step: steps.Index | steps.AssignIndexed, taken: dict[Step, str]) -> str:
+def _subscripts(step: steps.Index | steps.AssignIndexed, taken: ResultNames) -> str:
     """With a comma at its end, a subscript is a tuple of indices, none of which may be nested."""
     text = ", ".join(taken[index] if index else ":" for index in step.indices)
     return text if step.scatters else f"{text},"

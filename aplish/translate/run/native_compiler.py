@@ -18,12 +18,12 @@ from ...core.dyalog import SMALL_WHOLE
 from ...fast.bounds import SAFE_INTEGER
 from ...fast.native import calls, dispatch, in_place, operators, statements
 from ...fast.native.items import items_of
-from ...fast.native.values import READY, to_native
+from ...fast.native.values import READY, NativeForm, to_native
 from ..ir import flow, steps
 from ..ir.flow import Routine
 from ..ir.scopes import OPERANDS, Effects, Scopes, direct_effects
 from ..ir.steps import Function, Step
-from .compiler import Compiler
+from .compiler import Compiler, ResultNames
 from .runner import Machine, identifier
 
 ON_INTEGERS = {  # Python's own operators, which are written in line
@@ -36,7 +36,7 @@ RESULTS_CLEARED = 8  # t0 to t7 are set to None before an indexed assignment
 class NativeCompiler(Compiler):
     def __init__(self, scopes: Scopes, machine: Machine) -> None:
         super().__init__(scopes, machine)
-        self.unchecked_reads: frozenset[Step] = frozenset()  # those that may give a Mutable
+        self.unchecked_reads: set[Step] = set()  # those that may give a Mutable
         self.integer_literals: dict[str, str] = {}  # by the name of the constant: "k3" is "(1)"
 
     def literal(self, value: ap.Array) -> str:
@@ -51,13 +51,14 @@ class NativeCompiler(Compiler):
         is_ready = f"{self.constant(type)}({value}) in {self.constant(READY)}"
         return f"({value} if {is_ready} else {self.call(statements.checked_value, value)})"
 
-    def first_answer(self, quick: str, slow: str) -> str:
-        return f"(r if (r := {quick}) is not None else {slow})"
+    def first_answer(self, quick: NativeForm | None, given: list[str], slow: str) -> str:
+        """A call of `quick`, or `slow` if that declines or there is none."""
+        if not quick:
+            return slow
+        return f"(r if (r := {self.call(quick, *given)}) is not None else {slow})"
 
-    def results(self, statement: list[Step]) -> dict[Step, str]:
-        self.unchecked_reads = frozenset(
-            read for step in statement for read in _reads_just_before(step)
-        )
+    def results(self, statement: list[Step]) -> ResultNames:
+        self.unchecked_reads = {read for step in statement for read in _reads_just_before(step)}
         return super().results(statement)
 
     def piece(self, piece: flow.Flow) -> None:
@@ -91,7 +92,7 @@ class NativeCompiler(Compiler):
     def items(self, value: str) -> str:
         return self.call(items_of, self.call(ap.array, value))
 
-    def value(self, step: Step, taken: dict[Step, str]) -> str:
+    def value(self, step: Step, taken: ResultNames) -> str:
         match step:
             case steps.Read(_, name) if step in self.unchecked_reads:
                 return identifier(name)
@@ -101,7 +102,7 @@ class NativeCompiler(Compiler):
                 given = [taken[array], *(taken[i] if i else "None" for i in indices)]
                 at = in_place.at if len(indices) == 1 and indices[0] else in_place.at_indices
                 slow = self.call(statements.indexed, str(step.scatters), *given)
-                return self.first_answer(self.call(at, *given), slow)
+                return self.first_answer(at, given, slow)
             case steps.Apply(_, function, arguments) if arguments:
                 return self.application(function, [taken[a] for a in arguments], taken)
             case steps.Test(_, value, any_item):
@@ -115,17 +116,16 @@ class NativeCompiler(Compiler):
                 return self.call(to_native, super().value(step, taken))
         return super().value(step, taken)
 
-    def application(self, f: Function, given: list[str], taken: dict[Step, str]) -> str:
-        if (known := _known_function(f)) is not None:
+    def application(self, f: Function, given: list[str], taken: ResultNames) -> str:
+        if known := _known_function(f):
             slow = self.call(operators.fallback(known), *given)
-            quick = operators.native_form(known)
-            general = self.first_answer(self.call(quick, *given), slow) if quick else slow
+            general = self.first_answer(operators.native_form(known), given, slow)
             return self.on_integers(known, given, general) if known in ON_INTEGERS else general
         if isinstance(f, steps.Derived) and not f.axis:
             operands = self.operands(f, taken)
             slow = self.call(dispatch.call_on_arrays, self.call(f.operator, *operands), *given)
             quick = operators.OPERATORS.get(f.operator.__name__)
-            return self.first_answer(self.call(quick, *operands, *given), slow) if quick else slow
+            return self.first_answer(quick, operands + given, slow)
         function = self.call(operators.for_native_values, self.function(f, taken))
         return f"{function}({', '.join(given)})"
 
@@ -141,8 +141,8 @@ class NativeCompiler(Compiler):
             result = "r"
         return f"({result} if {' and '.join(tests) or True} else {general})"
 
-    def function(self, f: Function | Step, taken: dict[Step, str]) -> str:
-        if isinstance(f, Function) and (known := _known_function(f)) is not None:
+    def function(self, f: Function | Step, taken: ResultNames) -> str:
+        if known := _known_function(f):
             return self.constant(known)
         name = super().function(f, taken)
         if isinstance(f, steps.Lambda):
@@ -153,7 +153,7 @@ class NativeCompiler(Compiler):
     def lambda_prologue(self, parameters: list[str]) -> list[str]:
         return [f"{name} = {self.call(to_native, name)}" for name in parameters]
 
-    def use(self, step: steps.Use, taken: dict[Step, str]) -> str:
+    def use(self, step: steps.Use, taken: ResultNames) -> str:
         value = taken[step.value]
         match step:
             case steps.Assign(_, steps.Apply(_, function), name) if _known_function(function):
@@ -164,11 +164,11 @@ class NativeCompiler(Compiler):
             case steps.AssignIndexed(name=name, indices=indices):
                 given = [identifier(name), value, *(taken[i] if i else "None" for i in indices)]
                 slow = self.call(statements.amended, str(step.scatters), *given)
-                change = self.first_answer(self.call(in_place.amended, *given), slow)
+                change = self.first_answer(in_place.amended, given, slow)
                 return f"{identifier(name)} = {change}"
         return super().use(step, taken)
 
-    def step(self, step: Step, taken: dict[Step, str], target: str) -> list[str]:
+    def step(self, step: Step, taken: ResultNames, target: str) -> list[str]:
         lines = super().step(step, taken, target)
         if not isinstance(step, steps.AssignIndexed):
             return lines
@@ -186,7 +186,7 @@ def _known_function(f: Function | Step) -> Any:
             return ap.along(primitive.function, axis)
         case steps.Derived(_, operator, operands, None):
             given = list(map(_known_function, operands))
-            return operator(*given) if all(g is not None for g in given) else None
+            return operator(*given) if all(given) else None
     return None
 
 

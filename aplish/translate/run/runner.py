@@ -3,10 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NoReturn
-
-import aplish as ap
 
 from ...core.arrays import Array
 from ...core.declare import spec_of
@@ -16,6 +13,8 @@ from ..ir import steps
 from ..ir.flow import Routine
 from ..ir.steps import Step
 from ..parse.names import written
+
+Compiled = Callable[..., Array]  # an APL function, as Python
 
 FAILURES = (APLError, NameError, RecursionError, MemoryError, KeyboardInterrupt)
 
@@ -45,33 +44,23 @@ class Observer:
     def returned(self, routine: Routine, result: Array | None) -> None:
         """A function has ended: with NO_VALUE if it set no result, or with None if it failed."""
 
-    def inline(self, f: steps.Lambda, function: Callable[..., Array]) -> Callable[..., Array]:
+    def inline(self, f: steps.Lambda, function: Compiled) -> Compiled:
         """What to run for a Lambda. Its calls are not told, unless this makes it `watched`."""
         return function
 
 
-@dataclass
 class Machine:
     """What all the compiled code of one workspace shares."""
 
-    show: Callable[[Array], object]
-    observer: Observer | None = None
-    namespace: dict[str, Any] = field(default_factory=lambda: {"__builtins__": {}})
-    stack: Stack = field(default_factory=Stack)
-    shy: list[bool] = field(default_factory=lambda: [False])  # whether the last result was shy
-
-    def finisher(self, routine: Routine, shadows: str) -> Callable[..., Callable[..., Array]]:
-        """The decorator that makes a compiled `def` behave as the APL function `routine`."""
-
-        def finish(body: Callable[..., Any]) -> Callable[..., Array]:
-            body.__name__ = routine.title or "the function"
-            function = ap.function(shadows=shadows)(body)
-            return watched(function, routine, self.observer) if self.observer else function
-
-        return finish
+    def __init__(self, show: Callable[[Array], object], observer: Observer | None) -> None:
+        self.show = show
+        self.observer = observer
+        self.namespace: dict[str, Any] = {"__builtins__": {}}
+        self.stack = Stack()
+        self.shy = [False]  # whether the last result was shy
 
 
-def watched(function: Callable[..., Array], f: Any, observer: Observer) -> Callable[..., Array]:
+def watched(function: Compiled, f: Any, observer: Observer) -> Compiled:
     """`function`, made to tell the observer of its calls and returns as those of `f`."""
 
     def call(*arguments: Any) -> Array:
@@ -94,12 +83,11 @@ def returns_defined_result(f: Any) -> bool:
     spec = spec_of(f)
     if spec.name not in steps.RESULT_OPERAND:
         return not spec.name
-    return returns_defined_result(
-        [g for g in spec.operands if callable(g)][steps.RESULT_OPERAND[spec.name]]
-    )
+    functions = list(filter(callable, spec.operands))
+    return returns_defined_result(functions[steps.RESULT_OPERAND[spec.name]])
 
 
-def keeping_shyness(test: Callable[..., Any], shy: list[bool]) -> Callable[..., Any]:
+def keeping_shyness(test: Compiled, shy: list[bool]) -> Compiled:
     """The test of `f⍣test`, made to leave the result of `f` as shy as it was."""
 
     def call(new: Any, old: Any) -> Any:

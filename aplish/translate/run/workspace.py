@@ -54,10 +54,11 @@ class Workspace(MutableMapping[str, Any]):
         self._machine = Machine(show or ap.show, observer)
         self._namespace = self._machine.namespace
         self._lock = threading.RLock()
-        # A function is ready to call while its name is in `_known.effects`. If it is taken out,
-        # the function is translated again from its text when it is next mentioned.
         self._known = Known()
-        self._compiler: type[Compiler] = Compiler
+        # A function is ready to call while its name is here. If it is taken out, the function is
+        # translated again from its text when it is next mentioned.
+        self._ready = self._known.effects
+        self._compiler = Compiler
         self._sets_migration_level = False  # once ⎕ML may be set, no translation can be kept
         self._texts = self._known.texts
         self._users: dict[str, set[str]] = defaultdict(set)  # the functions that mention a name
@@ -81,7 +82,7 @@ class Workspace(MutableMapping[str, Any]):
         with self._lock:
             if dialect != self.dialect.name or not self._chooser.dialect:
                 self._chooser = Chooser(dialect)
-                self._known.effects.clear()
+                self._ready.clear()
 
     def read(self, *texts: str) -> Program:
         """Translate an input, but do not run it. Its `effects` are the names that it may use."""
@@ -103,7 +104,7 @@ class Workspace(MutableMapping[str, Any]):
         """Call a function. Random numbers come from the caller's ⎕RL, unless APL has set one."""
         with self._lock, self._own_settings():
             self._choose_compiler()
-            if name not in self._known.effects:
+            if name not in self._ready:
                 self._execute(self._program([], {name}, self.dialect), [])
             f = self._namespace[identifier(name)]
             if self.dialect.is_dyalog:
@@ -152,7 +153,7 @@ class Workspace(MutableMapping[str, Any]):
         wanted = Compiler if PLAIN.get() or self._machine.observer else NativeCompiler
         if wanted is not self._compiler:
             self._compiler = wanted
-            self._known.effects.clear()
+            self._ready.clear()
             self._namespace.update({k: frozen(v) for k, v in self._namespace.items()})
 
     def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
@@ -166,13 +167,13 @@ class Workspace(MutableMapping[str, Any]):
         is_division_new = not self._known.sets_division and _may_set("⎕DIV", parts)
         is_dialect_new = dialect is not self.dialect
         if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
-            self._known.effects.clear()
+            self._ready.clear()
         earlier: dict[int, Part] = {}
         todo = list(mentioned)
         while todo:
             name = todo.pop()
             text = self._texts.get(name)
-            if text and id(text) not in earlier and name not in self._known.effects:
+            if text and id(text) not in earlier and name not in self._ready:
                 earlier[id(text)] = text
                 todo += names.mentioned(text)
         in_order = [earlier.pop(id(text)) for text in self._texts.values() if id(text) in earlier]
@@ -182,10 +183,10 @@ class Workspace(MutableMapping[str, Any]):
         """Mark these functions as not ready, and all that call them, directly or through others."""
         todo = list(changed)
         for name in todo:
-            self._known.effects.pop(name, None)
+            self._ready.pop(name, None)
         while todo:
             for user in self._users.get(todo.pop(), ()):
-                if self._known.effects.pop(user, None):
+                if self._ready.pop(user, None):
                     todo.append(user)
 
     def _forget(self, name: str) -> None:
@@ -227,11 +228,11 @@ class Workspace(MutableMapping[str, Any]):
         self._known.namespace = program.namespace
         for piece in program.earlier.body:
             if isinstance(piece, Do) and self._can_repeat(piece.steps[-1]):
-                self._compiler(program.scopes, self._machine).compile(piece)()
+                self._compiler(program.scopes, self._machine).run(piece)
         result = None
         for piece in pieces:
             self._known.has_run = True
-            result = self._compiler(program.scopes, self._machine).compile(piece)()
+            result = self._compiler(program.scopes, self._machine).run(piece)
             for step in contents_of([piece]):
                 if isinstance(step, steps.Define | steps.NameFunction):
                     text = program.texts.get((step.name, step.span.line))
@@ -239,7 +240,7 @@ class Workspace(MutableMapping[str, Any]):
         for name in {name for name, _ in program.texts} & self._known.roles.keys():
             effects = program.scopes.outside[name]
             if OPERANDS not in effects.calls:  # an operator's effects depend on its next operands
-                self._known.effects[name] = effects
+                self._ready[name] = effects
         if result is None or result is NO_VALUE:
             return NO_VALUE
         value = to_array(result)
