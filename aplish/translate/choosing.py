@@ -7,7 +7,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Protocol, TypeVar
 
 from ..core.errors import APLError
 from .dialects.apl2 import APL2
@@ -22,7 +22,7 @@ from .read.tokens import Kind
 
 DIALECTS = {"apl2": APL2, "dyalog": DYALOG}
 
-Choice: TypeAlias = Dialect | str | None  # None leaves it to the text
+Choice = Dialect | str | None  # None leaves it to the text
 
 DIFFERENCES = {
     APL2.functions["↑"][0]: "↑ is First in APL2, and Mix in Dyalog",
@@ -68,9 +68,10 @@ class Chooser:
         apl2_only = _apl2_only(parts)
         try:
             program = translate_as(APL2)
-            for error in (error for f in program.functions for error in f.errors):
-                if isinstance(error, DyalogOnly):
-                    raise error
+            for f in program.functions:
+                for error in f.errors:
+                    if isinstance(error, DyalogOnly):
+                        raise error
         except DyalogOnly as sign:
             if other := apl2_only or self.assumed:
                 raise _undecided(sign.span, f"this is Dyalog, but {other.text} was APL2") from sign

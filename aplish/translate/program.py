@@ -6,7 +6,6 @@ import functools
 import itertools
 from collections import ChainMap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 from .choosing import Choice, Chooser
 from .dialects.apl2 import APL2
@@ -101,18 +100,17 @@ class Program:
         return self
 
 
-@dataclass
 class Known:
     """What a workspace knows from the inputs that it has run."""
 
-    roles: dict[str, Role] = field(default_factory=dict)  # of all its functions and operators
-    effects: dict[str, Effects] = field(default_factory=dict)  # of those that are ready to run
-    texts: dict[str, Part] = field(default_factory=dict)  # that define them, the oldest first
-    aliased: set[str] = field(default_factory=set)  # as in a Survey
-    sets_origin: bool = False
-    sets_division: bool = False
-    has_run: bool = False  # whether it has run any statement
-    namespace: str = ""  # the name of the :Namespace, if there was one
+    def __init__(self) -> None:
+        self.roles: dict[str, Role] = {}  # of all its functions and operators
+        self.effects: dict[str, Effects] = {}  # of those that are ready to run
+        self.texts: dict[str, Part] = {}  # that define them, the oldest first
+        self.aliased: set[str] = set()  # as in a Survey
+        self.sets_origin = self.sets_division = False
+        self.has_run = False  # whether it has run any statement
+        self.namespace = ""  # the name of the :Namespace, if there was one
 
 
 def unwrap_namespace(p: Program) -> None:
@@ -127,8 +125,8 @@ def find_roles(p: Program) -> None:
 
 def survey_text(p: Program) -> None:
     known, given = p.known, p.given_parts
-    p.sets_origin = known.sets_origin or any(names.may_set("⎕IO", part) for part in given)
-    p.sets_division = known.sets_division or any(names.may_set("⎕DIV", part) for part in given)
+    p.sets_origin = known.sets_origin or names.may_set("⎕IO", *given)
+    p.sets_division = known.sets_division or names.may_set("⎕DIV", *given)
     redefined = p.roles.maps[0]
     kept = [text for name, text in known.texts.items() if name not in redefined]
     to_lower = [*given, *p.earlier_parts]

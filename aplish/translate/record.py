@@ -1,4 +1,4 @@
-"""The base of the classes for tree nodes and steps."""
+"""The base of the classes for tree nodes, steps, flow and the like."""
 
 from typing import Any, ClassVar, dataclass_transform
 
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, dataclass_transform
 class Record:
     """A subclass lists its fields, and behaves as if it were marked `@dataclass(eq=False)`.
 
-    `@dataclass` writes and compiles methods for each class. There are some sixty of these classes,
+    `@dataclass` writes and compiles methods for each class. There are some eighty of these classes,
     and that would be a tenth of the time that a command takes to start.
     """
 

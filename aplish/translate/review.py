@@ -18,11 +18,11 @@ CYRILLIC = str.maketrans("АВЕКМНОРСТУХЅІЈаеорсухѕіјк",
 def review(program: Program, given: Collection[str] = ()) -> list[str]:
     """Remarks, in the order of the text. `given` are names that get their values from outside."""
     scopes = program.scopes
-    set_globally = {*given, *program.roles, "⍺", "⍵"}
-    for f, own in scopes.own.items():
-        set_globally |= (own.writes - scopes.locals[f]) | scopes.seen_by_callees(f)
     # A callee may assign one of these without localising it: it is some caller's local.
     callers_locals = {name for f in program.functions for name in scopes.seen_by_callees(f)}
+    set_globally = {*given, *program.roles, *callers_locals, "⍺", "⍵"}
+    for f, own in scopes.own.items():
+        set_globally |= own.writes - scopes.locals[f]
     remarks = list(_confusable(program))
     for part in program.parts:
         if isinstance(part, Row) and part.command:

@@ -1,5 +1,6 @@
 """Steps and tree nodes behave as dataclasses that are told apart by identity."""
 
+from aplish.translate.ir.flow import Do
 from aplish.translate.record import Record
 
 
@@ -21,3 +22,9 @@ def test_fields_are_inherited_and_may_be_given_by_place_by_name_or_by_default():
 
 def test_two_with_equal_fields_are_two():
     assert len({Point(1), Point(1)}) == 2
+
+
+def test_a_piece_of_flow_takes_its_own_fields_by_place_and_its_comment_by_name():
+    piece = Do(["step"], comment="[1] x")
+    assert (piece.steps, piece.comment, piece.line) == (["step"], "[1] x", None)
+    assert Do.__match_args__ == ("steps",)

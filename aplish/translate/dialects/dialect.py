@@ -36,11 +36,8 @@ class Dialect:
     arrays: Mapping[str, Any] = field(default_factory=dict)
     # System variables that start at another value than they do in `quad`.
     settings: Mapping[str, float] = field(default_factory=dict)
-    level: int | None = None  # Dyalog's migration level, ⎕ML
-
-    @property
-    def is_dyalog(self) -> bool:
-        return self.level is not None
+    level: int = 0  # Dyalog's migration level, ⎕ML
+    is_dyalog: bool = False
 
     def meaning(self, glyph: str, valence: int) -> Any:
         """The function that `glyph` is with that many arguments, or None."""

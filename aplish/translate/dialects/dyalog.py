@@ -1,14 +1,11 @@
 """What each glyph means in Dyalog APL where it differs from APL2, at each level of ⎕ML."""
 
-import string
-from typing import Any
-
 import aplish as ap
 
 from .apl2 import APL2
 from .dialect import ARRAY, Dialect, Form
 
-FUNCTIONS: dict[str, tuple[Any, Any]] = {
+FUNCTIONS = {
     **{glyph: meanings for glyph, meanings in APL2.functions.items() if glyph != "⎕ES"},
     "+": (ap.same, ap.plus),
     "⌊": (ap.round_down, ap.minimum),
@@ -40,7 +37,7 @@ DIVISIONS = {ap.divide: ap.quotient, ap.reciprocal: ap.one_over}
 # These have an identity in Dyalog alone: a value for the reduction of an empty array, as in ,/⍬.
 WITH_IDENTITIES = ",⍪∪⊤⌽⊖/⌿\\⍀"
 
-OPERATORS: dict[str, tuple[Form, ...]] = {
+OPERATORS = {
     **APL2.operators,
     "/": (Form(ap.fold, 1, (2,), WITH_IDENTITIES), *APL2.operators["/"]),
     "⌿": (Form(ap.fold_first, 1, (2,), WITH_IDENTITIES), *APL2.operators["⌿"]),
@@ -78,9 +75,9 @@ OPERATORS: dict[str, tuple[Form, ...]] = {
     ),
 }
 
-ARRAYS: dict[str, Any] = {
-    "⎕A": string.ascii_uppercase,
-    "⎕D": string.digits,
+ARRAYS = {
+    "⎕A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "⎕D": "0123456789",
     "⎕EN": ap.error_number,
     "⎕DM": ap.error_report,
     "⎕DMX.EN": ap.error_number,
@@ -88,19 +85,17 @@ ARRAYS: dict[str, Any] = {
 }
 
 
-def _migrated(level: int) -> dict[str, tuple[Any, Any]]:
-    """The glyphs whose meaning depends on ⎕ML. A higher level is nearer to APL2."""
-    return {
+def _at_level(level: int) -> Dialect:
+    """Dyalog, with the glyphs whose meaning depends on ⎕ML. A higher level is nearer to APL2."""
+    functions = FUNCTIONS | {
         "∊": (ap.enlist if level >= 1 else ap.type_of, ap.member),
         "↑": (ap.first if level >= 2 else ap.mix, ap.take_cells),
         "⊃": (ap.mix if level >= 2 else ap.first, ap.pick),
         "≡": (ap.depth if level >= 2 else ap.signed_depth, ap.match),
         "⊂": (ap.enclose, ap.partition if level >= 3 else ap.partitioned_enclose),
     }
+    return Dialect("dyalog", functions, OPERATORS, ARRAYS, {"⎕CT": 1e-14}, level, is_dyalog=True)
 
 
-LEVELS = [
-    Dialect("dyalog", FUNCTIONS | _migrated(level), OPERATORS, ARRAYS, {"⎕CT": 1e-14}, level=level)
-    for level in range(4)
-]
+LEVELS = [_at_level(level) for level in range(4)]
 DYALOG = LEVELS[1]  # Dyalog starts with ⎕ML←1

@@ -14,13 +14,16 @@ from functools import cached_property
 from ..parse.names import Binding, Role
 from ..read.listing import Definition
 from ..read.source import Line
+from ..record import Record
 from .steps import Anonymous, Define, Function, Step, in_order, within
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class Flow:
-    line: Line | None = field(default=None, kw_only=True)
-    comment: str = field(default="", kw_only=True)
+    """A subclass with more fields is a Record, or a dataclass if one has a list as its default."""
+
+    line: Line | None = None
+    comment: str = ""
 
     @property
     def blocks(self) -> list[list[Flow]]:
@@ -31,10 +34,10 @@ class Note(Flow):
     """A line that does nothing where it stands. Only its comment is written."""
 
 
-@dataclass(eq=False)
-class Start(Flow):
+class Start(Record, Flow):
     """Marks where a line starts, until `with_comments` makes its text a comment."""
 
+    line: Line
     is_quiet: bool = False  # whether the text is dropped if the line has no statement
 
 
@@ -46,8 +49,7 @@ class Continue(Flow):
     pass
 
 
-@dataclass(eq=False)
-class Do(Flow):
+class Do(Record, Flow):
     """One statement."""
 
     steps: list[Step]
@@ -75,8 +77,7 @@ class If(Flow):
         return [self.then, self.otherwise]
 
 
-@dataclass(eq=False)
-class While(Flow):
+class While(Record, Flow):
     """Test as If does before each pass. With no steps, only a jump ends the loop."""
 
     steps: list[Step]
@@ -88,8 +89,7 @@ class While(Flow):
         return [self.body]
 
 
-@dataclass(eq=False)
-class For(Flow):
+class For(Record, Flow):
     """Run `body` once for each item. The last step is a Loop."""
 
     steps: list[Step]
@@ -100,8 +100,7 @@ class For(Flow):
         return [self.body]
 
 
-@dataclass(eq=False)
-class Try(Flow):
+class Try(Record, Flow):
     """Run `body`. If it fails with an error whose number the steps give, run `handler`."""
 
     steps: list[Step]
@@ -113,8 +112,7 @@ class Try(Flow):
         return [self.body, self.handler]
 
 
-@dataclass(eq=False)
-class Case(Flow):
+class Case(Record, Flow):
     """The `body` to run if the next line is over `after` and at most `number`."""
 
     after: float
@@ -122,8 +120,7 @@ class Case(Flow):
     body: list[Flow]
 
 
-@dataclass(eq=False)
-class Dispatch(Flow):
+class Dispatch(Record, Flow):
     """A loop over line numbers, for branches that cannot be written as ifs and loops.
 
     The next line starts at 1. The cases are tried in turn, again and again, until it is in none.
@@ -134,6 +131,14 @@ class Dispatch(Flow):
     @property
     def blocks(self) -> list[list[Flow]]:
         return [case.body for case in self.cases]
+
+
+HasSteps = Do | Return | If | While | For | Try
+
+
+def if_true(test: Step, *arms: list[Flow]) -> If:
+    """An If on `test`, which also holds the steps that it needs."""
+    return If(in_order(test), False, *arms, line=test.span.line)
 
 
 def as_statements(*last_steps: Step) -> list[Flow]:
@@ -166,7 +171,7 @@ def leaves_a_loop(piece: Flow) -> bool:
 def statements_in(block: list[Flow]) -> Iterator[list[Step]]:
     """The steps of each statement and test in `block`, at any depth."""
     for piece in pieces_in(block):
-        if isinstance(piece, Do | Return | If | While | For | Try) and piece.steps:
+        if isinstance(piece, HasSteps) and piece.steps:
             yield piece.steps
 
 
@@ -178,14 +183,14 @@ def contents_of(block: list[Flow]) -> list[Step | Function]:
 def with_comments(block: list[Flow]) -> list[Flow]:
     """`block`, with each Start made a comment on the next piece, or a Note if its line has none."""
     found: list[Flow] = []
-    for piece, following in itertools.pairwise([*block, Start()]):
+    for piece, following in itertools.zip_longest(block, block[1:]):
         for inner in piece.blocks:
             inner[:] = with_comments(inner)
         if not isinstance(piece, Start):
             found.append(piece)
-        elif piece.line and not isinstance(following, Start):
+        elif following and not isinstance(following, Start):
             following.comment = piece.line.listed
-        elif piece.line and not piece.is_quiet:
+        elif not piece.is_quiet:
             found.append(Note(line=piece.line, comment=piece.line.listed))
     return found
 

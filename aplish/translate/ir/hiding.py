@@ -7,16 +7,16 @@ of the outer `k`, if there is one.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..parse.names import Role, written
 from ..read.source import Span
+from ..record import Record
 from . import steps
-from .flow import Flow, If, Routine, as_statements
+from .flow import Flow, If, Routine, as_statements, if_true
 from .scopes import Effects, Scopes
 
 
-class Call(NamedTuple):
+class Call(Record):
     block: list[Flow]
     piece: Flow  # of that block, in which the call is made
     span: Span
@@ -62,4 +62,4 @@ def _borrowing(f: Routine, local: str, call: Call) -> If:
     else:
         step = steps.NameFunction(span, local, steps.Defined(span, outer.name))
     exists = steps.NameClass(span, outer.name, outer.role is not Role.ARRAY)
-    return If(steps.in_order(steps.Test(span, exists)), False, as_statements(step), line=span.line)
+    return if_true(steps.Test(span, exists), as_statements(step))

@@ -138,18 +138,23 @@ class Scopes:
 def _aliases(f: Routine) -> Iterator[tuple[str, Effects]]:
     """The names in `f` that stand for other functions, as `g` does after `g←h¨`, with effects."""
     for name in f.operands:
-        yield name, Effects(set(), set(), {OPERANDS})
+        yield name, _calling(OPERANDS)
     if f.operands:
-        yield f.derived, Effects(set(), set(), {f.name})
+        yield f.derived, _calling(f.name)
     for part in f.contents:
         match part:
             case steps.Define(_, name, routine):
-                yield name, Effects(set(), set(), {routine.name})
-            case steps.NameFunction(_, name):
-                yield name, _of_a_call(part.function)
+                yield name, _calling(routine.name)
+            case steps.NameFunction(_, name, function):
+                yield name, _of_a_call(function)
             case steps.DerivedBy(_, _, operands):
-                for g in (operand for operand in operands if isinstance(operand, Function)):
-                    yield OPERANDS, _of_a_call(g)._replace(reads=set())
+                for g in operands:
+                    if isinstance(g, Function):
+                        yield OPERANDS, _of_a_call(g)._replace(reads=set())
+
+
+def _calling(name: str) -> Effects:
+    return Effects(set(), set(), {name})
 
 
 def _of_a_call(f: Function) -> Effects:

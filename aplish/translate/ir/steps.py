@@ -55,15 +55,18 @@ class Function(Record):
 
     span: Span
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         """The functions and arrays that this function is made of, from right to left."""
         return []
 
-    def parts(self) -> Iterator[Function | Step]:
+    def parts(self) -> Iterator[Component]:
         """This function, and the components of it and of the functions in it."""
         yield self
         for component in self.components():
             yield from component.parts() if isinstance(component, Function) else [component]
+
+
+Component = Function | Step  # of a function: another function, or an array
 
 
 def in_order(last: Step) -> list[Step]:
@@ -164,10 +167,10 @@ class Derived(Function):
     """A primitive operator with its operands, such as `+/[1]`."""
 
     operator: Any  # from aplish; its `spec` is the declaration
-    operands: list[Function | Step]  # a Step is an array operand
+    operands: list[Component]  # a Step is an array operand
     axis: Step | None = None
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         return [*_present(self.axis), *self.operands[::-1]]
 
 
@@ -175,9 +178,9 @@ class DerivedBy(Function):
     """A defined operator with its operands."""
 
     operator: Function  # Defined or Anonymous; its Routine has `operands`
-    operands: list[Function | Step]
+    operands: list[Component]
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         return [*self.operands[::-1], self.operator]
 
 
@@ -187,7 +190,7 @@ class Ambivalent(Function):
     monadic: Function
     dyadic: Function
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         return self.dyadic, self.monadic
 
 
@@ -197,7 +200,7 @@ class Prepared(Function):
     assignments: list[Step]
     function: Function
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         return *self.assignments, self.function
 
 
@@ -207,7 +210,7 @@ class Along(Function):
     primitive: Primitive
     axis: Step
 
-    def components(self) -> Sequence[Function | Step]:
+    def components(self) -> Sequence[Component]:
         return self.axis, self.primitive
 
 

@@ -177,7 +177,7 @@ def _variable(lowering: Lowering, node: tree.Node) -> str:
         or node.name in lowering.labels
         or node.span.text.translate(PLAIN) in DFN_NAMES
     ):
-        raise node.span.error("SYNTAX", f"{node.span.text} cannot be given a value")
+        raise node.span.syntax_error(f"{node.span.text} cannot be given a value")
     return node.name
 
 

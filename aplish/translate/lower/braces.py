@@ -8,7 +8,6 @@ from ...core.errors import APLError
 from ..dialects.dialect import EITHER
 from ..ir import steps
 from ..ir.flow import Do, Flow, If, Return, Routine, Try, with_comments
-from ..ir.steps import in_order
 from ..parse import tree
 from ..parse.names import ROLE_BY_OPERAND_COUNT, Binding, Role, operand_count, own_tokens
 from ..parse.parser import check_known
@@ -67,7 +66,7 @@ def _lambda(lowering: Lowering, braces: tree.Braces, valence: int) -> steps.Lamb
     inner = lowering.deeper(braces.span)
     inner.scope = braces.scope.inner(lowering.scope.declared, is_dfn=False)
     inner.is_naming = False
-    body = in_order(inner.value_of(braces.tokens))
+    body = steps.in_order(inner.value_of(braces.tokens))
     return steps.Lambda(braces.span, ["⍺", "⍵"][-valence:], body)
 
 

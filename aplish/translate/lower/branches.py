@@ -7,7 +7,6 @@ cannot be done, or a branch such as `→x` may go anywhere, the result is a Disp
 import bisect
 import contextlib
 import math
-from typing import NamedTuple
 
 from ..ir import steps
 from ..ir.flow import Case, Continue, Dispatch, Do, Flow, If, Return, Try, contents_of, pieces_in
@@ -15,6 +14,7 @@ from ..ir.steps import Step, in_order
 from ..parse import tree
 from ..parse.tree import Apply, Branch, Glyph
 from ..read.source import Line
+from ..record import Record
 from .control_structures import Jump
 from .jumps_to_loops import EXIT, Node, Structurer, Unstructured
 from .lowering import Lowering
@@ -22,7 +22,7 @@ from .numbered_lines import Flattener, Goto, Statement
 from .trap_exits import with_jumps_after_traps
 
 
-class Idiom(NamedTuple):
+class Idiom(Record):
     """A branch on a condition: `c/L`, `c⍴L`, `c↑L`, `c↓L` or `L×⍳c`."""
 
     condition: tree.Node
@@ -51,14 +51,15 @@ class Lines:
 
     def as_return(self, piece: Flow) -> Flow:
         """`→0` or `→c/0` as a Return, so that the structure around it can stay whole."""
-        if not isinstance(piece, Jump) or self.leads_to(piece.branch) != [0]:
-            return piece
-        if self.constant(piece.branch.target) == 0:
-            return Return(line=piece.line)
-        if not (idiom := self.idiom(piece.branch.target)):
-            return piece
-        test = self.test(piece.branch, idiom)
-        return If(in_order(test), not test.taken_if, [Return()], line=piece.line)
+        match piece:
+            case Jump(Branch(span, target) as branch):
+                if self.constant(target) == 0:
+                    return Return(line=span.line)
+                idiom = self.idiom(target)
+                if idiom and idiom.label == 0:
+                    test = self.test(branch, idiom)
+                    return If(in_order(test), not test.taken_if, [Return()], line=span.line)
+        return piece
 
     # What the text tells about a branch
 
@@ -108,7 +109,7 @@ class Lines:
         return Idiom(condition, number, glyph) if condition and number is not None else None
 
     def test(self, branch: Branch, idiom: Idiom) -> steps.Test:
-        condition, _, glyph = idiom
+        condition, glyph = idiom.condition, idiom.glyph
         compresses = glyph.glyph in "/⌿"
         match condition:
             case Apply(_, None, Glyph(_, "~"), inner) if compresses and inner and _is_match(inner):
@@ -127,32 +128,30 @@ class Lines:
     def targets(self, node: tree.Node | None) -> list[int]:
         """Every line that an expression such as `(a,b)/L1,L2` or `(L1,L2)[i]` can give.
 
-        If that cannot be told, Unstructured is raised.
+        A line may come more than once. If the text does not tell, Unstructured is raised.
         """
         if (number := self.constant(node)) is not None:
             return [number]
         match node:
             case tree.Variable(_, name) if name in self.saved:
-                found = [n for branch in self.saved[name] for n in self.known_targets(branch)]
+                return [n for branch in self.saved[name] for n in self.known_targets(branch)]
             case tree.Strand(_, items):
-                found = [n for item in items for n in self.targets(item)]
+                return [n for item in items for n in self.targets(item)]
             case Apply(_, tree.Node() as left, Glyph(_, ","), right):
-                found = self.targets(left) + self.targets(right)
+                return self.targets(left) + self.targets(right)
             case (
                 tree.Index(_, lines)
                 | Apply(_, tree.Node(), Glyph(_, "/" | "⌿" | "⊃" | "↓" | "⌽" | "⌷"), lines)
                 | Apply(_, lines, tree.Derived(_, "⍨", [Glyph(_, "/" | "⌿" | "⊃" | "↓" | "⌷")]))
             ):
-                found = self.targets(lines)
+                return self.targets(lines)
             case Apply(_, label, Glyph(_, "×"), Apply(_, tree.Node(), Glyph(_, glyph))) if (
                 glyph in "<≤=≥>≠≡≢∊"
             ):
-                found = [*self.targets(label), 0]
+                return [*self.targets(label), 0]
             case Apply(_, None, Glyph(_, "⍳"), tree.Literal(_, 0)):
-                found = []
-            case _:
-                raise Unstructured
-        return list(dict.fromkeys(found))
+                return []
+        raise Unstructured
 
     # The lines as flow
 
@@ -169,19 +168,18 @@ class Lines:
         for line, statements in self.lines.items():
             starts.append(len(nodes))
             found = [node for statement in statements for node in self.nodes(line, statement)]
-            first, *others = found or [Node(line)]
-            nodes += [first._replace(comment=_comment(line)), *others]
+            nodes += found or [Node(line)]
+            nodes[starts[-1]].comment = _comment(line)
         for i, node in enumerate(nodes):
             if node.target is None:
                 continue
-            target = EXIT
             if 1 <= node.target <= self.numbers[-1]:
-                target = starts[bisect.bisect_left(self.numbers, node.target)]
-            if target == i + 1 and node.test and isinstance(node.test[-1], steps.Chosen):
-                # One way of a many-way branch needs no test if it leads to the next node.
-                nodes[i] = node._replace(target=None, test=None)
+                node.target = starts[bisect.bisect_left(self.numbers, node.target)]
             else:
-                nodes[i] = node._replace(target=target)
+                node.target = EXIT
+            if node.target == i + 1 and node.test and isinstance(node.test[-1], steps.Chosen):
+                # One way of a many-way branch needs no test if it leads to the next node.
+                node.target = node.test = None
         return nodes
 
     def nodes(self, line: Line, statement: Statement) -> list[Node]:
@@ -197,7 +195,8 @@ class Lines:
             test = self.test(statement, idiom)
             return [Node(line, idiom.label, in_order(test), test.taken_if)]
         # A many-way branch computes its target, and then tests for each one, the next line last.
-        targets = sorted(self.targets(statement.target), key=lambda n: n == line.number + 1)
+        distinct = dict.fromkeys(self.targets(statement.target))
+        targets = sorted(distinct, key=lambda n: n == line.number + 1)
         jumps = [Node(line, n, [steps.Chosen(statement.span, n)]) for n in targets]
         return [Node(line, action=self.choice(statement, line)), *jumps]
 

@@ -5,8 +5,7 @@ An arm of a structure is a clause such as `:ElseIf` or `:Case`, with the block t
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from copy import copy
 
 import aplish as ap
 
@@ -22,6 +21,7 @@ from ..ir.flow import (
     Try,
     While,
     as_statements,
+    if_true,
     pieces_outside_loops,
 )
 from ..ir.steps import Step, applied, in_order
@@ -29,10 +29,11 @@ from ..parse import tree
 from ..parse.keywords import Clause, clause_of
 from ..read.listing import Row
 from ..read.tokens import Kind, Token, split, statements, tokens_at
+from ..record import Record
 from .item_loops import zipped
 from .lowering import Lowering
 
-Item: TypeAlias = Flow | list[Token]  # a piece that is ready, or a statement to lower
+Item = Flow | list[Token]  # a piece that is ready, or a statement to lower
 
 MAX_CLAUSES = 100
 IGNORED = ("section", "endsection", "access")
@@ -46,15 +47,14 @@ REFUSED = {
 }
 
 
-@dataclass(eq=False)
-class Jump(Flow):
+class Jump(Record, Flow):
     """A branch that is not yet lowered."""
 
     branch: tree.Branch
 
 
 def items_of(row: Row) -> list[Item]:
-    return [Start(line=row.line), *statements(row.tokens)]
+    return [Start(row.line), *statements(row.tokens)]
 
 
 class Reader:
@@ -66,7 +66,7 @@ class Reader:
         self.errors: list[APLError] = []
         self.loops = 0  # how many are around the next item
         self.structures: dict[str, Callable[[Clause], list[Flow]]] = {
-            "if": self.if_, "while": self.while_, "repeat": self.repeat, "for": self.for_,
+            "if": self.if_, "while": self.loop, "repeat": self.loop, "for": self.for_,
             "select": self.select, "trap": self.trap,
         }  # fmt: skip
 
@@ -102,7 +102,7 @@ class Reader:
     def statement(self, tokens: list[Token]) -> list[Flow]:
         node = self.lowering.parse(tokens)
         if isinstance(node, tree.Branch) and self.lowering.f.name:
-            return [Jump(node, line=node.span.line)]
+            return [Jump(node)]
         return self.lowering.statement(node)
 
     def structure(self, clause: Clause, first: Token) -> list[Flow]:
@@ -155,7 +155,7 @@ class Reader:
         """Take the :End that follows `block`. Its line is listed only if it has a comment."""
         clause = self.accept("end", f"end{opener.word}")
         if not clause:
-            raise opener.span.error("SYNTAX", f"{opener.span.text} has no :End")
+            raise opener.span.syntax_error(f"{opener.span.text} has no :End")
         clause.check_alone()
         if block and isinstance(start := block[-1], Start):
             start.is_quiet = "⍝" not in clause.span.line.text
@@ -174,7 +174,7 @@ class Reader:
         """The expression after a keyword. After an error it is 0, so that reading can go on."""
         try:
             if not clause.rest:
-                raise clause.span.error("SYNTAX", "an expression is missing")
+                raise clause.span.syntax_error("an expression is missing")
             return self.lowering.value_of(clause.rest)
         except APLError as error:
             self.errors.append(error)
@@ -220,29 +220,24 @@ class Reader:
         place += self.otherwise(opener, then)
         return whole
 
-    def while_(self, opener: Clause) -> list[Flow]:
-        test, body = self.condition(opener)
-        return self.loop(opener, While(test, False, body, line=opener.span.line))
-
-    def repeat(self, opener: Clause) -> list[Flow]:
-        return self.loop(opener, While([], False, self.block(), line=opener.span.line))
-
-    def loop(self, opener: Clause, loop: While) -> list[Flow]:
-        """The end of a loop. An :Until is tested after the body, and before each :Continue."""
+    def loop(self, opener: Clause) -> list[Flow]:
+        """:While or :Repeat. An :Until is tested after the body, and before each :Continue."""
+        test, body = self.condition(opener) if opener.word == "while" else ([], self.block())
+        loop = While(test, False, body, line=opener.span.line)
         if not (until := self.accept("until")):
-            self.end(opener, loop.body)
+            self.end(opener, body)
             return [loop]
         test, after = self.condition(until)
         leave = If(test, False, [Break()], line=until.span.line)
-        for block, piece in list(pieces_outside_loops(loop.body)):
+        for block, piece in list(pieces_outside_loops(body)):
             if isinstance(piece, Continue):
-                block.insert(block.index(piece), replace(leave))
-        loop.body.append(leave)
+                block.insert(block.index(piece), copy(leave))
+        body.append(leave)
         return [loop, *after]
 
     def for_(self, opener: Clause) -> list[Flow]:
         lowering, span = self.lowering, opener.span
-        malformed = span.error("SYNTAX", "a loop is like :For name :In array")
+        malformed = span.syntax_error("a loop is like :For name :In array")
         names, *after = split(opener.rest, ":")
         word = after[0][0].text.lower() if len(after) == 1 and after[0] else ""
         if word not in ("in", "ineach") or not names:
@@ -294,7 +289,7 @@ class Reader:
             else:
                 fits = applied(span, compare, subject(), value)
             block = self.block()
-            piece = If(in_order(_test(clause, fits)), False, block, line=span.line)
+            piece = if_true(_test(clause, fits), block)
             place += [*start, piece]
             place = piece.otherwise
         place += self.otherwise(opener, block)

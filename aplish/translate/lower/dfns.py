@@ -6,18 +6,18 @@ returns, and an error guard is a `try` around all that follows it.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ...core.errors import APLError
 from ..ir import steps
-from ..ir.flow import Flow, If, Return, Start, Try, as_statements, contents_of
+from ..ir.flow import Flow, Return, Start, Try, as_statements, contents_of, if_true
 from ..ir.steps import in_order
 from ..parse import tree
 from ..parse.binding import is_array
 from ..parse.names import Binding, Role, own_tokens
 from ..read.source import Line, Span
 from ..read.tokens import Kind, Token, split
+from ..record import Record
 from . import assignments, item_loops
 
 if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
@@ -38,8 +38,7 @@ def body(lowering: Lowering, braces: tree.Braces) -> list[Flow]:
     return _Statements(lowering, items[::-1], asks).block()
 
 
-@dataclass
-class _Statements:
+class _Statements(Record):
     """The part of a dfn that is yet to be lowered."""
 
     lowering: Lowering
@@ -53,7 +52,7 @@ class _Statements:
         while self.items:
             item = self.items.pop()
             if isinstance(item, Line):
-                block.append(Start(line=item, is_quiet="⍝" not in item.text))
+                block.append(Start(item, is_quiet="⍝" not in item.text))
             else:
                 block += self.statement(item)
         return block
@@ -69,7 +68,7 @@ class _Statements:
             case [[_, *_] as numbers, [], result]:  # numbers::result
                 return self.error_guard(numbers, result)
         colon = next(token for token in own_tokens(tokens) if token.symbol == ":")
-        raise colon.span.error("SYNTAX", "a dfn has guards, and no control structures or labels")
+        raise colon.span.syntax_error("a dfn has guards, and no control structures or labels")
 
     def plain(self, tokens: list[Token]) -> list[Flow]:
         """A statement with no guard. Unless it assigns, it is the last that can run."""
@@ -94,8 +93,7 @@ class _Statements:
     def guard(self, condition: list[Token], result: list[Token]) -> list[Flow]:
         span = condition[0].span.to(condition[-1].span)
         test = steps.Test(span, self.lowering.value_of(condition), strict=True)
-        then = self.result(result, self.lowering.forked())
-        return [If(in_order(test), False, then, line=span.line)]
+        return [if_true(test, self.result(result, self.lowering.forked()))]
 
     def error_guard(self, numbers: list[Token], result: list[Token]) -> list[Flow]:
         """The handler sees the locals as they are at the guard, whatever is assigned later."""
@@ -119,12 +117,12 @@ class _Statements:
         if not is_array(node):
             return [self.default_function(span, node)]
         assignment = steps.Assign(span, self.lowering.value(node), "⍺")
-        return [If([steps.Absent(span, "⍺")], False, as_statements(assignment), line=span.line)]
+        return [if_true(steps.Absent(span, "⍺"), as_statements(assignment))]
 
     def default_function(self, span: Span, f: tree.Node) -> Flow:
         """After `⍺←⊢`, the rest is read twice: with ⍺ as that function, and as an array."""
         if not isinstance(f, tree.Function):
-            raise f.span.error("SYNTAX", "⍺ cannot be an operator")
+            raise f.span.syntax_error("⍺ cannot be an operator")
         absent, present = self.lowering.forked(), self.lowering.forked()
         is_identity = isinstance(f, tree.Glyph) and f.glyph == "⊢"  # which needs no definition
         naming = tree.Define(span, "⊢" if is_identity else absent.scope.fresh("⍺"), f, "⍺")
@@ -132,7 +130,8 @@ class _Statements:
 
         def rest(way: Lowering) -> list[Flow]:
             start = way.statement(naming) if way is absent and not is_identity else []
-            return start + replace(self, lowering=way, items=list(self.items)).block()
+            after = _Statements(way, list(self.items), self.asks_of_operands, has_default=True)
+            return start + after.block()
 
         both = self.lowering.either_way(steps.Absent(span, "⍺"), [absent, present], rest)
         self.items.clear()
@@ -149,7 +148,7 @@ def _returning(lowering: Lowering, node: tree.Node) -> list[Flow]:
     if loop := item_loops.each_as_loop(lowering, node):
         return [loop, Return(line=line)]
     if isinstance(node, tree.Branch):
-        raise node.span.error("SYNTAX", "a dfn has guards, and no branches")
+        raise node.span.syntax_error("a dfn has guards, and no branches")
     if not isinstance(node, tree.Assignment):
         return [Return(in_order(lowering.value(node)), lowering.is_shy(node), line=line)]
     before, last = assignments.statements_and_value(lowering, node)

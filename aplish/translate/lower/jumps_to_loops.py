@@ -9,19 +9,21 @@ the start to B goes through A. There are three rules:
   those ways must then reach it by falling through, or by `break`.
 """
 
-from dataclasses import replace
+from collections import defaultdict
+from copy import copy
 from typing import NamedTuple
 
 from ..ir.flow import Break, Continue, Flow, If, Note, Return, While, is_final
 from ..ir.steps import Step
 from ..read.source import Line
+from ..record import Record
 
 EXIT = -1  # the target of →0
 MAX_BLOCKS = 18  # Python compiles at most 20 nested loops
 MAX_REPEATED = 4  # how many nodes may be written a second time to avoid a jump
 
 
-class Node(NamedTuple):
+class Node(Record):
     """A statement, or a jump to node `target`: always, or only if `test` says so."""
 
     line: Line
@@ -41,16 +43,13 @@ class Unstructured(Exception):
     """The jumps cannot be written with Python's statements."""
 
 
-def successors(nodes: list[Node], i: int) -> list[int]:
-    if i == len(nodes):
-        return []
-    node = nodes[i]
-    onward = [i + 1] if node.target is None or node.test else []
-    return onward + ([node.target] if node.target not in (None, EXIT) else [])
-
-
 def action_of(node: Node) -> list[Flow]:
-    return [replace(node.action, comment=node.comment)] if node.action else []
+    """A copy of the node's statement, if it has one, with the node's comment."""
+    if not node.action:
+        return []
+    action = copy(node.action)
+    action.comment = node.comment
+    return [action]
 
 
 class Structurer:
@@ -60,16 +59,16 @@ class Structurer:
         self.nodes = nodes
         self.end = len(nodes)  # stands for falling off the last line
         self.order = self._reverse_postorder()
-        self.sources: dict[int, list[int]] = {i: [] for i in self.order}  # the nodes that lead to i
+        self.sources = defaultdict(list)  # the nodes that lead to i
         for i in self.order:
-            for j in set(successors(nodes, i)):
+            for j in set(self._successors(i)):
                 self.sources[j].append(i)
         self.dominator = self._dominators()
         self.loops = self._loops()
         self.exits: dict[int, int | None] = {}  # by a loop's head, where `break` leads
         # Each node is written after some node, after some loop, or else where it is reached.
-        self.after_node: dict[int, list[int]] = {i: [] for i in self.order}
-        self.after_loop: dict[int, list[int]] = {head: [] for head in self.loops}
+        self.after_node: dict[int, list[int]] = defaultdict(list)
+        self.after_loop: dict[int, list[int]] = defaultdict(list)
         self.inline = set(self.order) - {self.end}
         self._place()
 
@@ -79,17 +78,24 @@ class Structurer:
         notes = [f"{node.comment}   (never reached)" for node in unreached if node.comment]
         return body + [Note(comment=note) for note in notes]
 
+    def _successors(self, i: int) -> list[int]:
+        if i == self.end:
+            return []
+        node = self.nodes[i]
+        onward = [i + 1] if node.target is None or node.test else []
+        return onward + ([node.target] if node.target not in (None, EXIT) else [])
+
     def _reverse_postorder(self) -> dict[int, int]:
         """A rank for each node that can be reached. Only a jump back goes to a lower one."""
         finished, seen = [], {0}
-        stack = [(0, successors(self.nodes, 0))]  # each node on the path, and where it is yet to go
+        stack = [(0, self._successors(0))]  # each node on the path, and where it is yet to go
         while stack:
             rest = stack[-1][1]
             if not rest:
                 finished.append(stack.pop()[0])
             elif (j := rest.pop()) not in seen:
                 seen.add(j)
-                stack.append((j, successors(self.nodes, j)))
+                stack.append((j, self._successors(j)))
         return {i: rank for rank, i in enumerate(reversed(finished))}
 
     def _entries(self, i: int) -> list[int]:
@@ -130,15 +136,15 @@ class Structurer:
 
     def _place(self) -> None:
         """Decide which nodes are written after a loop, after a node, or where they are reached."""
-        around: dict[int, list[int]] = {
-            i: [] for i in self.order
-        }  # the heads of the loops around i
+        around = defaultdict(list)  # the heads of the loops around i
         for head, body in self.loops.items():
             for i in body:
                 around[i].append(head)
         # For each loop, the nodes that have one way in, which leaves that loop and no other.
-        lone_exits: dict[int, list[int]] = {head: [] for head in self.loops}
-        for i in [i for i in self.order if i not in (0, self.end)]:
+        lone_exits = defaultdict(list)
+        for i in self.order:
+            if i in (0, self.end):
+                continue
             above = self.dominator[i]
             loops_left = [head for head in around[above] if head not in around[i]]
             if len(self._entries(i)) > 1:
@@ -169,7 +175,7 @@ class Structurer:
         """The first nodes that `head` reaches and does not dominate, without passing `barrier`."""
         seen, todo, outside = {head, barrier}, [head], set()
         while todo:
-            for j in set(successors(self.nodes, todo.pop())) - seen:
+            for j in set(self._successors(todo.pop())) - seen:
                 seen.add(j)
                 if j != self.end and self._dominates(head, j):
                     todo.append(j)

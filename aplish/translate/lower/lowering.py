@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 from ...core.dyalog import SMALL_WHOLE
@@ -12,7 +11,7 @@ from ...core.errors import APLError
 from ..dialects.dialect import ARRAY, EITHER, Dialect, Form
 from ..dialects.dyalog import DYALOG, LEVELS
 from ..ir import steps
-from ..ir.flow import Flow, If, Routine, as_statements
+from ..ir.flow import Flow, Routine, as_statements, if_true
 from ..ir.steps import Step
 from ..parse import tree
 from ..parse.binding import is_array, no_argument
@@ -21,6 +20,7 @@ from ..parse.parser import IGNORED_SETTINGS, Parser
 from ..read.listing import Definition
 from ..read.source import Line, Span
 from ..read.tokens import Token
+from ..record import Record
 from . import assignments, braces, item_loops, tacit
 
 MAX_DEPTH = 18  # braces and control structures in one another; Python allows 20 blocks
@@ -31,8 +31,7 @@ BASE_WORK = 100_000
 WORK_PER_TOKEN = 64
 
 
-@dataclass
-class Survey:
+class Survey(Record):
     """What every Lowering of one text shares: facts about the whole text, and a limit on work."""
 
     tradfns: dict[str, Definition]  # the ∇ functions and operators
@@ -98,14 +97,14 @@ class Lowering:
             return body(self)
         first, *rest = operands
         name = self.scope.own[first].name
-        as_function, as_array = ways = [self.forked(), self.forked()]
-        as_function.scope.own[first] = Binding(name, Role.FUNCTION)
+        as_array = self.forked()
         as_array.scope.own[first] = Binding(name, Role.ARRAY)
+        ways = [self.forked(), as_array]  # in `self`, each operand is a function
         test = steps.IsFunction(self.f.header.whole, name)
         return [self.either_way(test, ways, lambda way: way.for_each_role(rest, body))]
 
     @staticmethod
-    def either_way(test: Step, ways: list[Lowering], body: Body) -> If:
+    def either_way(test: Step, ways: list[Lowering], body: Body) -> Flow:
         """An If on `test`, whose two arms are `body` as each of the two `ways` lowers it.
 
         An arm that makes no sense is a Fail. If both are, the first error is raised now.
@@ -121,7 +120,7 @@ class Lowering:
                 errors.append(error)
         if len(errors) == len(ways):
             raise errors[0]
-        return If([test], False, *arms, line=test.span.line)
+        return if_true(test, *arms)
 
     def new_routine(self, line: Line, title: str) -> Routine:
         """An empty Routine for a `{…}` or a train. Its name is a serial number in braces."""
@@ -140,7 +139,7 @@ class Lowering:
 
     def statement(self, node: tree.Node) -> list[Flow]:
         if isinstance(node, tree.Branch):
-            raise node.span.error("SYNTAX", "a branch needs a ∇ function around it")
+            raise node.span.syntax_error("a branch needs a ∇ function around it")
         if loop := item_loops.each_as_loop(self, node):
             return [loop]
         if isinstance(node, tree.Define):
@@ -187,7 +186,7 @@ class Lowering:
                 return steps.Read(span, name)
             case tree.Setting(span, "⎕ML"):
                 self.depends_on_level(lambda dialect: dialect.level)
-                return steps.Constant(span, self.dialect.level or 0)
+                return steps.Constant(span, self.dialect.level)
             case tree.Setting(span, name) if name in IGNORED_SETTINGS:
                 return steps.Constant(span, IGNORED_SETTINGS[name][0])
             case tree.Setting(span, name):
@@ -221,7 +220,7 @@ class Lowering:
         self.survey.spend_work(1, f.span)
         match f:
             case tree.FunctionName(span, name) | tree.OperatorName(span, _, name):
-                if self.dialect.level is not None and not self.inherits_level:
+                if self.dialect.is_dyalog and not self.inherits_level:
                     self.f.calls_by_level.setdefault(self.dialect.level, set()).add(name)
                 return steps.Defined(span, name, valence)
             case tree.Braces():
@@ -246,7 +245,7 @@ class Lowering:
                 return steps.Derived(span, derived.operator, derived.operands, self.value(axis))
             case tree.Derived():
                 return self.derived(f, valence)
-        raise f.span.error("SYNTAX", "a function is needed here")
+        raise f.span.syntax_error("a function is needed here")
 
     def operand(self, node: tree.Node, valence: int) -> steps.Function | Step:
         return self.value(node) if is_array(node) else self.function(node, valence)
@@ -255,7 +254,7 @@ class Lowering:
         self.depends_on_level(lambda dialect: dialect.meaning(f.glyph, valence))
         if function := self.dialect.meaning(f.glyph, valence):
             return steps.Primitive(f.span, function)
-        if not self.dialect.is_dyalog and DYALOG.meaning(f.glyph, valence):
+        if DYALOG.meaning(f.glyph, valence):
             raise f.span.dyalog_only(f"{'monadic' if valence == 1 else 'dyadic'} {f.glyph}")
         raise _wrong_valence(f.span, f.glyph, valence)
 
@@ -269,10 +268,10 @@ class Lowering:
             if form.valence == valence:
                 pairs = zip(f.operands, form.operands, strict=True)
                 return steps.Derived(f.span, form.operator, [self.operand(*p) for p in pairs])
-        if not self.dialect.is_dyalog and any(o.valence == valence for o in _forms(DYALOG, f)):
+        if any(form.valence == valence for form in _forms(DYALOG, f)):
             raise f.span.dyalog_only(f"this use of {f.glyph}")
         if not forms:
-            raise f.span.error("SYNTAX", f"{f.glyph} does not take such operands")
+            raise f.span.syntax_error(f"{f.glyph} does not take such operands")
         raise _wrong_valence(f.span, f.span.text, valence)
 
     def depends_on_level(self, meaning: Callable[[Dialect], object]) -> None:

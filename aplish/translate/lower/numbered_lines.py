@@ -5,7 +5,6 @@ tests and jumps. A place in the middle of line 3 becomes a line of its own, such
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
 
 import aplish as ap
 
@@ -14,11 +13,12 @@ from ..ir.flow import Break, Continue, Flow, For, If, Start, While
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
 from ..read.source import Line
+from ..record import Record
 from .control_structures import Jump
 from .lowering import Lowering
 
 
-class Goto(NamedTuple):
+class Goto(Record):
     """A jump to `target`: always, or if `test` gives `taken_if`."""
 
     target: Line
@@ -26,7 +26,7 @@ class Goto(NamedTuple):
     taken_if: bool = True
 
 
-Statement: TypeAlias = tree.Branch | Goto | Flow
+Statement = tree.Branch | Goto | Flow
 
 
 class Flattener:
@@ -41,7 +41,7 @@ class Flattener:
     def add(self, block: list[Flow], loop: tuple[Line, Line] | None = None) -> None:
         """In a loop that has been taken apart, `loop` is where :Continue and :Leave go."""
         for piece in block:
-            if isinstance(piece, Start) and piece.line:
+            if isinstance(piece, Start):
                 self.start(piece.line)
             elif isinstance(piece, Jump):
                 self.statements.append(piece.branch)
@@ -58,7 +58,7 @@ class Flattener:
         for inner in flow.pieces_in([piece]):
             if isinstance(inner, Jump):
                 return False
-            if isinstance(inner, Start) and inner.line and self.is_target(inner.line):
+            if isinstance(inner, Start) and self.is_target(inner.line):
                 return False
         return not flow.leaves_a_loop(piece)
 

@@ -4,17 +4,18 @@
 items, which is two.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import aplish as ap
 
 from ..dialects.dialect import Dialect
 from ..parse import tree
+from ..record import Record
 
 SELECTORS = {1: "↑⊃⌽⊖⍉,⍪∊", 2: "⊃↑↓/⌿\\⍀⌽⊖⍉⌷⍴"}  # by valence
 
 
-class Reach(NamedTuple):
+class Reach(Record):
     variable: tree.Variable
     levels: int  # of nesting that the selection goes down; 1 is the variable's own items
     paths: list[tree.Node]  # computed left arguments of Pick; each of their items adds a level
@@ -28,7 +29,7 @@ def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
         selections.append(target)
         target = target.children[0 if isinstance(target, tree.Index) else -1]
     if not isinstance(target, tree.Variable):
-        raise target.span.error("SYNTAX", "only a name, or part of one, can be given a value")
+        raise target.span.syntax_error("only a name, or part of one, can be given a value")
     opened = 0  # the levels that Pick and First have gone down
     below = 1  # the levels below those that are selected from
     paths = []

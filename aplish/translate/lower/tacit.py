@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ...core.errors import APLError
 from ..dialects.dialect import EITHER
 from ..ir import steps
-from ..ir.flow import If, Return, Routine
+from ..ir.flow import Return, Routine, if_true
 from ..ir.steps import Function, Step, in_order
 from ..parse import tree
 from ..parse.binding import is_array
@@ -78,7 +78,7 @@ def composed(f: tree.Function) -> tree.Function:
         case tree.Train(span, None, middle, right):
             return tree.Derived(span, "⍤", [composed(middle), composed(right)])
         case tree.Train(span, left, middle, right) if left and is_array(left):
-            bound = tree.Derived(left.span.to(middle.span), "∘", [left, middle])
+            bound = tree.Derived(left.span_to(middle), "∘", [left, middle])
             return tree.Derived(span, "⍤", [bound, composed(right)])
     return f
 
@@ -93,7 +93,7 @@ def _routine(lowering: Lowering, node: tree.Define) -> Routine:
     routine.arguments = ["⍺", "⍵"][-max(bodies) :]
     routine.body = [bodies[max(bodies)]]
     if len(bodies) == 2:
-        routine.body.insert(0, If([steps.Absent(f.span, "⍺")], False, [bodies[1]], line=line))
+        routine.body.insert(0, if_true(steps.Absent(f.span, "⍺"), [bodies[1]]))
     for part in _parts(f):
         source = lowering.replacements[part]() if part in lowering.replacements else part
         if isinstance(source, tree.FunctionName | tree.OperatorName | tree.Variable | steps.Read):

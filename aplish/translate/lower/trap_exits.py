@@ -16,14 +16,13 @@ from ..ir import steps
 from ..ir.flow import (
     Break,
     Flow,
-    If,
     Try,
     While,
     as_statements,
+    if_true,
     leaves_a_loop,
     pieces_outside_loops,
 )
-from ..ir.steps import applied, in_order
 from ..parse import tree
 from .control_structures import Jump
 from .lowering import Lowering
@@ -50,14 +49,13 @@ def with_jumps_after_traps(
         span = saved[name][0].span
         found += as_statements(steps.Assign(span, steps.Strand(span, []), name))
         found.append(While([], False, [piece, Break()], line=piece.line))
-        found.append(Jump(tree.Branch(span, tree.Variable(span, name)), line=span.line))
+        found.append(Jump(tree.Branch(span, tree.Variable(span, name))))
     return found
 
 
 def _saving(branch: tree.Branch, name: str, lowering: Lowering) -> list[Flow]:
     """Save the target of a branch, and leave the loop unless it is empty."""
     span = branch.span
-    count = applied(span, ap.tally, steps.Read(span, name))
-    test = in_order(steps.Test(span, count))
+    count = steps.applied(span, ap.tally, steps.Read(span, name))
     assignment = steps.Assign(span, lowering.value(branch.target), name)
-    return [*as_statements(assignment), If(test, False, [Break()], line=span.line)]
+    return [*as_statements(assignment), if_true(steps.Test(span, count), [Break()])]

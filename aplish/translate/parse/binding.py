@@ -32,14 +32,14 @@ def bound(atoms: list[Node], dialect: Dialect) -> list[Node]:
         after_function = bool(units) and isinstance(units[-1], Function)
         if isinstance(atom, Brackets):
             if not units:
-                raise atom.span.error("SYNTAX", "[ is out of place")
+                raise atom.span.syntax_error("[ is out of place")
             # In `a b[1]`, Dyalog indexes the strand `a b`, and APL2 only `b`.
             subject = _pop_unit(units, indexed) if dialect.is_dyalog else units.pop()
             units.append(_bracketed(subject, atom))
             indexed = len(units)
         elif isinstance(atom, tree.Glyph) and atom.glyph in SLASHES and after_function:
             f = units.pop()
-            units.append(tree.Derived(f.span.to(atom.span), atom.glyph, [f]))
+            units.append(tree.Derived(f.span_to(atom), atom.glyph, [f]))
         elif isinstance(atom, Operator):
             units.append(_derived(atom, units, todo))
         else:
@@ -56,7 +56,7 @@ def applied(units: list[Node], dialect: Dialect) -> Node:
         function = units.pop()
         assert isinstance(function, Function)
         left = _pop_unit(units) if units and is_array(units[-1]) else None
-        result = tree.Apply((left or function).span.to(result.span), left, function, result)
+        result = tree.Apply((left or function).span_to(result), left, function, result)
     return result
 
 
@@ -69,11 +69,11 @@ def lone_operator(atoms: list[Node]) -> Operator | None:
     if not todo:
         return operator
     operand = _right_operand(operator, todo)
-    return None if todo else tree.Curried(operator.span.to(operand.span), 1, operator, operand)
+    return None if todo else tree.Curried(operator.span_to(operand), 1, operator, operand)
 
 
 def no_argument(f: Node) -> Exception:
-    return f.span.error("SYNTAX", "the function has no right argument")
+    return f.span.syntax_error("the function has no right argument")
 
 
 def _train(units: list[Node], dialect: Dialect) -> Function:
@@ -84,7 +84,7 @@ def _train(units: list[Node], dialect: Dialect) -> Function:
         if not isinstance(middle, Function):
             raise no_argument(last)
         left = _pop_unit(units) if units else None
-        right = tree.Train((left or middle).span.to(right.span), left, middle, right)
+        right = tree.Train((left or middle).span_to(right), left, middle, right)
     if right is not last and not dialect.is_dyalog:
         raise right.span.dyalog_only("a train")
     return right
@@ -96,9 +96,9 @@ def _derived(operator: Operator, units: list[Node], todo: list[Node]) -> Functio
     glyph = operator.glyph if isinstance(operator, tree.OperatorGlyph) else ""
     if glyph == "∘.":  # whose one operand is on its right
         f = _right_operand(operator, todo)
-        return tree.Derived(operator.span.to(f.span), glyph, [f])
+        return tree.Derived(operator.span_to(f), glyph, [f])
     if not units:
-        raise operator.span.error("SYNTAX", "the operator needs an operand on its left")
+        raise operator.span.syntax_error("the operator needs an operand on its left")
     if glyph == "." and isinstance(units[-1], tree.Variable):
         raise operator.span.refusal("a namespace")
     operands, end = [_pop_unit(units)], operator.span
@@ -122,13 +122,13 @@ def _right_operand(operator: Operator, todo: list[Node]) -> Node:
     while todo and is_array(todo[-1]):
         arrays.append(todo.pop())
     if not arrays:
-        raise operator.span.error("SYNTAX", "the operator needs an operand on its right")
+        raise operator.span.syntax_error("the operator needs an operand on its right")
     return _pop_unit(arrays)
 
 
 def _bracketed(subject: Node, brackets: Brackets) -> Node:
     """An array with an index, or a function with an axis."""
-    span, inside = subject.span.to(brackets.span), brackets.inside
+    span, inside = subject.span_to(brackets), brackets.inside
     bracket = brackets.span._replace(end=brackets.span.start + 1)
     if not isinstance(subject, Function):
         return tree.Index(span, subject, inside, bracket)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
-
 from ..read.source import Span
 from ..read.tokens import Kind, Token
+from ..record import Record
 from .tree import MAX_NESTING, too_deep
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Group(NamedTuple):
+class Group(Record):
     """What stands between a pair of brackets."""
 
     symbol: str  # the opening bracket
@@ -20,7 +19,7 @@ class Group(NamedTuple):
     tokens: list[Token]  # the same as `items`, but not grouped
 
 
-Item: TypeAlias = Token | Group
+Item = Token | Group
 
 
 def grouped(tokens: list[Token]) -> list[Item]:
@@ -73,4 +72,4 @@ def text_of(item: Item, *kinds: Kind) -> str:
 
 
 def _not_closed(opener: Token) -> Exception:
-    return opener.span.error("SYNTAX", f"{opener.text} is not closed")
+    return opener.span.syntax_error(f"{opener.text} is not closed")

@@ -13,7 +13,7 @@ class Clause(NamedTuple):
 
     def check_alone(self) -> None:
         if self.rest:
-            raise self.rest[0].span.error("SYNTAX", f"nothing may follow {self.span.text}")
+            raise self.rest[0].span.syntax_error(f"nothing may follow {self.span.text}")
 
 
 def clause_of(statement: list[Token]) -> Clause | None:

@@ -7,7 +7,7 @@ lowering makes are lexical too, and look like `t@@4`.
 """
 
 import itertools
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
@@ -143,9 +143,8 @@ def brace_roles(part: Part) -> dict[str, Role]:
     }
 
 
-def roles(parts: Iterable[Part]) -> dict[str, Role]:
+def roles(parts: list[Part]) -> dict[str, Role]:
     """The functions and operators that `parts` define with ∇ or with braces."""
-    parts = list(parts)
     found = {name: role for part in parts for name, role in brace_roles(part).items()}
     for f in (part for part in parts if isinstance(part, Definition)):
         role = ROLE_BY_OPERAND_COUNT[len(f.operands)] if f.arguments else Role.NILADIC
@@ -169,9 +168,9 @@ def inverted(part: Part) -> Iterator[str]:
                 yield name.text
 
 
-def may_set(setting: str, part: Part) -> bool:
+def may_set(setting: str, *parts: Part) -> bool:
     """Whether a system variable stands before an arrow, as ⎕IO does in `(⎕IO ⎕ML)←0 1`."""
-    for row in rows_of(part):
+    for row in itertools.chain(*map(rows_of, parts)):
         for i, token in enumerate(row.tokens):
             if token.symbol == setting:
                 # Pass over the rest of a list: names, which have no symbol, ⎕ names and ).

@@ -32,7 +32,7 @@ def unwrapped(parts: Sequence[Part], dialect: Dialect, known: str) -> tuple[list
         _, second = others[0]
         raise second.span.refusal("a second namespace")
     if len(ends) != 1 or ends[0] < start:
-        raise clause.span.error("SYNTAX", ":Namespace needs one :EndNamespace")
+        raise clause.span.syntax_error(":Namespace needs one :EndNamespace")
     name = clause.rest[0].text if clause.rest else ""
     if known not in ("", name):
         raise clause.span.refusal("a second namespace")

@@ -16,7 +16,7 @@ from . import tree
 from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
 from .brackets import CLOSERS, Group, Item, between, grouped, text_of
 from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
-from .tree import MAX_NESTING, Function, Node, Operator, strand_of
+from .tree import Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
 UNCLEAR_NAMES = "a function's name before ←, with no parentheses to say if it is assigned,"
@@ -35,7 +35,7 @@ def check_known(token: Token, dialect: Dialect) -> None:
     if token.fault:
         raise token.fault
     if token.kind is Kind.GNU_STRING and dialect.is_dyalog:
-        raise token.span.error("SYNTAX", "double quotes are GNU APL's, and this is read as Dyalog")
+        raise token.span.syntax_error("double quotes are GNU APL's, and this is read as Dyalog")
     if token.kind is Kind.GLYPH and not _knows(dialect, token.text):
         raise token.span.dyalog_only(token.text) if _knows(DYALOG, token.text) else unknown(token)
 
@@ -81,9 +81,9 @@ class Parser:
     def expression(self, items: list[Item], before: Span) -> Node:
         """`before` is the place to blame if there are no items."""
         if not items:
-            raise before.error("SYNTAX", "an expression is missing")
+            raise before.syntax_error("an expression is missing")
         self.nesting += 1
-        if self.nesting > MAX_NESTING:
+        if self.nesting > tree.MAX_NESTING:
             raise tree.too_deep(before)
         arrow = next((i for i, item in enumerate(items) if item.symbol == "←"), None)
         atoms = self.atoms(items) if arrow is None else self.assignment(items, arrow)
@@ -138,9 +138,10 @@ class Parser:
             if not (self.in_branch and span.line.function):
                 raise unknown(token)
             return tree.Strand(span, [tree.Literal(span, span.line.number)])
-        if text in ("⎕", "⎕NC"):
-            what = "input from ⎕" if text == "⎕" else "⎕NC of anything but one name in quotes"
-            raise span.refusal(what)
+        if text == "⎕":
+            raise span.refusal("input from ⎕")
+        if text == "⎕NC":
+            raise span.refusal("⎕NC of anything but one name in quotes")
         return tree.Setting(span, text)
 
     def group(self, group: Group) -> Node:
@@ -188,7 +189,7 @@ class Parser:
             target = strand_of([self.target(item) for item in left[-count:]])
             if count > 1 and not self.dialect.is_dyalog:
                 raise target.span.dyalog_only("a list of names with no parentheses")
-            assignment = tree.Assign(target.span.to(value.span), target, value)
+            assignment = tree.Assign(target.span_to(value), target, value)
             return [*self.atoms(left[:-count]), assignment]
         if left[-1].symbol == "∘" and len(left) > 1:  # a∘←x is a⊢←x: it sets the a outside a dfn
             left = [*left[:-1], *tokens_at("⊢", left[-1].span)]
@@ -202,17 +203,17 @@ class Parser:
                 # In `a b[i]←x`, the index belongs to `b` alone, even in Dyalog.
                 *others, last = target.array.items or [target.array]
                 units += others
-                target = tree.Index(last.span.to(target.span), last, target.indices, target.bracket)
-            return [*units, tree.Assign(target.span.to(value.span), target, value)]
+                target = tree.Index(last.span_to(target), last, target.indices, target.bracket)
+            return [*units, tree.Assign(target.span_to(value), target, value)]
         if not units or not is_array(units[-1]):
-            raise target.span.error("SYNTAX", "a function's name cannot be given a value")
+            raise target.span.syntax_error("a function's name cannot be given a value")
         if not self.dialect.is_dyalog:
             raise target.span.dyalog_only("modified assignment")
         names = [units.pop()]
         while units and _is_assignable(names[0]) and _is_assignable(units[-1]):
             names.insert(0, units.pop())
         changed = strand_of(names)
-        return [*units, tree.Modify(changed.span.to(value.span), changed, target, value)]
+        return [*units, tree.Modify(changed.span_to(value), changed, target, value)]
 
     def names_at_end(self, items: list[Item]) -> int:
         """How many of the items before an arrow are names that it assigns."""
@@ -225,14 +226,14 @@ class Parser:
             return count
         before, names = items[-1 - count], items[len(items) - count :]
         if self.operands_taken_by(before) == 2:  # so the first of the names is its operand
-            return int(count > 0 and self.is_name(items[-1], any_role=False))
+            return int(count > 0 and self.is_name(items[-1]))
         # Of the names, the last may have been a function until now. But v[i]f←x may modify v.
         must_be_arrays = names if before.symbol == "[" else names[:-1]
-        if not all(self.is_name(item, any_role=False) for item in must_be_arrays):
+        if not all(map(self.is_name, must_be_arrays)):
             raise names[0].span.refusal(UNCLEAR_NAMES)
         return count
 
-    def is_name(self, item: Item, any_role: bool) -> bool:
+    def is_name(self, item: Item, any_role: bool = False) -> bool:
         """Whether `item` is a variable's name, or a list of them in parentheses.
 
         With `any_role`, a function's name will do: in a dfn, assignment makes it a new variable.

@@ -15,6 +15,7 @@ from ..read.tokens import Kind, Token
 from .names import Role, Scope, assigned_by
 from .parser import Parser
 
+LITERALS = (Kind.NUMBER, Kind.STRING)
 TAKE_AN_ARRAY_OPERAND = {*"∘⍤⍣@⌺⍠", "⎕R", "⎕S"}  # on their right
 
 
@@ -40,8 +41,8 @@ def is_refused_function(tokens: list[Token], error: APLError, scope: Scope) -> b
     """Whether `error` refuses a statement that ends as only a function can, such as `f←⍎¨`."""
     from_the_end = list(itertools.dropwhile(lambda token: token.symbol == ")", reversed(tokens)))
     last = from_the_end[0]
-    if last.kind in (Kind.NUMBER, Kind.STRING):  # as in f←⍎⍤1 2
-        others = (token for token in from_the_end if token.kind not in (Kind.NUMBER, Kind.STRING))
+    if last.kind in LITERALS:  # as in f←⍎⍤1 2
+        others = (token for token in from_the_end if token.kind not in LITERALS)
         is_function = next(others, last).symbol in TAKE_AN_ARRAY_OPERAND
     elif last.kind is Kind.NAME:
         is_function = scope.find(last.text).role is Role.FUNCTION

@@ -30,6 +30,9 @@ class Node(Record):
         if self.height > MAX_NESTING:
             raise too_deep(self.span)
 
+    def span_to(self, last: Node) -> Span:
+        return self.span.to(last.span)
+
     def walk(self) -> Iterator[Node]:
         todo = [self]
         while todo:
@@ -91,7 +94,7 @@ class Strand(Node):
 
 def strand_of(items: list[Node]) -> Node:
     """Several nodes as a Strand, and a single one as itself."""
-    return Strand(items[0].span.to(items[-1].span), items) if len(items) > 1 else items[0]
+    return Strand(items[0].span_to(items[-1]), items) if len(items) > 1 else items[0]
 
 
 class Index(Node):

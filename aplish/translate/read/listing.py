@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ...core.errors import APLError
 from .execute import spliced
@@ -61,7 +61,7 @@ class Definition(Header):
         return int((last.tokens[-1].span.line if last.tokens else last.line).number)
 
 
-Part: TypeAlias = Definition | Row
+Part = Definition | Row
 
 
 def read_listing(*texts: str) -> list[Part]:
@@ -129,7 +129,7 @@ class _Reader:
                 break
         if self.unclosed:
             brace = next(token for token in self.unclosed[0].tokens if token.symbol == "{")
-            raise brace.span.error("SYNTAX", "{ is not closed")
+            raise brace.span.syntax_error("{ is not closed")
         if self.f:
             raise self.f.header.error("DEFN", f"{self.f.name} has no closing ∇")
 

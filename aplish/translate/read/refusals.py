@@ -36,4 +36,4 @@ def unknown(token: Token) -> APLError:
     for symbols, what in REFUSED_SYMBOLS.items():
         if text in symbols:
             return span.refusal(what)
-    return span.error("SYNTAX", f"{text!r} (U+{ord(text):04X}) is not an APL symbol")
+    return span.syntax_error(f"{text!r} (U+{ord(text):04X}) is not an APL symbol")

@@ -71,11 +71,14 @@ class Span(NamedTuple):
     def error(self, kind: str, reason: str) -> APLError:
         return self.line.error(kind, reason, self.start)
 
+    def syntax_error(self, reason: str) -> APLError:
+        return self.error("SYNTAX", reason)
+
     def refusal(self, what: str) -> APLError:
         return self.line.refusal(what, self.start)
 
     def out_of_place(self) -> APLError:
-        return self.error("SYNTAX", f"{self.text} is out of place")
+        return self.syntax_error(f"{self.text} is out of place")
 
     def dyalog_only(self, what: str) -> APLError:
         error = DyalogOnly("SYNTAX ERROR", f"{what} is Dyalog's, and this is read as APL2")

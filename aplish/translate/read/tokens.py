@@ -34,7 +34,7 @@ TOKEN = re.compile(
 )
 # The symbols of the grammar itself, which no dialect looks up in its tables.
 MARKS = {*"()[]{};←→⋄:⍬⍺⍵∇", "⍺⍺", "⍵⍵", "∇∇"}
-ESCAPES = {**dict(zip("abtnvfr[", "\a\b\t\n\v\f\r\x1b", strict=True)), '"': '"', "\\": "\\"}
+ESCAPES = dict(zip('abtnvfr["\\', '\a\b\t\n\v\f\r\x1b"\\', strict=True))  # by what follows a \
 DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -118,7 +118,7 @@ def _read(group: str, text: str, span: Span) -> tuple[Kind, str]:
     if group == "name":
         return Kind.NAME, text
     if text in "'\"‘’":
-        raise span.error("SYNTAX", "the string is not closed")
+        raise span.syntax_error("the string is not closed")
     text = text.upper() if group == "quad" else "".join(text.split())
     return Kind.MARK if text in MARKS else Kind.GLYPH, text
 
@@ -129,6 +129,6 @@ def _number(text: str, span: Span) -> str:
     if math.isinf(value):
         raise span.error("DOMAIN", "the number is too large")
     if re.match(r"\.[0-9]", span.line.text[span.end : span.end + 2]):
-        raise span.error("SYNTAX", "a number has two points")
+        raise span.syntax_error("a number has two points")
     fits_int64 = re.fullmatch(r"-?[0-9]{1,19}", text) and abs(int(text)) < 2**63
     return str(int(text)) if fits_int64 else repr(value)
