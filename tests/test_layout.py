@@ -14,7 +14,7 @@ FOLDERS = sorted({path.parent.relative_to(ROOT).as_posix() for path in FILES})
 # In each package, a part imports from none that comes later.
 LAYERS = {
     "aplish": "core more fast translate teach cli",
-    "aplish.translate": "read dialects record parse ir lower choosing program review emit port run "
+    "aplish.translate": "record read dialects parse ir lower choosing program review emit port run "
     "trials numpy",
 }
 # Modules that are one recursion, and so import each other. Their introductions say why.

@@ -2,9 +2,9 @@
 
 From text to a program. Each of these imports only from those above it:
 
+    record.py     the base of the classes for tree nodes, steps and flow
     read/         text → lines of tokens
     dialects/     what each glyph means in APL2 and in Dyalog; a new primitive is entered here
-    record.py     the base of the classes for tree nodes and steps
     parse/        tokens → a tree
     ir/           the steps, flow and scopes that a program is made of
     lower/        tree → steps and flow

@@ -113,12 +113,12 @@ class Context:
         """`value`, given a name if it is too costly or too long to write more than once."""
         if value.cheap or self.inline or value.known is not None:
             return value
-        if value.items and (value.form.size == 1 or value.form.parts):
+        if value.items and (value.size == 1 or value.form.parts):
             return array_of([self.shared(item, wish) for item in value.items], value.shape)
         if inner := value.disclosed:
             return enclosed(self.shared(inner, wish))
         value = replace(value, core=value.code, offset=0, arange_size=None)
-        return self.kept(value, "mask" if value.kind is bool and value.form.simple else wish)
+        return self.kept(value, "mask" if value.kind is bool and value.simple else wish)
 
     # Checks
 
@@ -252,7 +252,7 @@ class Context:
 
     def with_fixed_size(self, x: Value) -> Value:
         """`x` with a known number of items. If need be, the example's is checked for."""
-        if x.form.size is not None:
+        if x.size is not None:
             return x
         if x.seen is None or x.rank > 1:
             raise Refused("a rank that depends on a length, where the example does not show it")
@@ -260,7 +260,7 @@ class Context:
 
     def with_length(self, x: Value, count: int, reason: str) -> Value:
         """A vector, checked to have so many items unless its length is known."""
-        if x.form.size is None:
+        if x.size is None:
             x = self.shared(x)
             self.check(py("{} == {}", self.length(x), count), reason)
         return x.of_length(count)
@@ -274,7 +274,7 @@ class Context:
         if x.rank == 0:
             return [x]
         x = self.shared(self.with_fixed_size(x))
-        count = x.form.size or 0
+        count = x.size or 0
         source = x if x.rank == 1 else view(x.form, "{}.flat", x)
         if x.rank > 1 and x.form.item:
             raise Refused("the items of a nested table, one by one,")
@@ -284,13 +284,13 @@ class Context:
 
     def counts(self, x: Value) -> list[Value]:
         """The whole numbers in a scalar or a short vector."""
-        if not x.form.simple or (x.kind is str and x.form.size != 0):
+        if not x.simple or (x.kind is str and x.size != 0):
             raise apl_error("DOMAIN")
         return [replace(cast(item, int), seen=item.seen) for item in self.items(x)]
 
     def count(self, x: Value) -> Value:
         """The whole number in an array that APL needs to have just one."""
-        if x.rank and x.form.size != 1:
+        if x.rank and x.size != 1:
             x = replace(new(x.form.element, "{}.item()", x, python=True), seen=x.seen)
         return self.counts(x)[0]
 

@@ -162,9 +162,9 @@ class Workspace(MutableMapping[str, Any]):
         pairs = (pair for row in rows for pair in itertools.pairwise(row.tokens))
         assigned = [name.text for name, sign in pairs if sign.symbol == "←"]
         self._discard_translations([*names.roles(parts), *assigned])
-        self._sets_migration_level |= _may_set("⎕ML", parts)
-        is_origin_new = not self._known.sets_origin and _may_set("⎕IO", parts)
-        is_division_new = not self._known.sets_division and _may_set("⎕DIV", parts)
+        self._sets_migration_level |= names.may_set("⎕ML", *parts)
+        is_origin_new = not self._known.sets_origin and names.may_set("⎕IO", *parts)
+        is_division_new = not self._known.sets_division and names.may_set("⎕DIV", *parts)
         is_dialect_new = dialect is not self.dialect
         if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
             self._ready.clear()
@@ -285,10 +285,6 @@ class Workspace(MutableMapping[str, Any]):
                 if key in self._namespace:
                     self._namespace[key] = array(variable.get())
                     variable.set(value)
-
-
-def _may_set(variable: str, parts: list[Part]) -> bool:
-    return any(names.may_set(variable, part) for part in parts)
 
 
 def _returning(piece: Flow) -> Flow:

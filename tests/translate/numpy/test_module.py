@@ -194,3 +194,9 @@ def test_one_step_by_itself(line, numpy):
 def test_a_list_that_is_joined_to_a_comprehension_gets_all_its_items():
     text = to_numpy("∇z←f x\nz←⍳¨x\nz←z,⍳¨x\n∇", "f 1 2 3")
     assert [item.tolist() for item in loaded(text)["f"]([2, 1])] == [[1, 2], [1], [1, 2], [1]]
+
+
+def test_a_letter_is_told_from_a_word_in_the_limit_of_a_counted_loop():
+    source = "∇z←f w;i\nz←0\ni←0\nL:→((3+'a'≡w)<i←i+1)/0\nz←z+1\n→L\n∇"
+    f = loaded(to_numpy(source, "f 'abc'"))["f"]
+    assert (f("abc"), f("a")) == (3, 4)

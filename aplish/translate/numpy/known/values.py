@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ....core.arrays import Array, array
+from ....more.formatting import string_of
 from ...emit.code import ATOM, UNARY, Code, code, commas, quoted
 from ...ir.steps import Step
 from .forms import INT64, Form, Shape, holding, join, widest
@@ -200,7 +201,7 @@ class Value:
         if not self.items or self.rank != 1 or not self.regular:
             return self.code
         if self.is_text and self.known is not None and len(self.items) > 2:
-            return py("list({})", code(quoted("".join(self.known.data))))
+            return py("list({})", code(quoted(string_of(self.known))))
         return py("[{}]", comma_list([storable(item) for item in self.items]))
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import aplish as ap
 
+from ....more.formatting import string_of
 from ...emit.code import code
 from ..applying import apply, rule
 from ..context import Context
@@ -46,7 +47,7 @@ def signal_if(
     The reason that is given is the first of the `messages` that is a text, written out.
     """
     texts = [a for x in messages if (a := x.known) is not None and a.text]
-    message = "".join(texts[0].data.ravel()) if texts else "APL signals an error"
+    message = string_of(texts[0]) if texts else "APL signals an error"
     if all(map(least, event.shape)):
         raise Fails("ValueError", message)
     if count and count.size == 1:

@@ -57,9 +57,7 @@ class Amendment:
         x = self.w.read(self.name)
         if x.form.either or value.form.either:
             raise Refused("assignment to part of a value whose rank depends on the path taken")
-        _, value = with_boolean_constants(
-            [x, checked_to_fit(value) if value.form.regular else value]
-        )
+        _, value = with_boolean_constants([x, checked_to_fit(value) if value.regular else value])
         with contextlib.suppress(Indirect), self.w.attempt():
             self._in_place(value)
             return
@@ -70,9 +68,9 @@ class Amendment:
         w = self.w
         old = self.select(w.read(self.name))
         changed = apply(w, derived(ap.each, f), old, value)
-        if old.form.size == 1:
+        if old.size == 1:
             self.write(changed)
-        elif f.function is ap.plus and old.form.simple and isinstance(old.made, Subscripted):
+        elif f.function is ap.plus and old.simple and isinstance(old.made, Subscripted):
             self._add_at(value)
         else:
             places = w.shared(self.select(numbered_places(w, w.read(self.name))), "places")
@@ -103,7 +101,7 @@ class Amendment:
         w = self.w
         places = self.select(numbered_places(w, x))
         item = join([x.form.element, value.form.element])
-        if x.form.parts and places.literal is not None and value.form.size == 1:
+        if x.form.parts and places.literal is not None and value.size == 1:
             parts = w.items(x)
             parts[int(places.literal) - 1] = w.items(value)[0]
             return array_of(parts)
@@ -121,30 +119,30 @@ class Amendment:
         targets = list(chosen.items or [chosen])
         if not all(isinstance(t.made, Subscripted) and t.made.array.is_like(x) for t in targets):
             raise Indirect
-        if chosen.items or not chosen.rank or (value.form.size == 1 and x.form.regular):
+        if chosen.items or not chosen.rank or (value.size == 1 and x.regular):
             items = self._items(value, len(targets))
-        elif x.form.regular:
+        elif x.regular:
             items = [value]
         else:
             raise Indirect
-        if not x.form.regular:
+        if not x.regular:
             items = [converted(w, item, x.form.element) for item in items]
             w.share(self.name, value.shares)
-        written = [item.loose if x.form.regular else item for item in items]
+        written = [item.loose if x.regular else item for item in items]
         w.write(code(comma_list(targets), " = ", comma_list(written)).of(self.step))
         w.forget([self.name])
 
     def _items(self, value: Value, count: int) -> list[Value]:
         """An item of `value` for each of so many places."""
         w = self.w
-        if value.form.size == 1:
+        if value.size == 1:
             item = w.items(value)[0]
             return [w.shared(item) if count > 1 else item] * count
-        if value.form.size not in (None, count):
+        if value.size not in (None, count):
             raise apl_error("LENGTH")
-        if value.rank != 1 or not (value.items or value.form.simple):
+        if value.rank != 1 or not (value.items or value.simple):
             raise Indirect
-        if count > 1 and not value.form.simple:  # they may be views of the places to be changed
+        if count > 1 and not value.simple:  # they may be views of the places to be changed
             raise Indirect
         return w.items(w.with_length(value, count, "one item for each place"))
 
@@ -154,7 +152,7 @@ class Amendment:
         variable, item = w.state.variables[self.name], join([x.form.element, value.form.element])
         if not x.rank or variable.form.bare or x.form.parts:
             raise Indirect
-        if x.form.regular and item.regular and same_lengths(item.axes, item.axes):
+        if x.regular and item.regular and same_lengths(item.axes, item.axes):
             changed = cast(x, item.leaf.kind).as_form(holding(item, x.shape))
         elif x.rank == 1:
             changed = as_list(w, x, item)

@@ -39,7 +39,7 @@ class Assignments(Calls):
         insist_on_ranks(value)
         if wanted:
             value = converted(self, value, wanted.sharpened())
-        if may_be_bare and value.items and value.shape == (1,) and value.form.simple:
+        if may_be_bare and value.items and value.shape == (1,) and value.simple:
             number = as_python(value.items[0])
             return replace(number, form=replace(number.form, shape=(1,), bare=True))
         return as_python(value)
@@ -90,9 +90,9 @@ class Assignments(Calls):
         names = step.names
         if value.form.either or value.rank > 1:
             raise Refused("sharing out anything but a vector")
-        if value.form.size == 1:
+        if value.size == 1:
             items = [self.shared(self.items(value)[0])] * len(names)
-        elif value.form.size in (None, len(names)):
+        elif value.size in (None, len(names)):
             value = self.shared(value) if value.items is None else value
             items = self.items(value.of_length(len(names)))
         else:
@@ -103,10 +103,10 @@ class Assignments(Calls):
         ]
         written = comma_list(stored)
         # Python can unpack the vector itself, if its items need no conversion or all the same one.
-        if value.items is None and value.rank and value.form.size != 1:
+        if value.items is None and value.rank and value.size != 1:
             if all(ours is item for ours, item in zip(stored, items, strict=True)):
                 written = value.code
-            elif value.form.simple and all(item.kind is value.kind for item in stored):
+            elif value.simple and all(item.kind is value.kind for item in stored):
                 written = py("{}.tolist()", value)
         self.write(comma_list([self.names[name] for name in names]), " = ", written.of(step))
         for name, item in zip(names, stored, strict=True):

@@ -30,8 +30,7 @@ class Body(LoopWriter):
         for label, number in self.symbols.scopes.labels_read(self.f).items():
             w.write(f"{self.names[label]} = {number}")
             w.bind(label, constant(number), None)
-        self.state = w.state
-        return w.statements()
+        return self.finished(w)
 
     def copies_of_arguments(self, version: Version) -> PythonBlock:
         """If a global may keep an argument, it must keep a copy. The caller may change its own."""
@@ -86,6 +85,6 @@ class Body(LoopWriter):
         variables = w.state.variables
         arrays = {name for name, v in variables.items() if not v.form.scalar}
         own = {name for name in arrays & self.f.locals if variables[name].owned}
-        is_shared = result.shares - own if result.form.regular else result.shares
+        is_shared = result.shares - own if result.regular else result.shares
         global_arrays = arrays - self.f.locals - self.callers_locals.keys()
         return copied(result.code, result.form) if is_shared and global_arrays else result.code

@@ -94,7 +94,7 @@ class Calls(Expressions):
         version.is_called, self.is_shy = True, version.is_shy
         lengths: dict[Dim, Dim] = {}  # the caller's, for each that the parameters have
         for parameter, x in zip(version.arguments, arguments, strict=True):
-            if x.form.regular and parameter.regular:
+            if x.regular and parameter.regular:
                 lengths |= dict(zip(parameter.axes, x.form.axes, strict=True))
         assert version.result
         form = version.result.with_dims(lambda n: n if isinstance(n, int) else lengths.get(n))
@@ -174,7 +174,7 @@ class Calls(Expressions):
         if repeated[1:] or any(result.text.count(call.text) != 1 for call in repeated):
             raise Refused("an operand with more than one effect")
         is_last = step is self.root or (self.root and self.root.operands == [step])
-        if result.form == NOTHING or (is_last and result.form.size != 0):
+        if result.form == NOTHING or (is_last and result.size != 0):
             return result
         is_random = isinstance(step.function, steps.Primitive)  # only ? has an effect
         return self.kept(result, "drawn" if is_random else "result")

@@ -51,7 +51,7 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     w = Statements(body)
     w.state = w.state.copy()
     limit, first = w.value(count.limit), counter.form
-    if not (first.kind is limit.kind is int and limit.form.simple and limit.form.size == 1):
+    if not (first.kind is limit.kind is int and limit.simple and limit.size == 1):
         return None
     if not (first.scalar or first.bare):
         return None
@@ -66,8 +66,7 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     ends = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
     w.state.set(name, Form(first.shape, int, min(ends), max(ends), bare=first.bare))
     w.forget([name])
-    body.state = w.state
-    return w.statements()
+    return body.finished(w)
 
 
 def _may_be_disturbed(body: PathWriter, loop: flow.While, count: Count) -> bool:
@@ -90,11 +89,11 @@ def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Fo
             raise Refused("a :For over a value whose rank depends on the path taken")
         x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
     form = x.form.element
-    if x.arange_size and x.form.simple:
+    if x.arange_size and x.simple:
         return form, counting_through(x)
     if x.items and all(item.python and item.form.layout == form.layout for item in x.items):
         return form, x.loose
-    if x.form.simple:
+    if x.simple:
         return form, py("{}.tolist()", x)
     if x.shares & w.symbols.scopes.effects(flow.contents_of(body)).writes:
         x = w.kept(new(x.form, "{}.copy()", x))

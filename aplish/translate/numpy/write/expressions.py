@@ -233,9 +233,9 @@ class Expressions(Context, ABC):
         return (self._opposite(truth) if negated else truth).marked(step)
 
     def _holds(self, value: Value, step: steps.Test) -> Value:
-        if not value.form.simple or value.kind is str:
+        if not value.simple or value.kind is str:
             raise apl_error("DOMAIN")
-        if value.form.size == 1:
+        if value.size == 1:
             return self.items(value)[0]
         return new(TRUTH, "{}.any()" if step.any_item else "{}.item()", value)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ....more.formatting import string_of
 from ...emit.code import quoted
 from ...ir import steps
 from ...ir.steps import Function, Step
@@ -96,7 +97,7 @@ class Statements(Assignments):
 
 
 def _printed(value: Value) -> Value:
-    if value.known is not None and value.kind is str and value.rank == 1 and value.form.size != 1:
-        return new(NOTHING, "print({})", quoted("".join(value.known.data)))
-    is_text = value.form.simple and value.kind is str and value.rank == 1
+    if value.known is not None and value.kind is str and value.rank == 1 and value.size != 1:
+        return new(NOTHING, "print({})", quoted(string_of(value.known)))
+    is_text = value.simple and value.kind is str and value.rank == 1
     return new(NOTHING, 'print(*{}, sep="")' if is_text else "print({})", as_python(value))
