@@ -8,11 +8,14 @@ from .twin_checks import as_cut, as_radius, as_table, as_tables, require
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
-SLACK = 1 + 1e-13  # as in APL, two distances count as equal if their ratio is within this
+SLACK = 1 + 1e-13  # as in APL, two numbers count as equal if their ratio is within this
 
 
 def kmeans(s: ArrayLike, centres: ArrayLike) -> Floats:
-    """Move each centre to the mean of its rows until none moves. An emptied one stays put."""
+    """Label the rows, and move each centre to the mean of its own, until the labels settle.
+
+    A centre that has no rows stays where it is.
+    """
     s, centres = as_tables(s, centres)
     history = []  # of every pass, not just the last, since rounding can lead round a circle
     while True:

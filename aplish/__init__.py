@@ -13,8 +13,8 @@ and each folder imports only from those above it:
     translate/   APL text to Python, and running it
     teach/       the tracer, lessons, marking, and verifying printed sessions
     cli/         the `aplish` command
-
-`errors` is the public home of `APLError`, and `lazy` lets a package load its names on first use.
+    errors       the public home of `APLError`
+    lazy         lets a package load its names on first use
 """
 
 from typing import Any

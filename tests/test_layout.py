@@ -36,7 +36,9 @@ def imported_by(path):
     """The project's modules that a file imports from, inside its functions too."""
     package = path.parent.relative_to(ROOT).parts
     for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in MODULES)
+        elif isinstance(node, ast.ImportFrom):
             start = package[: len(package) - node.level + 1] if node.level else ()
             source = ".".join(filter(None, [*start, node.module]))
             for alias in node.names:
@@ -46,6 +48,12 @@ def imported_by(path):
 
 
 IMPORTS = {name: set(imported_by(path)) for name, path in MODULES.items()}
+IMPORTS["aplish"].remove("aplish.teach.notebook")  # IPython insists that its hook is in `aplish`
+
+
+def test_the_toolkit_knows_nothing_of_the_six():
+    used = {name for m in MODULES if m.startswith("aplish") for name in IMPORTS[m]}
+    assert not [name for name in used if name.startswith("algorithms")]
 
 
 @pytest.mark.parametrize("package", LAYERS)
@@ -66,8 +74,7 @@ def test_the_only_circles_of_imports_are_the_recursions():
     for module, others in IMPORTS.items():
         node = merged.get(module, module)
         graph.add(node, *{merged.get(other, other) for other in others} - {node})
-    order = list(graph.static_order())  # which raises if there is a circle
-    assert order.index("aplish.core.errors") < order.index("aplish.translate.program")
+    graph.prepare()  # raises CycleError, which names the modules in the circle
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
@@ -77,4 +84,5 @@ def test_a_folder_is_short_and_its_introduction_names_all_that_is_in_it(folder):
     inner = [path.parent for path in (ROOT / folder).glob("*/__init__.py")]
     names = {path.stem for path in modules + inner} - {"__init__", "__main__"}
     introduction = ast.get_docstring(ast.parse((ROOT / folder / "__init__.py").read_bytes()))
-    assert names <= set(re.findall(r"\w+", introduction))
+    rows = re.findall(r"(?m)^ *(\w[\w./, ]*?)  +\S", introduction)  # a name, and then its job
+    assert names <= set(re.findall(r"\w+", " ".join(rows)))

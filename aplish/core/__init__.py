@@ -13,6 +13,6 @@ The rest stand around the definitions, and can wait.
 
     declare     `@primitive` and `@operator`, and what happens at each call
     errors      APL's errors, and the limits on size
-    settings    ⎕IO, ⎕CT and ⎕RL
+    settings    ⎕IO, ⎕CT and ⎕RL; the depth of calls; and `plain`, which turns accelerators off
     dyalog      the few corners where Dyalog has another rule
 """

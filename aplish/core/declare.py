@@ -66,9 +66,15 @@ def primitive(glyph: str, example: str, **facts: Any) -> Callable[..., Function]
 
 
 def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]:
-    """Declare an operator: given functions, it returns the definition of another."""
+    """Declare an operator: given functions, it returns the definition of another.
+
+    In `reduce(plus)`, the name `reduce` is `apply` below, and `derive` makes the function `+/`.
+    All that one operator derives share its accelerators.
+    """
 
     def declare(body: Callable[..., Definition]) -> Any:
+        accelerators: list[Any] = []
+
         def derive(*operands: Any, **axis: Any) -> Function:
             specs = [spec_of(f) for f in operands if callable(f)]
             if len(operands) != body.__code__.co_argcount or not specs:
@@ -77,7 +83,7 @@ def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]
             written = glyph + left if glyph == "∘." else left + glyph + "".join(right)
             pure = all(spec.pure for spec in specs)
             spec = Spec(written, name=body.__name__, pure=pure, operands=operands, **axis)
-            return function_of(body(*operands, **axis), spec, declared.accelerators)
+            return function_of(body(*operands, **axis), spec, accelerators)
 
         remembered = functools.lru_cache(256)(derive)  # so that a loop derives `+/` only once
 
@@ -90,7 +96,7 @@ def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]
 
         declared: Any = functools.wraps(body)(apply)
         declared.spec = _declared(body, glyph, example)
-        declared.accelerators = []
+        declared.accelerators = accelerators
         return declared
 
     return declare
@@ -115,7 +121,7 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
     has_optional_argument = len(body.__defaults__ or ()) > takes_axis
     valence = 0 if has_optional_argument else len(names) - takes_axis
     spec = spec._replace(valence=valence)
-    on_empty: Any = DYALOG_ON_EMPTY.get(spec.name)
+    dyalog_on_empty: Any = DYALOG_ON_EMPTY.get(spec.name)
 
     def call(a: Value, b: Any = ..., /, *, axis: "Value | None" = None) -> Any:
         x = a if type(a) is Array else array(a)
@@ -131,9 +137,10 @@ def function_of(body: Definition, spec: Spec, accelerators: list[Any]) -> Functi
             if axis is not None:
                 require(made.with_axis, "AXIS", "it takes no axis")
                 axis = array(axis)
-            needs_rule = on_empty and not (x.size and arguments[-1].size) and in_dyalog()
-            if needs_rule and (result := on_empty(spec, x, y)) is not None:
-                return result
+            if dyalog_on_empty and 0 in (x.size, arguments[-1].size) and in_dyalog():
+                result = dyalog_on_empty(spec, x, y)
+                if result is not None:
+                    return result
             for accelerator in () if PLAIN.get() else accelerators:
                 if (result := accelerator(spec, x, y, axis)) is not None:
                     return result

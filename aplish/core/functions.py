@@ -84,7 +84,8 @@ def replicate(counts: Array, a: Array) -> Array:
     else:
         require(length in (1, (times >= 0).sum()), "LENGTH", "the counts do not match the items")
     within_limit((int(abs(times).sum(dtype=float)),))
-    uses_item = times >= 0  # a negative count uses up no item, and gives fill: the place -1
+    # A negative count inserts fill. The place -1 is outside the array, so `gather` fills it.
+    uses_item = times >= 0
     items = uses_item.cumsum() - 1 if length > 1 else 0
     places = np.where(uses_item, items, -1)
     return gather(a, a.rank - 1, np.repeat(places, np.abs(times)))

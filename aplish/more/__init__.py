@@ -21,7 +21,10 @@ What translated programs call besides:
     events       raising and trapping errors
     system       the system variables
 
-For Python callers, `display` draws an array, and `compare` says whether two answers are the same.
+For Python callers:
+
+    display      draws an array
+    compare      says whether two answers are the same
 """
 
 from collections.abc import Iterable

@@ -82,6 +82,7 @@ def is_nearly_multiple(modulus: Any, b: Any, rest: Any, equal: Callable[..., Any
     """Whether `b`, which leaves `rest`, is within ⎕CT of a multiple of `modulus`.
 
     `equal` is tolerant equality, of ndarrays or of Python's numbers: this serves for both.
+    NumPy modules cannot import it, so the helper `residue` is its twin, held to it by a test.
     """
     below = b - rest
     return equal(below, b) | equal(below + modulus, b) | equal(rest, modulus)

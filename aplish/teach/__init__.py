@@ -21,3 +21,7 @@ __all__ = ["Porting", "check"]
 __getattr__ = loader(
     __name__, {"Porting": ".marking.listing_exercise", "check": ".marking.exercise"}
 )
+
+
+def __dir__() -> list[str]:
+    return __all__

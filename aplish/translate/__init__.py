@@ -14,7 +14,7 @@ From text to a program. Each of these imports only from those above it:
 From a program onwards:
 
     review.py     remarks on a listing, such as a local that is never used
-    emit/         what the two writers share: Python's expressions, names and layout
+    emit/         what the three back ends share: Python's expressions, names and layout
     port/         writes Python that calls `aplish`, line for line: `to_python`
     run/          compiles and runs it: `Workspace`, `evaluate` and `load`
     trials/       tries a listing on other arguments, and with other rounding
@@ -42,3 +42,7 @@ __getattr__ = loader(
         "to_python": ".port.module",
     },
 )
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -35,7 +35,7 @@ def stages() -> list[Callable[[Program], None]]:
         parse_and_lower,  # tokens → tree → steps, in a flow of ifs and loops
         follow_division_method,  # make ÷ obey ⎕DIV
         find_scopes,  # learn which names each function reads, writes and calls
-        fill_early_locals,  # let a dfn see an outer name until its own local is assigned
+        borrow_outer_names,  # let a dfn see an outer name until its own local is assigned
         refuse_clashes,  # refuse a call that would change the meaning of its callee
     ]
 
@@ -107,7 +107,7 @@ class Known:
         self.roles: dict[str, Role] = {}  # of all its functions and operators
         self.effects: dict[str, Effects] = {}  # of those that are ready to run
         self.texts: dict[str, Part] = {}  # that define them, the oldest first
-        self.aliased: set[str] = set()  # as in a Survey
+        self.aliased: set[str] = set()  # the ∇ functions that are part of a named one: g←f¨
         self.sets_origin = self.sets_division = False
         self.has_run = False  # whether it has run any statement
         self.namespace = ""  # the name of the :Namespace, if there was one
@@ -167,7 +167,7 @@ def find_scopes(p: Program) -> None:
     p.scopes = Scopes([p.main, p.earlier, *p.functions], p.known.effects)
 
 
-def fill_early_locals(p: Program) -> None:
+def borrow_outer_names(p: Program) -> None:
     for f in reversed(p.functions):  # the inner ones first
         if f.hides and f.inner and borrow_outer_values(f, p.scopes):
             find_scopes(p)  # again, because `f` now reads more names

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 @dataclass_transform(eq_default=False)
 class Record:
-    """A subclass lists its fields, and behaves as if it were marked `@dataclass(eq=False)`.
+    """A subclass lists its fields, as a `@dataclass(eq=False)` does. Only mypy checks its calls.
 
     `@dataclass` writes and compiles methods for each class. There are some eighty of these classes,
     and that would be a tenth of the time that a command takes to start.

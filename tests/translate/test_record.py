@@ -1,4 +1,4 @@
-"""Steps and tree nodes behave as dataclasses that are told apart by identity."""
+"""Steps and tree nodes have fields as dataclasses do, and are told apart by identity."""
 
 from aplish.translate.ir.flow import Do
 from aplish.translate.record import Record

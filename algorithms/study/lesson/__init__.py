@@ -1,6 +1,8 @@
 """The lesson on the six functions: an example for each, its plot, and its twin.
 
-The page itself is made by `aplish.teach.lesson`. The plots are drawn by `scenes`.
+The page itself is made by `aplish.teach.lesson`.
+
+    scenes   draws the plots
 """
 
 import inspect

@@ -21,9 +21,9 @@ To add a transcript form:
 
 - A kind of document, such as HTML or LaTeX: in `documents`, write a function that makes a
   `Document` of the text, and call it from `read_document`.
-- A layout of inputs and outputs, such as a `>` prompt: if each line can be rewritten to the usual
-  six blanks, do that in `documents._lines`. Otherwise change `layout`, where `prompt_of` finds the
-  indent, `read_input` the end of an input, and `end_of_output` the end of its output.
+- A layout of inputs and outputs, such as a `>` prompt: change `layout`, where `prompt_of` finds the
+  indent, `read_input` the end of an input, and `end_of_output` the end of its output. It is given
+  a passage's lines after Markdown's own margin has been removed.
 - A way to print a value: in `print_styles`, add a function to `STYLES` that draws an array in that
   way. New border characters go in the constants at the top, and in `layout.BORDER`. A new way to
   fold long lines goes in `readings`.

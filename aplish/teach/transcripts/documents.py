@@ -1,4 +1,4 @@
-"""Splits a document into pieces: plain text and Markdown into passages, a notebook into cells."""
+"""Splits a document into sections: plain text and Markdown into passages, a notebook into cells."""
 
 import html
 import json
@@ -33,7 +33,7 @@ class Cell(NamedTuple):
 
 
 class Document(NamedTuple):
-    pieces: list[Passage] | list[Cell]
+    sections: list[Passage] | list[Cell]
     dialect: str | None = None  # if the document names it
 
 

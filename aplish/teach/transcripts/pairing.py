@@ -11,11 +11,11 @@ from .verdicts import Claim, is_blank, judge, reports_error
 
 
 def claims_in(document: Document, replay: Replay) -> Iterator[Claim]:
-    for piece in document.pieces:
-        if isinstance(piece, Cell):
-            yield from _of_cell(piece, replay)
+    for section in document.sections:
+        if isinstance(section, Cell):
+            yield from _of_cell(section, replay)
         else:
-            yield from _of_passage(piece, replay)
+            yield from _of_passage(section, replay)
 
 
 def _of_passage(passage: Passage, replay: Replay) -> Iterator[Claim]:

@@ -1,6 +1,6 @@
 """What each glyph means in each dialect. The translator knows a glyph only from these tables.
 
-    dialect   `Dialect`, which holds the tables, and `Form`, one way to use an operator
+    dialect   `Dialect`, which holds the tables, and `OperatorUse`, one way to use an operator
     apl2      APL2's tables
     dyalog    Dyalog's tables: APL2's, with rows added and replaced
 
@@ -11,7 +11,7 @@ row, which names the monadic function and the dyadic one:
 
 The row goes in `functions` in `apl2.py` if both dialects have the glyph, and in `FUNCTIONS` in
 `dyalog.py` if Dyalog alone has it or means something else by it. An operator's row goes in
-`operators` or `OPERATORS`, and lists its forms.
+`operators` or `OPERATORS`, and lists its uses.
 
 System variables that can be assigned, such as ⎕IO, have no row: they are those of `aplish.quad`.
 """

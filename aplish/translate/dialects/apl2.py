@@ -2,7 +2,7 @@
 
 import aplish as ap
 
-from .dialect import Dialect, Form
+from .dialect import Dialect, OperatorUse
 
 APL2 = Dialect(
     "apl2",
@@ -64,13 +64,13 @@ APL2 = Dialect(
         "⎕ES": (ap.simulate_event, ap.simulate_event),
     },
     operators={
-        "/": (Form(ap.reduce, 1, (2,)), Form(ap.reduce_nwise, 2, (2,))),
-        "⌿": (Form(ap.reduce_first, 1, (2,)), Form(ap.reduce_nwise_first, 2, (2,))),
-        "\\": (Form(ap.scan, 1, (2,)),),
-        "⍀": (Form(ap.scan_first, 1, (2,)),),
-        "¨": (Form(ap.each, 1, (1,)), Form(ap.each, 2, (2,))),
-        "⍨": (Form(ap.commute, 1, (2,)), Form(ap.commute, 2, (2,))),
-        "∘.": (Form(ap.outer, 2, (2,)),),
-        ".": (Form(ap.inner, 2, (2, 2)),),
+        "/": (OperatorUse(ap.reduce, 1, (2,)), OperatorUse(ap.reduce_nwise, 2, (2,))),
+        "⌿": (OperatorUse(ap.reduce_first, 1, (2,)), OperatorUse(ap.reduce_nwise_first, 2, (2,))),
+        "\\": (OperatorUse(ap.scan, 1, (2,)),),
+        "⍀": (OperatorUse(ap.scan_first, 1, (2,)),),
+        "¨": (OperatorUse(ap.each, 1, (1,)), OperatorUse(ap.each, 2, (2,))),
+        "⍨": (OperatorUse(ap.commute, 1, (2,)), OperatorUse(ap.commute, 2, (2,))),
+        "∘.": (OperatorUse(ap.outer, 2, (2,)),),
+        ".": (OperatorUse(ap.inner, 2, (2, 2)),),
     },
 )

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-ARRAY = 0  # in a Form, an operand that is an array and so is not called
+ARRAY = 0  # in a OperatorUse, an operand that is an array and so is not called
 EITHER = 3  # an operand that may be called with one argument or with two
 
 
-class Form(NamedTuple):
+class OperatorUse(NamedTuple):
     """One way to use an operator.
 
-        Form(ap.each, 2, (2,))            a f¨b     is  each(f)(a, b), with the dyadic f
-        Form(ap.bind, 1, (ARRAY, 2))      a∘f b     is  bind(a, f)(b)
-        Form(ap.rank, 1, (1, ARRAY))      f⍤k⊢b     is  rank(f, k)(b), with the monadic f
+        OperatorUse(ap.each, 2, (2,))         a f¨b    is  each(f)(a, b), with the dyadic f
+        OperatorUse(ap.bind, 1, (ARRAY, 2))   a∘f b    is  bind(a, f)(b)
+        OperatorUse(ap.rank, 1, (1, ARRAY))   f⍤k⊢b    is  rank(f, k)(b), with the monadic f
 
-    The first of a glyph's forms that fits is used, so the operator is given each operand at one
+    The first of a glyph's uses that fits is taken, so the operator is given each operand at one
     valence. If it may call an operand either way, write EITHER. An operand with both valences
     then has the two functions as its `ways`. Two operands make the glyph a dyadic operator.
     """
@@ -31,7 +31,7 @@ class Dialect:
     name: str
     # By glyph or system name, the monadic and the dyadic function. None is a missing valence.
     functions: Mapping[str, tuple[Any, Any]]
-    operators: Mapping[str, tuple[Form, ...]]
+    operators: Mapping[str, tuple[OperatorUse, ...]]
     # System names that stand for an array, such as ⎕A: a string, or a function of no arguments.
     arrays: Mapping[str, Any] = field(default_factory=dict)
     # System variables that start at another value than they do in `quad`.

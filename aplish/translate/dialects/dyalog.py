@@ -3,7 +3,7 @@
 import aplish as ap
 
 from .apl2 import APL2
-from .dialect import ARRAY, Dialect, Form
+from .dialect import ARRAY, Dialect, OperatorUse
 
 FUNCTIONS = {
     **{glyph: meanings for glyph, meanings in APL2.functions.items() if glyph != "⎕ES"},
@@ -39,39 +39,43 @@ WITH_IDENTITIES = ",⍪∪⊤⌽⊖/⌿\\⍀"
 
 OPERATORS = {
     **APL2.operators,
-    "/": (Form(ap.fold, 1, (2,), WITH_IDENTITIES), *APL2.operators["/"]),
-    "⌿": (Form(ap.fold_first, 1, (2,), WITH_IDENTITIES), *APL2.operators["⌿"]),
-    ".": (Form(ap.inner_product, 2, (2, 2)),),
-    "⍨": (*APL2.operators["⍨"], Form(ap.constant, 1, (ARRAY,)), Form(ap.constant, 2, (ARRAY,))),
+    "/": (OperatorUse(ap.fold, 1, (2,), WITH_IDENTITIES), *APL2.operators["/"]),
+    "⌿": (OperatorUse(ap.fold_first, 1, (2,), WITH_IDENTITIES), *APL2.operators["⌿"]),
+    ".": (OperatorUse(ap.inner_product, 2, (2, 2)),),
+    "⍨": (
+        *APL2.operators["⍨"],
+        OperatorUse(ap.constant, 1, (ARRAY,)),
+        OperatorUse(ap.constant, 2, (ARRAY,)),
+    ),
     "∘": (
-        Form(ap.beside, 1, (1, 1)),
-        Form(ap.beside, 2, (2, 1)),
-        Form(ap.bind, 1, (ARRAY, 2)),
-        Form(ap.bind, 1, (2, ARRAY)),
+        OperatorUse(ap.beside, 1, (1, 1)),
+        OperatorUse(ap.beside, 2, (2, 1)),
+        OperatorUse(ap.bind, 1, (ARRAY, 2)),
+        OperatorUse(ap.bind, 1, (2, ARRAY)),
     ),
     "⍤": (
-        Form(ap.atop, 1, (1, 1)),
-        Form(ap.atop, 2, (1, 2)),
-        Form(ap.rank, 1, (1, ARRAY)),
-        Form(ap.rank, 2, (2, ARRAY)),
+        OperatorUse(ap.atop, 1, (1, 1)),
+        OperatorUse(ap.atop, 2, (1, 2)),
+        OperatorUse(ap.rank, 1, (1, ARRAY)),
+        OperatorUse(ap.rank, 2, (2, ARRAY)),
     ),
-    "⍥": (Form(ap.over, 1, (1, 1)), Form(ap.over, 2, (2, 1))),
-    "⍛": (Form(ap.behind, 1, (1, 2)), Form(ap.behind, 2, (1, 2))),
+    "⍥": (OperatorUse(ap.over, 1, (1, 1)), OperatorUse(ap.over, 2, (2, 1))),
+    "⍛": (OperatorUse(ap.behind, 1, (1, 2)), OperatorUse(ap.behind, 2, (1, 2))),
     "⍣": (
-        Form(ap.iterate, 1, (1, ARRAY)),
-        Form(ap.iterate, 2, (2, ARRAY)),
-        Form(ap.until, 1, (1, 2)),
-        Form(ap.until, 2, (2, 2)),
+        OperatorUse(ap.iterate, 1, (1, ARRAY)),
+        OperatorUse(ap.iterate, 2, (2, ARRAY)),
+        OperatorUse(ap.until, 1, (1, 2)),
+        OperatorUse(ap.until, 2, (2, 2)),
     ),
-    "⌸": (Form(ap.key, 1, (2,)), Form(ap.key, 2, (2,))),
-    "⌺": (Form(ap.stencil, 1, (2, ARRAY)),),
+    "⌸": (OperatorUse(ap.key, 1, (2,)), OperatorUse(ap.key, 2, (2,))),
+    "⌺": (OperatorUse(ap.stencil, 1, (2, ARRAY)),),
     "@": (
-        Form(ap.at, 1, (ARRAY, ARRAY)),
-        Form(ap.at, 1, (ARRAY, 1)),
-        Form(ap.at, 1, (1, ARRAY)),
-        Form(ap.at, 1, (1, 1)),
-        Form(ap.at, 2, (2, ARRAY)),
-        Form(ap.at, 2, (2, 1)),
+        OperatorUse(ap.at, 1, (ARRAY, ARRAY)),
+        OperatorUse(ap.at, 1, (ARRAY, 1)),
+        OperatorUse(ap.at, 1, (1, ARRAY)),
+        OperatorUse(ap.at, 1, (1, 1)),
+        OperatorUse(ap.at, 2, (2, ARRAY)),
+        OperatorUse(ap.at, 2, (2, 1)),
     ),
 }
 

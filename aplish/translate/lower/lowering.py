@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...core.dyalog import SMALL_WHOLE
 from ...core.errors import APLError
-from ..dialects.dialect import ARRAY, EITHER, Dialect, Form
+from ..dialects.dialect import ARRAY, EITHER, Dialect, OperatorUse
 from ..dialects.dyalog import DYALOG, LEVELS
 from ..ir import steps
 from ..ir.flow import Flow, Routine, as_statements, if_true
@@ -263,14 +263,14 @@ class Lowering:
             case tree.Derived(span, "⍣", [tree.Train() as g, tree.Literal(_, int(n)) as count]):
                 if n < 0:  # it asks for the inverse of a train
                     f = tree.Derived(span, "⍣", [tacit.composed(g), count])
-        forms = _forms(self.dialect, f)
-        for form in forms:
-            if form.valence == valence:
-                pairs = zip(f.operands, form.operands, strict=True)
-                return steps.Derived(f.span, form.operator, [self.operand(*p) for p in pairs])
-        if any(form.valence == valence for form in _forms(DYALOG, f)):
+        uses = _uses(self.dialect, f)
+        for use in uses:
+            if use.valence == valence:
+                pairs = zip(f.operands, use.operands, strict=True)
+                return steps.Derived(f.span, use.operator, [self.operand(*p) for p in pairs])
+        if any(use.valence == valence for use in _uses(DYALOG, f)):
             raise f.span.dyalog_only(f"this use of {f.glyph}")
-        if not forms:
+        if not uses:
             raise f.span.syntax_error(f"{f.glyph} does not take such operands")
         raise _wrong_valence(f.span, f.span.text, valence)
 
@@ -285,15 +285,15 @@ class Lowering:
 Body = Callable[[Lowering], list[Flow]]  # lowers some statements with the Lowering that it is given
 
 
-def _forms(dialect: Dialect, f: tree.Derived) -> list[Form]:
-    """The forms of an operator that have arrays where `f` has them."""
+def _uses(dialect: Dialect, f: tree.Derived) -> list[OperatorUse]:
+    """The uses of an operator that have arrays where `f` has them."""
     are_arrays = [is_array(operand) for operand in f.operands]
     left = f.operands[0]
     return [
-        form
-        for form in dialect.operators.get(f.glyph, ())
-        if [operand == ARRAY for operand in form.operands] == are_arrays
-        if not form.glyphs or (isinstance(left, tree.Glyph) and left.glyph in form.glyphs)
+        use
+        for use in dialect.operators.get(f.glyph, ())
+        if [operand == ARRAY for operand in use.operands] == are_arrays
+        if not use.glyphs or (isinstance(left, tree.Glyph) and left.glyph in use.glyphs)
     ]
 
 

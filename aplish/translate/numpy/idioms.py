@@ -1,18 +1,23 @@
 """The table of idioms: combinations of primitives that have better NumPy than their parts give.
 
-A row is a pattern in APL, the NumPy that it becomes, and a function that writes that NumPy:
+A row is a pattern in APL, a sample of the NumPy that it becomes, and a function that writes it:
 
     @Idiom("v[⍋v]", "np.sort(v)")
     def sort_up(w, v):
         return new(v.form, "np.sort({})", v) if v.simple else None
 
-The function is given what the pattern's names matched. If its condition does not hold it returns
-None, and then the next row is tried, and in the end the primitive's own rule. `patterns.py` says
-what a pattern may hold. A scalar function's arguments have already been lined up as plain arrays.
+The function is given what the pattern's names matched, as the Values of `known/values.py`. If its
+condition does not hold it returns None, and then the next row is tried, and in the end the
+primitive's own rule. A scalar function's arguments have already been lined up as plain arrays.
+`patterns.py` says what a pattern may hold, and what a row's `history` is.
+
+Inside an Each, a Value may stand for all the items at once, and its ndarray then has extra leading
+axes, its `each_axes`. So name an axis by `axis_argument(v, 0)`, or return None if `v.each_axes`.
 
 To add an idiom, add a row. A test translates the row's `example`, or else the pattern itself, and
-looks for the row's NumPy. In an example, `v` is a vector of floats, `m` a matrix, `b` a Boolean
-vector, `i` a vector of integers and `n` an integer.
+looks for the sample in the result. It also checks the answers, inside an Each too. In an example,
+`v` is a vector of floats, `m` a matrix, `b` a Boolean vector, `i` a vector of integers and `n` an
+integer.
 
 One function with a particular operand or constant, such as `≠/` or `x*0.5`, is a case in that
 function's rule. So is the way to write one subscript or count, as in `m[⍳n;]` or `(2,-n)↑m`.
@@ -53,11 +58,11 @@ from .rules.structure import axis_argument, one_axis, resized
 # Indexing and sorting
 
 
-@Idiom("i[j]", "i + 1", example="(1+⍳n)[i]")
-def item_of_interval(w: Context, i: Value, j: Value) -> Value | None:
-    """If `i` is `⍳n`, with any constant added, its items can be worked out from their indices."""
-    if i.arange_size and i.simple:
-        return position(w, j).plus(i.offset).within(i.low, i.high)
+@Idiom("v[i]", "i + 1", example="(1+⍳n)[i]")
+def item_of_interval(w: Context, v: Value, i: Value) -> Value | None:
+    """If `v` is `⍳n`, with any constant added, its items can be worked out from their indices."""
+    if v.arange_size and v.simple:
+        return position(w, i).plus(v.offset).within(v.low, v.high)
     return None
 
 

@@ -61,7 +61,7 @@ class Idiom:
     """A row of the table. As a decorator, it takes the function that writes its NumPy."""
 
     pattern: str
-    numpy: str  # what the example gives
+    numpy: str  # text that the NumPy for the example must contain
     example: str = ""  # with none, the pattern is its own
     history: Callable[[Any], Applied | None] = of_value
     dialect: str = "apl2"  # of the pattern and the example
@@ -121,8 +121,8 @@ class _Match:
         match pattern or _parsed(self.row.pattern, self.row.dialect):
             case steps.Index(_, array, [Step() as index]) if applied.function == BRACKETS:
                 wanted = [array, index]
-            case steps.Apply(_, f, wanted) if self.function(applied.function, f):
-                pass
+            case steps.Apply(_, f, parts) if self.function(applied.function, f):
+                wanted = parts
             case _:
                 return False
         arguments = applied.arguments
@@ -143,7 +143,7 @@ class _Match:
     def function(self, f: Any, pattern: Function | Step) -> bool:
         operands: list[Function | Step] = []
         axis: Step | None = None
-        match pattern:
+        match pattern:  # all but the first case only take it apart, as `wanted`, operands and axis
             case steps.Defined(_, name):
                 return bool(self.names.setdefault(name, f) == f)
             case steps.Primitive(_, wanted):

@@ -20,7 +20,8 @@ from .tree import Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
 UNCLEAR_NAMES = "a function's name before ←, with no parentheses to say if it is assigned,"
-# Dyalog's settings that may be given only these values, which change nothing. The first is read.
+# Dyalog's settings that may be given only these values, which change nothing.
+# Reading such a setting gives the first of its values.
 IGNORED_SETTINGS = {"⎕WX": (3, 0, 1), "⎕FR": (645,)}
 
 
@@ -254,8 +255,8 @@ class Parser:
         """For a primitive operator, or a name of a dyadic operator. For anything else it is 0."""
         if name := text_of(item, Kind.NAME):
             return 2 if self.scope.find(name).role is Role.DYADIC_OPERATOR else 0
-        forms = self.dialect.operators.get(item.symbol)
-        return len(forms[0].operands) if forms else 0
+        uses = self.dialect.operators.get(item.symbol)
+        return len(uses[0].operands) if uses else 0
 
     def target(self, item: Item) -> Node:
         """A name or a list of names before an arrow. Each is a variable from here on."""

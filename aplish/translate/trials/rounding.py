@@ -16,7 +16,7 @@ from .arguments import changed
 
 WAYS = (1, -1, 2, -2)  # the four patterns in which `turns_on_rounding` nudges the arguments
 MOST_RERUNS = 16  # to find cancellation; the first one nearly always shows it
-SLACK = 10  # a port's number may be out by this many times as much as a rerun moves it
+MARGIN = 10  # a port's number may be out by this many times as much as a rerun moves it
 
 # `rerun(arguments, seed)` runs the reference again, with other last bits in the numbers that it
 # adds and subtracts. It gives the answer, or None if there is none. Seed 0 changes nothing.
@@ -49,7 +49,7 @@ def agrees(
         if len(other) == len(usual) == len(wanted):
             moved = abs(other - usual)
             is_lost = moved > abs(usual)
-            is_right |= close(wanted, given, scale * is_lost, margin=SLACK * moved)
+            is_right |= close(wanted, given, scale * is_lost, margin=MARGIN * moved)
         if is_right.all():
             return True
     return False

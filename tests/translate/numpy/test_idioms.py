@@ -1,5 +1,7 @@
 """Each row of the table of idioms, on the example that stands in it."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -34,6 +36,16 @@ def test_a_row_gives_its_numpy_and_nothing_else_does(row, monkeypatch):
     others = [other for other in patterns.IDIOMS if other is not row]
     monkeypatch.setattr(patterns, "_rows_for", lambda function: others)
     assert row.numpy not in numpy_for(example, row.dialect)
+
+
+FOR_EACH = [row for row in patterns.IDIOMS if not re.search("[{⎕]", row.example)]
+
+
+@pytest.mark.parametrize("row", FOR_EACH, ids=lambda row: f"{row.dialect} {row.pattern}")
+def test_a_row_is_right_inside_an_each(row):
+    example = row.example or row.pattern
+    name = re.findall("[vmbin]", example)[-1]
+    assert "z = " in numpy_for(f"{{{example.replace(name, '⍵')}}}¨{name}(⌽{name})", row.dialect)
 
 
 @pytest.mark.parametrize(

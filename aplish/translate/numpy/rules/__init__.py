@@ -6,6 +6,8 @@ A rule is given the context `w`, any operands, and the arguments as Values. It r
     def tally(w, x):
         return w.length(x) if x.rank else constant(1)
 
+A scalar function's rule goes under `@scalar(ap.name)`, from `broadcasting`, which sees to nesting.
+
 `Rule`, in `known/verbs.py`, explains the flags. A rule raises `Refused` if it has no NumPy for its
 arguments. Combinations of primitives are not recognised here, but in `../idioms.py`.
 

@@ -1,7 +1,7 @@
 """What all scalar functions share: lining their arguments up, so that NumPy broadcasts as APL does.
 
-A scalar function's own rule, its *kernel*, is then given simple arrays with no `each_axes`, and
-need only say what becomes of their numbers.
+A scalar function's own rule is then given simple arrays with no `each_axes`, and need only say what
+becomes of their numbers. It is called a *kernel*, as its counterpart in `core/scalars.py` is.
 """
 
 import itertools

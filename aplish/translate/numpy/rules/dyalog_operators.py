@@ -64,9 +64,10 @@ def inner_product(w: Context, f: Verb, g: Verb, a: Value, b: Value) -> Value:
 
 @rule(ap.rank, all_at_once=True, ragged=True)
 def rank(w: Context, f: Verb, ranks: Value, *arguments: Value) -> Value:
-    only, *both = (w.fixed(ranks) * 3)[-3:]  # the ranks for one argument, and for left and right
+    # Of three ranks, the first is for a lone argument. Fewer are repeated, counting from the right.
+    lone, left, right = (w.fixed(ranks) * 3)[-3:]
     parts = []
-    for x, n in zip(arguments, both if len(arguments) == 2 else [only], strict=True):
+    for x, n in zip(arguments, [left, right] if len(arguments) == 2 else [lone], strict=True):
         parts.append(cells(w, x, int(min(n, x.rank) if n >= 0 else max(x.rank + n, 0))))
     if all(x.rank for x in parts):  # Dyalog insists that there are as many cells in each
         parts = [x.as_form(replace(x.form, shape=parts[-1].shape)) for x in parts]
