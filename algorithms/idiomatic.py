@@ -52,9 +52,10 @@ def forel(s: ArrayLike, radius: float) -> Floats:
         history = []
         while True:  # move the sphere to the mean of its rows, until it rests
             inside = np.linalg.norm(s - centre, axis=1) <= radius * SLACK
-            if inside.tolist() in history:
+            held = inside.tolist()
+            if held in history:
                 break
-            history.append(inside.tolist())
+            history.append(held)
             centre = mean(s[inside])
         centres.append(centre)
         s = s[~inside]
