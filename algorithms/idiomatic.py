@@ -52,10 +52,9 @@ def forel(s: ArrayLike, radius: float) -> Floats:
         history = []
         while True:  # move the sphere to the mean of its rows, until it rests
             inside = np.linalg.norm(s - centre, axis=1) <= radius * SLACK
-            held = inside.tolist()
-            if held in history:
+            if inside.tolist() in history:
                 break
-            history.append(held)
+            history.append(inside.tolist())
             centre = mean(s[inside])
         centres.append(centre)
         s = s[~inside]

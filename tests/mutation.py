@@ -1,6 +1,6 @@
 """Make small faults in the source, one at a time, and see whether a test notices each.
 
-    python -m tests.mutation --seed 1 --count 200 --jobs 2 --record /tmp/record.json
+    python -m tests.mutation --seed 1 --count 200 --jobs 2 --record record.json
 
 The faults, or mutants, are cosmic-ray's, and are made in a temporary copy of the checkout. The
 tests are first run under coverage, so that a mutant need meet only those that reach its line.
