@@ -17,7 +17,8 @@ def kmeans(s: ArrayLike, centres: ArrayLike) -> Floats:
     A centre that has no rows stays where it is.
     """
     s, centres = as_tables(s, centres)
-    history = []  # of every pass, not just the last, since rounding can lead round a circle
+    # The labels of every pass are kept, because rounding can make them cycle and never settle.
+    history = []
     while True:
         labels = classify(s, centres)
         if labels.tolist() in history:

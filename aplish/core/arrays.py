@@ -237,7 +237,7 @@ def blanked(a: Array, blank: Any = " ") -> Array:
     return pack(items, a.shape, None if items else blanked(a.prototype, blank))
 
 
-# What a primitive may need an argument to be. Each gives the plain value, or raises APL's error.
+# The functions below check an argument, and give its plain value or raise APL's error.
 
 
 def numbers(a: Array) -> Data:

@@ -69,7 +69,7 @@ def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]
     """Declare an operator: given functions, it returns the definition of another.
 
     In `reduce(plus)`, the name `reduce` is `apply` below, and `derive` makes the function `+/`.
-    All that one operator derives share its accelerators.
+    `+/`, `×/` and every other function that `reduce` derives share one list of accelerators.
     """
 
     def declare(body: Callable[..., Definition]) -> Any:
@@ -103,7 +103,7 @@ def operator(glyph: str, example: str) -> Callable[..., Callable[..., Function]]
 
 
 def _declared(body: Any, glyph: str, example: str) -> Spec:
-    """The Spec of a definition whose docstring reads "Title: meaning. Trap."."""
+    """The Spec of a definition whose docstring has a title, a meaning and perhaps a trap."""
     prose = (body.__doc__ or "").partition(">>>")[0]
     title, _, rest = " ".join(prose.split()).partition(": ")
     meaning, _, trap = rest.partition(". ")

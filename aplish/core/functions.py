@@ -8,10 +8,10 @@ from .arrays import (
     Array, Data, Value, array, axes_of, blanked, form, integers, numbers, pack, whole, wholes,
 )  # fmt: skip
 from .declare import primitive
+from .dyalog import in_dyalog
 from .errors import MAX_LOOP, APLError, require, within_depth, within_limit
 from .scalars import close
 from .settings import IO, RL, STACKED_DEAL, accelerated
-from .dyalog import in_dyalog
 
 # APL2's random numbers: each draw multiplies ⎕RL, the random link, and keeps the remainder.
 MULTIPLIER = 16807
@@ -152,7 +152,7 @@ def catenate(a: Array, b: Array) -> Array:
 
 def join(parts: Sequence[Array], axis: int) -> Array:
     """Arrays of the same rank, end to end along `axis`."""
-    model = parts[-1]  # of the other axes, and of the prototype if all the parts are empty
+    model = parts[-1]  # it gives the other axes, and the prototype if all the parts are empty
     length = sum(part.shape[axis] for part in parts)
     lengths = (*model.shape[:axis], length, *model.shape[axis + 1 :])
     within_limit(lengths)
@@ -161,7 +161,8 @@ def join(parts: Sequence[Array], axis: int) -> Array:
     if len(item_forms) == 1:
         within_limit(lengths + filled[0].cell)
         return filled[0].like(np.concatenate([part.data for part in filled], axis))
-    if not filled and in_dyalog():  # Dyalog keeps the left's, unless only the right has a length
+    if not filled and in_dyalog():
+        # Dyalog keeps the left part's prototype, unless only the right has a length on this axis.
         model = next((part for part in parts if part.shape[axis]), parts[0])
     items = [np.fromiter(part.items(), object).reshape(part.shape) for part in parts]
     return pack(list(np.concatenate(items, axis).flat), lengths, model.prototype)

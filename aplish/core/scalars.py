@@ -127,7 +127,7 @@ def divide(a: Data, b: Data) -> Data:
 @scalar("*", "v*2", infix="**", identity=1)
 def power(a: Data, b: Data) -> Data:
     """Power: the left raised to the right. `*` is not multiplication."""
-    if (b < 0).any():  # NumPy raises no integer to a negative power
+    if (b < 0).any():  # NumPy refuses an integer to a negative integer power
         b = b.astype(float)
     return exact(np.power, a, b)
 
