@@ -36,7 +36,7 @@ class Phrase(NamedTuple):
     @classmethod
     def of(cls, spec: Spec, dialect: str) -> "Phrase":
         program = Program.of(SETUP, spec.example, dialect=dialect)
-        run = StepByStep(program)
+        run = StepByStep(program, idiomatic=False)
         value = Workspace(dialect, observer=run).evaluate(program)
         last = [part for part in program.main.contents if isinstance(part, steps.Step)][-1]
         return cls(spec, dialect, python_for(spec.example, dialect), run.numpy(last), value)
@@ -80,13 +80,17 @@ def phrasebook() -> str:
         for spec, dialect in entries:
             phrase = Phrase.of(spec, dialect)
             codes = (spec.glyph, spec.example, phrase.python, phrase.numpy)
-            glyph, *examples = (f"`{code}`" if code else "refused" for code in codes)
+            glyph, *examples = (_as_code(code) if code else "refused" for code in codes)
             name = f"{spec.title} (`{spec.name}`)" if spec.infix else spec.title
             lines.append(_row(glyph, name, *examples, spec.trap))
             used.update(phrase.helpers)
     lines += ["", "## Helpers", "", "| Name | Why it is needed |", "| --- | --- |"]
     lines += [_row(f"`{name}`", library.catalogue()[name].reason) for name in sorted(used)]
     return "\n".join(lines) + "\n"
+
+
+def _as_code(text: str) -> str:
+    return "<br>".join(f"`{line}`" for line in text.splitlines())
 
 
 def _row(*cells: str) -> str:

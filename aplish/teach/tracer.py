@@ -71,7 +71,7 @@ class Event(NamedTuple):
             f"{place}  {span.line.text}",
             " " * (len(place) + 2 + span.start) + "^" * (span.end - span.start),
             f"  {self.title}: {self.python}",
-            *([f"  NumPy: {self.numpy}"] if self.numpy else []),
+            *([f"  NumPy: {self.numpy}".replace("\n", "\n         ")] if self.numpy else []),
             f"  {self.measures}",
             *(f"    {line}".rstrip() for line in self.picture.splitlines()),
         ]

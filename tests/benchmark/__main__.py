@@ -6,11 +6,23 @@ It needs the extra [bench]. Each race first checks that both sides give the same
 import sys
 
 from .arrays import batches, primitives
+from .classics import classics
 from .clustering import broadcast, libjay, twins
 from .commands import commands
 from .loops import growth, loops, plain_numpy
 
-SECTIONS = [loops, plain_numpy, growth, batches, libjay, broadcast, twins, commands, primitives]
+SECTIONS = [
+    loops,
+    plain_numpy,
+    classics,
+    growth,
+    batches,
+    libjay,
+    broadcast,
+    twins,
+    commands,
+    primitives,
+]
 
 for name in sys.argv[1:] or [section.__name__ for section in SECTIONS]:
     print(f"\n{name}")

@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
+import numpy as np
+
 from aplish.translate import load, to_numpy
 
-from .timing import heading, ms, ratio, row
+from .timing import heading, loaded, ms, ratio, row
 
 CALLS = {
     "loops.apl": """loop 100000, sieve 30000, bubble 200, fib 22, fill 20000, setrag 2000,
@@ -65,22 +67,26 @@ def loops():
         row(title, "", "", f"**{mean:.2f}**")
 
 
-NUMERIC = "loop 100000, sieve 30000, bubble 200, fib 22, fill 20000"
+SCALAR_LOOPS = """loop sieve bubble fib fill coins heap fermat collatz gcds lcs newton bsearch
+    isort acker factors simpson"""
 
 
 def plain_numpy():
-    """The same loops, as `--numpy` writes them."""
+    """The loops that work on one number at a time, as `--numpy` writes them."""
     if not shutil.which("apl"):
         return
-    heading("Call", "GNU APL", "NumPy module", "Ratio")
-    for name, size in map(str.split, NUMERIC.split(",")):
-        module = {}
-        exec(to_numpy(listing("loops.apl"), f"{name} 9", dialect="apl2"), module)
-        call = partial(module[name], int(size))
-        answer, theirs = gnu_time(listing("loops.apl"), name, size, 3)
-        assert str(call()) == answer, name
-        ours = ms(call)
-        row(f"`{name} {size}`", theirs, ours, ratio(theirs, ours))
+    heading("Call", "GNU APL", "Exact", "Ratio", "Idiomatic", "Ratio")
+    for file, calls in CALLS.items():
+        for name, size in map(str.split, calls.split(",")):
+            if name in SCALAR_LOOPS.split():
+                answer, theirs = gnu_time(listing(file), name, size, 3)
+                cells = []
+                for idiomatic in (False, True):
+                    text = to_numpy(listing(file), f"{name} 9", dialect="apl2", idiomatic=idiomatic)
+                    call = partial(loaded(text)[name], int(size))
+                    assert np.allclose(call(), float(answer.replace("¯", "-")), rtol=1e-9), name
+                    cells += [ours := ms(call), ratio(theirs, ours)]
+                row(f"`{name} {size}`", theirs, *cells)
 
 
 CHANGES = [

@@ -36,3 +36,9 @@ def heading(*cells):
 
 def ratio(theirs, ours):
     return f"{theirs / ours:,.1f}×"
+
+
+def loaded(text):
+    """The names that a module's text defines."""
+    exec(text, namespace := {})
+    return namespace

@@ -35,7 +35,7 @@ def test_the_three_columns_agree(spec, dialect):
         assert not phrase.numpy
         return
     namespace = loaded(HELPERS) | {name: np.asarray(value) for name, value in names.items()}
-    *before, last = phrase.numpy.split("; ")
+    *before, last = phrase.numpy.replace("; ", "\n").splitlines()
     exec("\n".join(before), namespace)
     assert same(phrase.value, eval(last, namespace))
 

@@ -107,3 +107,52 @@ def test_a_cell_may_name_its_dialect(shell, capsys):
     assert int(shell.run_cell("%apl last 4 5").result) == 5
     assert float(shell.run_cell("mean([1, 2])").result) == 1.5
     assert shell.run_cell("%apl --dialect apl2 ⊃4 5").result.shape == (2,)
+
+
+@pytest.mark.parametrize("example", ["'f v'", '"f v"', "f v"])
+def test_a_cell_shows_a_numpy_module(shell, capsys, example):
+    shell.run_cell("v = [1.5, 2]")
+    shell.run_cell("%%apl\n⎕IO←0\n∇z←g x\nz←⍋x\n∇")
+    capsys.readouterr()
+    shell.run_cell(f"%%apl --numpy {example} --idiomatic\n∇z←f x\nz←(g x)÷x\n∇")
+    shown = capsys.readouterr().out
+    assert "return g(x) / x" in shown
+    assert 'return np.argsort(x, kind="stable")  #' in shown
+    assert "import aplish" not in shown
+    shell.run_cell(f"%apl --numpy {example}")
+    assert "divide(g(x), x)" in capsys.readouterr().out
+
+
+def test_a_quiet_cell_shows_only_what_it_prints(shell, capsys):
+    shell.run_cell("%%apl --quiet\n⎕←1+1\n3")
+    assert re.fullmatch(r"2\nOut\[\d+\]: 3\n", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    "options", ["--dialect zz", "--fast", "--numpy", "--idiomatic", "--dialect"]
+)
+def test_a_bad_option_gets_one_line(shell, capsys, options):
+    shell.run_cell(f"%%apl {options}\n1+1")
+    said = capsys.readouterr()
+    assert (said.out, said.err.count("\n")) == ("", 1)
+    assert said.err.startswith("UsageError: ")
+
+
+def test_what_looks_like_ipython_is_apl(shell):
+    shell.run_cell("total = 4")
+    assert int(shell.run_cell("%apl --total").result) == 4
+    assert int(shell.run_cell("%apl ?1 ⍝ which side?").result) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "numpy"),
+    [
+        ("+/2 3 4*2", "NumPy: (np.array([2, 3, 4]) ** 2).sum()\n"),
+        ("v←1.5 3 ⋄ v÷v", "NumPy: v / v\n"),
+        ("v←0 1.5 ⋄ v÷v", "NumPy: v / v  # Here this is not APL's value. APL's 0÷0 is 1"),
+        ("t←'abc' ⋄ t,⌽t", "NumPy: t + t[::-1]\n"),
+        ("v←3 4 5 6 ⋄ |/v", "NumPy: result = v[-1]\n         for item in v[-2::-1]:\n"),
+    ],
+)
+def test_a_steps_numpy_is_idiomatic(apl, line, numpy):
+    assert numpy in apl("trace", line).out

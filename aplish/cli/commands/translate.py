@@ -21,6 +21,11 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="EXAMPLE",
         help="write plain NumPy, for arguments like those in this APL, such as '2 f 1.5 4 2'",
     )
+    parser.add_argument(
+        "--idiomatic",
+        action="store_true",
+        help="with --numpy, write what a teacher would, and list where it is not the APL",
+    )
     options.add_dialect(parser)
     options.add_data(parser)
 
@@ -31,22 +36,24 @@ def run(arguments: Namespace) -> int:
         if arguments.expression is None:
             text = Translation(program).text
         else:
-            text = _checked_numpy(program, arguments.expression, tables)
+            text = _checked_numpy(program, arguments.expression, tables, arguments.idiomatic)
         if arguments.output:
             write_whole(arguments.output, text.encode())
         else:
             print(text, end="")
 
+    if arguments.idiomatic and arguments.expression is None:
+        raise ValueError("--idiomatic needs --numpy and an example, such as --numpy 'f 1.5 4 2'")
     if arguments.output:
         check_output(arguments.output, arguments.file)
     return with_program(arguments, translate)
 
 
-def _checked_numpy(program: Program, example: str, tables: Tables) -> str:
+def _checked_numpy(program: Program, example: str, tables: Tables, idiomatic: bool) -> str:
     """The NumPy module. What was checked, and what was left out, goes to standard error."""
     from ...translate.numpy import NumPyModule, check
 
-    module = NumPyModule(program, example, tables)
+    module = NumPyModule(program, example, tables, idiomatic)
     for line in check(module):
         tell(f"checked: {line}")
     if module.left_out:

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...core.arrays import Array, Data
 from ...more.compare import leaves
+from ...translate.trials import shrinking
+from ...translate.trials.arguments import Arrays
 from ...translate.trials.rounding import agrees, turns_on_rounding
 from . import hints, inputs
 from .cases import Hardship
-from .inputs import Arrays
 from .reference import Reference, Run
 
 
@@ -41,7 +42,7 @@ class Hardness:
         yield from met & {hints.PADDING}
         for _, is_count in out_of_range:
             yield hints.COUNT if is_count else hints.SIGN
-        axes = inputs.axes(arguments, self.example)
+        axes = shrinking.axes(arguments, self.example)
         if any(axis.usual in self.fixed and axis.length != axis.usual for axis in axes):
             yield hints.LENGTH
         yield from met & {hints.ZERO_BY_ZERO}
@@ -79,9 +80,9 @@ class Hardness:
 def _fixed_lengths(apl: Reference) -> Iterator[int]:
     """The example's lengths that cannot be shorter. With `(w h)←v`, v must have two items."""
     example = apl.arguments
-    for axis in inputs.axes(example, example):
+    for axis in shrinking.axes(example, example):
         if axis.length > 1:
-            run = apl.run(inputs.without(axis.length - 1, axis, example, example))
+            run = apl.run(shrinking.without(axis.length - 1, axis, example, example))
             if run is None or hints.LENGTH in run.met:
                 yield axis.usual
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from ...core.arrays import Array
 from ...more.compare import as_lists, leaves
-from ...translate.trials.arguments import changed, variations
-from .inputs import Arrays
+from ...translate.trials.arguments import Arrays, changed, variations
 from .reference import Reference
 
 SAMPLE = 60  # inputs on which the two origins are compared

@@ -1,30 +1,19 @@
-"""The inputs on which a port is tried, and simpler forms of one on which it fails."""
+"""The inputs on which a port is tried."""
 
-import functools
-import itertools
 import random
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Data
+from ...core.arrays import Data
 from ...more.compare import leaves
-from ...translate.trials.arguments import changed, variations
-
-Arrays = tuple[Array, ...]
+from ...translate.trials.arguments import Arrays, changed, variations
 
 VARIED = 250  # inputs that are like the example
 SPRINKLED = 200  # more of those, with the listing's own constants among their items
 SHIFTED = 30  # and more, with OFFSET added to their numbers
 OFFSET = 10**9
-
-
-class Axis(NamedTuple):
-    """Axes that have one length in the example count as one axis, and are shortened together."""
-
-    usual: int  # its length in the example
-    length: int  # and in this input
 
 
 def ordinary(example: Arrays, constants: Sequence[float | str]) -> Iterator[Arrays]:
@@ -44,44 +33,6 @@ def shifted(example: Arrays) -> Iterator[Arrays]:
 
     for arguments in variations(example, SHIFTED, seed=2):
         yield changed(arguments, shift)
-
-
-def simpler(arguments: Arrays, example: Arrays) -> Iterator[Arrays]:
-    """The arguments with one item less, and then with one number made 0 or 1."""
-    for axis in axes(arguments, example):
-        for i in range(axis.length):
-            yield without(i, axis, arguments, example)
-    distinct = dict.fromkeys(leaves(arguments))
-    numbers = [x for x in distinct if not isinstance(x, str) and x not in (0, 1)]
-    for old, new in itertools.product(numbers, (0, 1)):
-        simplest = changed(arguments, functools.partial(_replaced, old, new))
-        yield simplest
-        for i in range(len(arguments)):
-            yield (*arguments[:i], simplest[i], *arguments[i + 1 :])
-
-
-def axes(arguments: Arrays, example: Arrays) -> list[Axis]:
-    return list(dict.fromkeys(itertools.chain(*map(_axes, arguments, example))))
-
-
-def without(i: int, axis: Axis, arguments: Arrays, example: Arrays) -> Arrays:
-    """The arguments without item `i` of `axis`, wherever they have that axis."""
-
-    def shortened(a: Array, model: Array) -> Array:
-        data = a.data
-        for j, own in enumerate(_axes(a, model)):
-            data = np.delete(data, i, j) if own == axis else data
-        return a.like(data)
-
-    return tuple(map(shortened, arguments, example))
-
-
-def _axes(a: Array, model: Array) -> Iterator[Axis]:
-    return map(Axis, model.data.shape, a.data.shape)
-
-
-def _replaced(old: float, new: int, data: Data) -> Data:
-    return np.where(data == old, new, data) if data.dtype.kind in "if" else data
 
 
 def _is_boolean(data: Data) -> bool:

@@ -11,6 +11,7 @@ from ...translate.choosing import Choice
 from ...translate.emit.spelling import Spelling
 from ...translate.trials.arguments import changed
 from ...translate.trials.limits import Budget
+from ...translate.trials.shrinking import shrunk
 from . import hints, inputs
 from .cases import Arguments, Case, Trial
 from .exercise import Exercise
@@ -93,13 +94,7 @@ class Porting(Exercise):
         return self.apl.answer(arguments, seed)
 
     def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
-        tries = iter(range(MOST_SHRINKS))  # shared by all the rounds
-        while True:
-            candidates = zip(tries, inputs.simpler(arguments, self.apl.arguments), strict=False)
-            smaller = next((candidate for _, candidate in candidates if fails(candidate)), None)
-            if smaller is None:
-                return arguments
-            arguments = smaller
+        return shrunk(arguments, self.apl.arguments, fails, MOST_SHRINKS)
 
     def hint(self, trials: list[Trial]) -> str:
         """The first slip that would lead to the port's answers."""

@@ -15,6 +15,8 @@ idioms       the table of idioms: combinations, such as `v[⍋v]`, that have Num
 helpers/     the functions that are copied into a module, where NumPy's rule is not APL's
 write/       puts the rules' Python together, from one step up to the whole module
 checking     runs the module against the faithful translation
+differences  finds where an idiomatic module is not the APL, for its docstring
+wording      the arguments of a function, as that docstring shows them
 single       one step's NumPy, for the tracer and the phrasebook
 
 To add a primitive, write a function under `@rule(ap.name)`, or `@scalar(ap.name)` for a scalar
@@ -25,18 +27,27 @@ from ...core.arrays import Value
 from ..choosing import Choice
 from ..program import Program
 from . import idioms, rules  # noqa: F401  (they fill the tables of idioms and of rules)
-from .checking import check
+from .checking import check_exact
+from .differences import check_idiomatic
 from .single import StepByStep
 from .write.module import NumPyModule, Place
 
 __all__ = ["NumPyModule", "Place", "StepByStep", "check", "to_numpy"]
 
 
-def to_numpy(source: str, example: str, *, dialect: Choice = None, **names: Value) -> str:
+def to_numpy(
+    source: str, example: str, *, dialect: Choice = None, idiomatic: bool = False, **names: Value
+) -> str:
     """The text of a NumPy module for the functions in `source` that the APL `example` calls.
 
     The example may use the `names`. The module is checked against the APL before it is returned.
+    An `idiomatic` one follows NumPy's rules, and its docstring lists where those are not APL's.
     """
-    module = NumPyModule(Program.of(source, example, dialect=dialect), example, names)
+    module = NumPyModule(Program.of(source, example, dialect=dialect), example, names, idiomatic)
     check(module)
     return module.text
+
+
+def check(module: NumPyModule) -> list[str]:
+    """A sentence on each thing that was checked. If the module fails, this raises an APLError."""
+    return check_idiomatic(module) if module.idiomatic else check_exact(module)

@@ -18,7 +18,18 @@ from .context import Context
 from .converting import as_list, split
 from .known.forms import LONGEST, Form
 from .known.state import SETTINGS
-from .known.values import Applied, Refused, Value, array_of, constant, view, written_out
+from .known.values import (
+    Applied,
+    Filled,
+    Refused,
+    Value,
+    array_of,
+    as_letters,
+    constant,
+    new,
+    view,
+    written_out,
+)
 from .known.verbs import Rule, Verb
 from .patterns import as_idiom
 
@@ -61,6 +72,8 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         return split(w, lambda *decided: apply(w, f, *decided), *arguments)
     if not found.undecided and any(x.form.kind is list for x in arguments):
         raise Refused("working on a table of unlike items")
+    if not found.undecided:
+        arguments = tuple(map(as_letters, arguments))
     if not found.all_at_once and (f.has_each_axes or any(x.each_axes for x in arguments)):
         raise OneAtATime
     if not w.spells_out(*arguments):
@@ -68,7 +81,7 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         if result:
             return result
     if not found.ragged and not all(x.regular for x in arguments):
-        if not found.selects or arguments[-1].rank != 1 or not arguments[0].regular:
+        if not found.selects or arguments[-1].rank > 1 or not arguments[0].regular:
             raise Refused(f"{f.title} of a ragged array")
         return _selected_from_list(w, f, arguments)
     axis = {} if f.axis is None else {"axis": f.axis}
@@ -150,4 +163,6 @@ def _selected_from_list(w: Context, f: Verb, arguments: Sequence[Value]) -> Valu
     places = apply(w, f, *arguments[:-1], indices)
     if places.rank != 1:
         raise Refused("a ragged table")
+    if isinstance(places.made, Filled):  # as by `n⍴⊂x`
+        return new(x.form.shaped(*places.shape), "{} * {}", x, places.made.shape)
     return view(x.form.shaped(*places.shape), "gather({}, {})", x, places)

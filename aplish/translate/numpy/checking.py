@@ -1,14 +1,19 @@
 """Checks a NumPy module against the APL: on the example, and on generated arguments."""
 
+from __future__ import annotations
+
 import contextlib
 import copy
+import functools
+import math
 import sys
 import traceback
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +22,9 @@ import aplish as ap
 from ...core.arrays import Array
 from ...core.errors import APLError
 from ...more.compare import as_lists
-from ..trials.arguments import variations
+from ...more.formatting import is_simple_text, string_of
+from ..read.source import Line
+from ..trials.arguments import Arrays, variations
 from ..trials.limits import Budget
 from ..trials.rounding import agrees, turns_on_rounding
 from .example import Call, Example
@@ -30,130 +37,192 @@ STEPS_A_TRIAL = 5_000  # of APL, past which the trial is dropped
 STEPS_IN_ALL = 60_000  # of APL, past which a function gets no more trials
 MOST_LINES = 3_000_000  # of Python in a trial, past which the module is taken never to end
 
-# What a trial can show without failing the check.
-SAME, NO_ANSWER = "same", "the APL has no answer"
-RAISES, ROUNDING = "it raises", "the answer turns on rounding, and differs"
+# What a trial can show. Only the last is sure to fail the check.
+SAME, ROUNDING = "same", "the answer turns on rounding, and differs"
+RAISES, WRONG = "it raises", "it differs"
+
+_compiled = functools.lru_cache(lambda text: compile(text, "<numpy>", "exec"))
 
 
-def check(module: NumPyModule) -> list[str]:
-    """A sentence on each thing that was checked. A difference raises an APLError."""
-    compiled = compile(module.text, "<numpy>", "exec")
-    said = [_check_top_level(module, compiled)] if module.has_lines else []
-    return said + [
-        _Trials(module, compiled, *entry).run() for entry in module.called_by_example.items()
-    ]
+class Outcome(NamedTuple):
+    verdict: str
+    detail: str = ""  # the error or the wrong answer, in words
+    line: Line | None = None  # of APL, whose NumPy raised
 
 
-def _check_top_level(module: NumPyModule, compiled: Any) -> str:
+@dataclass
+class Trial:
+    """Arguments on which a function's APL has an answer."""
+
+    function: Comparison
+    arguments: Arrays
+    expected: list[Any]  # the result, the output, the globals that were set, and the arguments
+    most_lines: float = MOST_LINES
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by the text of the module
+
+    def outcome(self, module: NumPyModule) -> Outcome:
+        if module.text not in self.outcomes:
+            self.outcomes[module.text] = self._run(module)
+        return self.outcomes[module.text]
+
+    def passes(self, module: NumPyModule) -> bool:
+        """Whether the module is right. Rounding is an excuse, except on the example."""
+        verdict = self.outcome(module).verdict
+        return verdict == SAME or (verdict == ROUNDING and self is not self.function.on_example)
+
+    def error(self, outcome: Outcome) -> APLError:
+        given = " and ".join(map(brief, self.arguments))
+        reason = f"the NumPy differs on {given}: {outcome.detail}, not {brief(self.expected)}"
+        return (outcome.line or self.function.version.routine.header).error("NONCE", reason)
+
+    def _run(self, module: NumPyModule) -> Outcome:
+        arguments, expected, rerun = self.arguments, self.expected, self.function.rerun
+        actual = ["no end"]
+        try:
+            with _line_limit(self.most_lines):
+                actual = self.function.in_numpy(module, arguments)
+        except Exception as error:
+            return _raised(module, error)
+        # Python's "a" stands for a vector of one character too.
+        if agrees(expected, actual, arguments, rerun, unwrap=module.idiomatic):
+            return Outcome(SAME)
+        # A rerun that has no answer shows nothing, so it counts as unchanged.
+        is_excused = turns_on_rounding(expected, arguments, lambda *a: rerun(*a) or expected)
+        return Outcome(ROUNDING if is_excused else WRONG, brief(actual))
+
+
+def check_exact(module: NumPyModule) -> list[str]:
+    """On every trial, the module must give APL's answer or raise."""
+    said = [check_top_level(module)] if module.has_lines else []
+    for i in range(len(module.called_by_example)):
+        function = Comparison(module, i)
+        function.insist_on_example(module)
+        counts = Counter[str]()
+        for trial in function.trials(variations(function.call.arguments, TRIALS)):
+            outcome = trial.outcome(module)
+            if outcome.verdict == WRONG:
+                raise trial.error(outcome)
+            counts[outcome.verdict] += 1
+        said.append(function.summary(counts))
+    return said
+
+
+def check_top_level(module: NumPyModule) -> str:
     """Compare what the lines outside functions print, and the variables that they leave."""
     try:
-        namespace, shown = _loaded(module, compiled)
+        namespace, shown = _loaded(module)
     except Exception as error:
-        raise APLError("NONCE ERROR", f"the NumPy {_failure(module, error)}") from None
+        raise _failure_on_example(_raised(module, error)) from None
     example, names = module.example, module.symbols.names
     in_both = [name for name in example.listing_variables if names.get(name) in namespace]
 
     def outcome(run: Example | None) -> list[Any] | None:
         return [*run.listing_output, *map(run.listing_variables.get, in_both)] if run else None
 
+    def rerun(_: Any, seed: int) -> list[Any] | None:
+        return outcome(example.again(seed))
+
     actual = [*shown, *(namespace[names[name]] for name in in_both)]
     data = [*example.names.values()]
-    if not agrees(outcome(example), actual, data, lambda _, seed: outcome(example.again(seed))):
+    if not agrees(outcome(example), actual, data, rerun, unwrap=module.idiomatic):
         raise APLError("NONCE ERROR", "the NumPy differs in the lines outside functions")
     return "the lines outside functions give what they do in APL"
 
 
-def _failure(module: NumPyModule, error: Exception) -> str:
-    """Describe an error on the example. Quote the module's line, whose comment may say why."""
+def _raised(module: NumPyModule, error: Exception) -> Outcome:
+    """Describe an error. The reason for an `assert` of ours is in the comment beside it."""
     numbers = [n for frame, n in traceback.walk_tb(error.__traceback__) if _is_in_module(frame)]
     rows = [row for row in (module.rows[n - 1] for n in numbers) if row.line] or module.rows[-1:]
-    where = " ".join(rows[-1].text.split())
-    return f"fails on the example, with {type(error).__name__}({error}) at: {where}"
+    reason = str(error).strip() or rows[-1].text.rpartition("  # ")[2]
+    return Outcome(RAISES, reason.partition("\n")[0], rows[-1].line)
+
+
+def _failure_on_example(outcome: Outcome) -> APLError:
+    reason = f"the NumPy for this line fails on the example: {outcome.detail}"
+    return outcome.line.error("NONCE", reason) if outcome.line else APLError("NONCE ERROR", reason)
 
 
 def _is_in_module(frame: FrameType) -> bool:
     return frame.f_code.co_filename == "<numpy>"
 
 
-def _loaded(module: NumPyModule, compiled: Any) -> tuple[dict[str, Any], list[Any]]:
+def _loaded(module: NumPyModule) -> tuple[dict[str, Any], list[Any]]:
     """Run the module. Give its namespace, and a list that gathers what it prints, now or later."""
     shown = []
-    names = module.symbols.names
-    namespace = {names[n]: as_python(a) for n, a in module.example.names.items() if n in names}
+    names, given = module.symbols.names, module.example.names.items()
+    namespace = {names[n]: as_python(a, None, module.idiomatic) for n, a in given if n in names}
 
     def keep(*values: Any, sep: str | None = None) -> None:
         shown.append(copy.deepcopy(values[0]) if sep is None else np.array(values, "U1"))
 
     namespace["print"] = keep
-    exec(compiled, namespace)
+    exec(_compiled(module.text), namespace)
     return namespace, shown
 
 
-def as_python(a: Array, form: Form | None = None) -> Any:
-    """An array as a module takes it: a number, an ndarray, or nested lists if it is ragged."""
-    if a.ragged or (form and form.rank and not form.regular):
-        items = [as_python(item) for item in a.items()]
+def as_python(a: Array, form: Form | None = None, strings: bool = False) -> Any:
+    """An array as a module takes it: a number, an ndarray, or nested lists if it is ragged.
+
+    With `strings`, each vector of characters is a str.
+    """
+    if strings and a.rank == 1 and is_simple_text(a):
+        return string_of(a)
+    if (
+        a.ragged
+        or (form and form.rank and not form.regular)
+        or (strings and a.text and a.depth > 1)
+    ):
+        items = [as_python(item, None, strings) for item in a.items()]
         return np.fromiter(items, object).reshape(a.shape).tolist()
     return np.array(a.data) if a.data.ndim else a.data.item()
 
 
-class _Trials:
-    """Compares one function of the module with its APL. `call` is how the example calls it."""
+class Comparison:
+    """Compares the APL of one function that the example calls with a module's, by its `number`."""
 
-    def __init__(self, module: NumPyModule, compiled: Any, version: Version, call: Call) -> None:
-        self.module, self.compiled, self.version, self.call = module, compiled, version, call
-        self.example = module.example
-        self.changed = [name for name in version.changes if name[0] != "⎕"]  # globals that it sets
-        changing = {"⎕RL", *module.program.effects.writes} & call.settings.keys()
-        self.reset_settings = "\n".join(f"{name}←{call.settings[name]:.30f}" for name in changing)
+    def __init__(self, module: NumPyModule, number: int) -> None:
+        self.number, self.example, self.strings = number, module.example, module.idiomatic
+        self.version, self.call = self._entry(module)
+        self.name = module.names[self.version]
+        self.changed = [name for name in self.version.changes if name[0] != "⎕"]  # its globals
+        settings = self.call.settings
+        changing = {"⎕RL", *module.program.effects.writes} & settings.keys()
+        self.reset_settings = "\n".join(f"{name}←{settings[name]:.30f}" for name in changing)
         self.steps_spent = 0
-
-    def run(self) -> str:
-        self._try_example(self.call.arguments)
-        self.steps_spent = 0  # the example's steps do not count
-        counts = Counter(
-            self._try(arguments)
-            for arguments in variations(self.call.arguments, TRIALS if self.call.arguments else 0)
-            if self.steps_spent < STEPS_IN_ALL
+        self.example.start(Budget())  # the example has no limit on its steps
+        self.on_example = Trial(
+            self, self.call.arguments, self._in_apl(self.call.arguments), math.inf
         )
-        name = self.module.names[self.version]
+
+    def trials(self, candidates: Iterable[Arrays], most_lines: int = MOST_LINES) -> Iterator[Trial]:
+        """Those on which the APL has an answer, until they have taken too many steps."""
+        self.steps_spent = 0
+        for arguments in candidates if self.call.arguments else ():
+            if self.steps_spent >= STEPS_IN_ALL:
+                return
+            if (expected := self.rerun(arguments, 0, STEPS_A_TRIAL)) is not None:
+                yield Trial(self, arguments, expected, most_lines)
+
+    def insist_on_example(self, module: NumPyModule) -> None:
+        """Nothing is forgiven on the example."""
+        outcome = self.on_example.outcome(module)
+        if outcome.verdict == RAISES:
+            raise _failure_on_example(outcome)
+        if outcome.verdict == ROUNDING:
+            reason = "the NumPy differs on the example, whose answer turns on rounding; try another"
+            raise self.version.routine.header.error("NONCE", reason)
+        if outcome.verdict == WRONG:
+            raise self.on_example.error(outcome)
+
+    def summary(self, counts: Counter[str]) -> str:
         others = f" and on {counts[SAME]} other arguments" if self.call.arguments else ""
-        rest = [f"on {counts[what]} {what}" for what in (RAISES, ROUNDING) if counts[what]]
-        return "; ".join([f"{name} gives APL's answer on the example{others}", *rest])
+        rest = [f"on {counts[what]} {what}" for what in (RAISES, ROUNDING, WRONG) if counts[what]]
+        return "; ".join([f"{self.name} gives APL's answer on the example{others}", *rest])
 
-    def _try_example(self, arguments: Sequence[Array]) -> None:
-        """The example has no limit on its steps, and nothing is forgiven on it."""
-        self.example.start(Budget())
-        expected = self._in_apl(arguments)
-        try:
-            actual = self._in_numpy(arguments)
-        except Exception as error:
-            raise self._error(_failure(self.module, error)) from None
-        if self._compare(expected, actual, arguments) == ROUNDING:
-            raise self._error("differs on the example, whose answer turns on rounding; try another")
+    def _entry(self, module: NumPyModule) -> tuple[Version, Call]:
+        return list(module.called_by_example.items())[self.number]
 
-    def _try(self, arguments: Sequence[Array]) -> str:
-        expected = self._rerun(arguments, 0, STEPS_A_TRIAL)
-        if expected is None:
-            return NO_ANSWER
-        actual = ["no end"]
-        try:
-            with _line_limit(MOST_LINES):
-                actual = self._in_numpy(arguments)
-        except Exception:
-            return RAISES
-        return self._compare(expected, actual, arguments)
-
-    def _compare(self, expected: list[Any], actual: list[Any], arguments: Sequence[Array]) -> str:
-        if agrees(expected, actual, arguments, self._rerun):
-            return SAME
-        # A rerun that has no answer shows nothing, so it counts as unchanged.
-        if turns_on_rounding(expected, arguments, lambda *a: self._rerun(*a) or expected):
-            return ROUNDING
-        given = " and ".join(map(_brief, arguments))
-        raise self._error(f"differs on {given}: {_brief(actual)}, not {_brief(expected)}")
-
-    def _rerun(
+    def rerun(
         self, arguments: Sequence[Array], seed: int, most_steps: int = STEPS_IN_ALL
     ) -> list[Any] | None:
         """As `_in_apl`, with a `seed` for the last bits of its sums. None if it has no answer."""
@@ -164,11 +233,8 @@ class _Trials:
         self.steps_spent += budget.spent
         return answer
 
-    def _error(self, what: str) -> APLError:
-        return self.version.routine.header.error("NONCE", f"the NumPy {what}")
-
     def _in_apl(self, arguments: Sequence[Array]) -> list[Any]:
-        """The result, the output, the globals that were set, and the arguments afterwards."""
+        """What a Trial expects."""
         workspace, shown = self.example.workspace, self.example.shown
         workspace.update(self.call.variables)
         workspace.run(self.reset_settings)
@@ -177,36 +243,38 @@ class _Trials:
         variables = [workspace[name] for name in self.changed if name in workspace]
         return [*([] if result is ap.NO_VALUE else [result]), *shown, *variables, *arguments]
 
-    def _in_numpy(self, arguments: Sequence[Array]) -> list[Any]:
+    def in_numpy(self, module: NumPyModule, arguments: Sequence[Array]) -> list[Any]:
         """The same list as `_in_apl` gives, from a fresh copy of the module."""
-        namespace, shown = _loaded(self.module, self.compiled)
-        names = self.module.symbols.names
+        namespace, shown = _loaded(module)
+        names, (version, _) = module.symbols.names, self._entry(module)
         for name in self.changed:
             namespace.pop(names[name], None)
         for name, value in self.call.variables.items():
-            if name in self.version.outside:
-                namespace[names[name]] = _held_as(value, self.version.outside[name])
-        if self.module.link:
-            namespace[self.module.link] = self.call.settings["⎕RL"]
+            if name in version.outside:
+                namespace[names[name]] = _held_as(value, version.outside[name], self.strings)
+        if module.link:
+            namespace[module.link] = self.call.settings["⎕RL"]
         shown.clear()
-        given = list(map(as_python, arguments, self.version.arguments))
+        given = [
+            as_python(*pair, self.strings)
+            for pair in zip(arguments, version.arguments, strict=True)
+        ]
         with warnings.catch_warnings(action="ignore"):
-            result = namespace[self.module.names[self.version]](*given)
+            result = namespace[module.names[version]](*given)
         variables = [namespace[names[name]] for name in self.changed if names[name] in namespace]
         return [*([] if result is None else [result]), *shown, *variables, *given]
 
 
-def _held_as(a: Array, form: Form | None) -> Any:
+def _held_as(a: Array, form: Form, strings: bool) -> Any:
     """A global's value, in the type that the module's code expects it to have."""
-    value = as_python(a, form)
-    if form and form.regular and not a.ragged and not a.text and form.leaf.kind is not str:
-        kind = form.leaf.kind
+    if form.regular and not a.ragged and not a.text and form.leaf.kind is not str:
+        value, kind = as_python(a), form.leaf.kind
         return value.astype(kind) if isinstance(value, np.ndarray) else kind(value)
-    return value
+    return as_python(a, form, strings and not form.regular)
 
 
 @contextlib.contextmanager
-def _line_limit(lines: int) -> Iterator[None]:
+def _line_limit(lines: float) -> Iterator[None]:
     """End the block quietly if the module runs more than so many lines of Python."""
     budget, before = Budget(lines), sys.gettrace()
 
@@ -215,14 +283,14 @@ def _line_limit(lines: int) -> Iterator[None]:
         return count if _is_in_module(frame) else None
 
     with budget:
-        sys.settrace(count)
+        sys.settrace(count if lines < math.inf else before)
         try:
             yield
         finally:
             sys.settrace(before)
 
 
-def _brief(value: Any) -> str:
+def brief(value: Any) -> str:
     """An argument, or the result that heads a list from `_in_apl`, as text for a message."""
-    text = str(as_lists(value[0] if isinstance(value, list) and value else value))
+    text = repr(as_lists(value[0] if isinstance(value, list) and value else value))
     return text if len(text) <= 200 else f"{text[:200]}…"

@@ -14,15 +14,19 @@ from typing import Any
 from ...core.arrays import Array
 from ..emit.code import Code, PythonBlock, Statement, code, quoted, simple
 from ..emit.spelling import first_free, numbered
+from ..ir.steps import Apply
+from .known.conditions import assumes, is_idiomatic
 from .known.forms import LONGEST, Dim, Form, Length, least
 from .known.program_names import SymbolTable
 from .known.state import Fact, State
 from .known.values import (
+    LETTERS,
     Fails,
     Refused,
     Value,
     apl_error,
     array_of,
+    as_letters,
     cast,
     comma_list,
     constant,
@@ -33,6 +37,11 @@ from .known.values import (
     subscripted,
     view,
 )
+
+NAMES = {  # for a temporary, by the function that gives it
+    "+/": "total", "+⌿": "total", "+\\": "sums", "⌈/": "most", "⌊/": "least", "⍋": "order",
+    "⍒": "order", "⍳": "indices", "⍸": "indices", "/": "kept", ",": "joined", "-": "gap",
+}  # fmt: skip
 
 
 @dataclass
@@ -64,6 +73,7 @@ class Check:
 
 class Context:
     folds_constants = True  # whether `2+3` is written as 5
+    from_zero: frozenset[str] = frozenset()  # variables that hold an index as NumPy counts it
     compares_letters = False  # whether a lone character has been matched against a word
 
     def __init__(self, state: State, symbols: SymbolTable, taken: set[str]) -> None:
@@ -103,6 +113,10 @@ class Context:
         self.temporaries.add(name)
         return name
 
+    def offset_of(self, name: str, form: Form) -> int:
+        """What must be added to a Python variable of this form, to give APL's."""
+        return int(name in self.from_zero and all(c.simple and c.kind is int for c in form.choices))
+
     def kept(self, value: Value, wish: str = "t") -> Value:
         """`value`, computed now and given a name."""
         name = code(self.fresh(wish))
@@ -113,11 +127,16 @@ class Context:
         """`value`, given a name if it is too costly or too long to write more than once."""
         if value.cheap or self.inline or value.known is not None:
             return value
+        if (text := value.string) and not value.form.string:  # the rule may use either
+            text = self.shared(text, "text")
+            return self.kept(as_letters(text), "letters").computed_as(LETTERS, text)
         if value.items and (value.size == 1 or value.form.parts):
             return array_of([self.shared(item, wish) for item in value.items], value.shape)
         if inner := value.disclosed:
             return enclosed(self.shared(inner, wish))
         value = replace(value, core=value.code, offset=0, arange_size=None)
+        if isinstance(value.step, Apply):
+            wish = NAMES.get(value.step.function.span.text, wish)
         return self.kept(value, "mask" if value.kind is bool and value.simple else wish)
 
     # Checks
@@ -134,6 +153,8 @@ class Context:
         if number.literal == 0 and claim in ("> 0", "!= 0"):
             raise Fails("ValueError", reason)
         self.state.facts |= {fact}
+        if assumes(reason, mends=False):
+            return
         check = self.open_checks.get(number.text)
         if not check or not claim or (most and any(check.claims.values())):
             check = self.open_checks[number.text] = Check(number.code)
@@ -156,7 +177,7 @@ class Context:
     def insist_on_items(self, x: Value, axis: int, reason: str) -> Value:
         """`x`, checked not to be empty along `axis`."""
         if least(x.shape[axis]) == 0:
-            x = self.measurable(x)
+            x = x if is_idiomatic() else self.measurable(x)
             self.insist(self.length(x, axis), "> 0", reason)
         return x
 
@@ -200,7 +221,8 @@ class Context:
         form = Form((), int, n.least, LONGEST, equals=n)
         for name, variable in self.state.variables.items():
             if variable.form.equals is n:
-                return new(form, "{}", self.names[name], python=True)
+                offset = self.offset_of(name, variable.form)
+                return new(form, "{}", self.names[name], python=True, offset=offset)
         for name, variable in self.state.variables.items():
             if n in variable.form.axes:
                 return _measured(form, code(self.names[name]), variable.form.axes.index(n))
@@ -210,7 +232,9 @@ class Context:
         """The length of `x` along an axis, as the plainest Python that gives it."""
         n = x.form.axes[axis]
         form = Form((), int, least(n), LONGEST, equals=n if isinstance(n, Length) else None)
-        return self.known_length(n) or _measured(form, x.core, len(x.each_axes) + axis)
+        return self.known_length(n) or _measured(
+            form, (x.string or x).core, len(x.each_axes) + axis
+        )
 
     def lengths(self, x: Value) -> list[Value]:
         return [self.length(x, axis) for axis in range(x.rank)]
@@ -256,7 +280,7 @@ class Context:
             return x
         if x.seen is None or x.rank > 1:
             raise Refused("a rank that depends on a length, where the example does not show it")
-        return self.with_length(x, x.seen.size, "the code is for this many")
+        return self.with_length(x, x.seen.size, "the code is for as many items as the example has")
 
     def with_length(self, x: Value, count: int, reason: str) -> Value:
         """A vector, checked to have so many items unless its length is known."""
@@ -286,7 +310,10 @@ class Context:
         """The whole numbers in a scalar or a short vector."""
         if not x.simple or (x.kind is str and x.size != 0):
             raise apl_error("DOMAIN")
-        return [replace(cast(item, int), seen=item.seen) for item in self.items(x)]
+        items = self.items(x)
+        is_seen = x.seen is not None and x.seen.size == len(items)
+        seen = x.seen.items() if x.seen is not None and is_seen else [i.seen for i in items]
+        return [replace(cast(item, int), seen=a) for item, a in zip(items, seen, strict=True)]
 
     def count(self, x: Value) -> Value:
         """The whole number in an array that APL needs to have just one."""
@@ -304,7 +331,9 @@ class Context:
         numbers = x.seen.data.ravel().tolist()
         for item, number in zip(items, numbers, strict=True):
             if item.low != item.high:
-                self.check(py("{} == {}", item, constant(number)), "the code is for these axes")
+                self.check(
+                    py("{} == {}", item, constant(number)), "the code is for the example's axes"
+                )
         return list(numbers)
 
 

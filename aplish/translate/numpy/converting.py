@@ -17,7 +17,9 @@ from .known.values import (
     Refused,
     Value,
     array_of,
+    as_letters,
     as_python,
+    as_string,
     cast,
     form_of_any_item,
     new,
@@ -108,19 +110,26 @@ def converted(w: Context, value: Value, wanted: Form) -> Value:
         raise Blurred
     if form.either:
         return split(w, lambda decided: converted(w, decided, wanted), value)
-    target = next((merged for choice in wanted.choices if (merged := merge(form, choice))), form)
+    target = next((choice for choice in wanted.choices if merge(form, choice)), form)
     if target.layout == form.layout:
         return value
-    if form.shape == (0,) and target.regular:
-        return array_of([], kind=target.leaf.kind)
+    if form.shape == (0,) and (target.regular or target.string):
+        value = array_of([], kind=target.leaf.kind)
+    if target.string:
+        return as_string(value)
     if target.regular:
-        return cast(value, target.leaf.kind)
+        return cast(as_letters(value), target.leaf.kind)
     if target.parts:
         parts = zip(w.items(value), target.parts, strict=True)
         return array_of([converted(w, item, part) for item, part in parts])
     if not target.rank:
         return converted(w, w.items(value)[0], target.element).as_form(target)
     return as_list(w, value, target.element)
+
+
+def with_strings(w: Context, x: Value) -> Value:
+    """`x` as a variable holds it. In an idiomatic module, each word in it is a str."""
+    return x if x.form.either else converted(w, x, x.form.with_strings())
 
 
 def not_a_tuple(w: Context, x: Value) -> Value:
@@ -141,5 +150,5 @@ def as_list(w: Context, x: Value, wanted: Form | None = None) -> Value:
     changed = w.inside(lambda: converted(w, own, item))
     if changed is own:
         w.temporaries.remove(name)
-        return x.as_form(form) if x.form.listed else new(form, "list({})", x)
+        return x.as_form(form) if x.form.listed else new(form, "list({})", x.string or x)
     return new(form, "[{} for {} in {}]", changed, name, x)

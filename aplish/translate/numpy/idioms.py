@@ -16,8 +16,8 @@ axes, its `each_axes`. So name an axis by `axis_argument(v, 0)`, or return None 
 
 To add an idiom, add a row. A test translates the row's `example`, or else the pattern itself, and
 looks for the sample in the result. It also checks the answers, inside an Each too. In an example,
-`v` is a vector of floats, `m` a matrix, `b` a Boolean vector, `i` a vector of integers and `n` an
-integer.
+`v` is a vector of floats, `m` a matrix, `b` a Boolean vector, `i` a vector of integers, `n` an
+integer and `t` a text.
 
 One function with a particular operand or constant, such as `≠/` or `x*0.5`, is a case in that
 function's rule. So is the way to write one subscript or count, as in `m[⍳n;]` or `(2,-n)↑m`.
@@ -31,8 +31,18 @@ import aplish as ap
 from ...more.scalars import EXACT
 from .applying import apply
 from .context import Context
-from .known.forms import LONGEST, Form
-from .known.values import Mean, Value, cast, checked_to_fit, new, py, subscripted
+from .known.conditions import assumes, is_idiomatic
+from .known.forms import LONGEST, TRUTH, Form, holding
+from .known.values import (
+    Mean,
+    Value,
+    cast,
+    checked_to_fit,
+    new,
+    py,
+    subscripted,
+    view,
+)
 from .known.verbs import Axis, Verb, derived, is_primitive
 from .patterns import Idiom, of_data, of_step
 from .rules.arithmetic import (
@@ -41,6 +51,7 @@ from .rules.arithmetic import (
     bounds_of,
     difference_bounds,
     is_nonzero,
+    may_wrap,
     overflows,
     product_bounds,
     signed_bounds,
@@ -50,10 +61,15 @@ from .rules.broadcasting import broadcast_shape, scalar_result
 from .rules.effects import signal_if
 from .rules.indexing import position
 from .rules.logic import equal, is_boolean, needs_tolerance
+from .rules.operators import item_by_item
 from .rules.reductions import method_for, reduce
 from .rules.replicating import replicate
 from .rules.search import graded, places_in
 from .rules.structure import axis_argument, one_axis, resized
+
+ONES = "ones"  # for `computed_as`: the places where a mask is true
+OUTSIDE = "APL leaves out an item that is in no bin"
+SHORT_MASK = "a mask must be as long as the array, where APL's indices need not reach its end"
 
 # Indexing and sorting
 
@@ -76,12 +92,23 @@ def last_item(w: Context, v: Value, n: Value) -> Value | None:
 
 @Idiom("v[⍋v]", "np.sort(v)")
 def sort_up(w: Context, v: Value) -> Value | None:
+    if v.string:
+        return new(v.string.form, '"".join(sorted({}))', v.string)
     return new(v.form, "np.sort({})", v) if v.simple else None
 
 
 @Idiom("v[⍒v]", "np.sort(v)[::-1]")
 def sort_down(w: Context, v: Value) -> Value | None:
     return new(v.form, "np.sort({})[::-1]", v) if v.simple else None
+
+
+@Idiom("v[i]", "v[v > 0]", example="v[(v>0)/⍳⍴v]")
+def by_mask(w: Context, v: Value, i: Value) -> Value | None:
+    """If `i` is where a mask has 1s, and the mask is as long as `v`."""
+    mask = replace(i, offset=i.offset - w.origin).before(ONES)
+    if mask and v.regular and (mask.shape == v.shape or assumes(SHORT_MASK)):
+        return replace(subscripted(v.form.shaped(*i.shape), v, mask), shares=frozenset())
+    return None
 
 
 @Idiom("⍋i←⍋v", 'np.argsort(np.argsort(v, kind="stable"))', example="⍋⍋v")
@@ -100,7 +127,8 @@ def indices_of_ones(w: Context, b: Value, k: Axis, i: Value) -> Value | None:
     is_mask = b.simple and is_boolean(b) and b.size != 1
     if is_mask and i.arange_size and i.simple and i.shape == b.shape:
         form = replicate(w, b, i, k).form
-        return new(form, "np.flatnonzero({})", cast(b, bool), offset=i.offset)
+        b = cast(b, bool)
+        return new(form, "np.flatnonzero({})", b, offset=i.offset).computed_as(ONES, b)
     return None
 
 
@@ -180,13 +208,62 @@ def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
     kind = sum_kind(a, b)
     bounds = product_bounds(product_bounds(bounds_of(a), bounds_of(b)), (0, LONGEST))
     form = Form(a.shape[:-1] + b.shape[1:], kind, *bounds)
-    if not overflows(kind, bounds):
+    if not may_wrap(kind, bounds):
         return new(form, "{} @ {}", a, b)
     has_overflowed = w.expected is not None and w.expected.data.dtype == float
-    if w.inline or has_overflowed or not (a.cheap and b.cheap) or a.big or b.big:
+    if w.inline or is_idiomatic() or has_overflowed or not (a.cheap and b.cheap) or a.big or b.big:
         return new(form, "exact(np.matmul, {}, {})", a, b)
     w.check(py("np.all(abs({} * 1.0 @ {}) < 2**62)", a, b), WRAPS)
     return new(form, "{} @ {}", a, b).within(-(2**62), 2**62)
+
+
+@Idiom("a∨.∧b", "b @ b", example="b∨.∧b")
+def reaches(w: Context, a: Value, b: Value) -> Value | None:
+    """NumPy's product of Booleans has Or for its sum."""
+    if all(x.simple and is_boolean(x) and x.rank in (1, 2) and x.size != 1 for x in (a, b)):
+        return new(
+            TRUTH.shaped(*a.shape[:-1], *b.shape[1:]), "{} @ {}", cast(a, bool), cast(b, bool)
+        )
+    return None
+
+
+@Idiom("i∘.=i", "np.eye(n, dtype=bool)", example="(⍳n)∘.=⍳n")
+def identity(w: Context, i: Value) -> Value | None:
+    """If `i` is `⍳n`."""
+    if i.arange_size and i.simple and not i.each_axes:
+        return new(TRUTH.shaped(*i.shape * 2), "np.eye({}, dtype=bool)", i.arange_size)
+    return None
+
+
+@Idiom("+/[k]t←i∘.=v", "np.bincount(", example="+/(⍳n)∘.=i")
+def counts_of_each(w: Context, k: Axis, t: Value, i: Value, v: Value) -> Value | None:
+    """If `i` is `⍳n` or `v` is a str, the items can be counted without a table of them all."""
+    if one_axis(k, t) != 1 or t.each_axes or not (i.rank == v.rank == 1 and i.simple and v.simple):
+        return None
+    form = Form(i.shape, int, 0, LONGEST)
+    if i.is_text and (text := v.string):
+        return item_by_item(w, lambda c: new(form.element, "{}.count({})", text, c), i)
+    if i.arange_size and v.kind is int and not v.big:
+        v, n = w.shared(v.plus(-i.offset), "bins"), w.shared(i.arange_size, "n")
+        if (v.low < 0 or v.high >= n.low) and not assumes(OUTSIDE):
+            v = view(v.form, "{0}[({0} >= 0) & ({0} < {1})]", v, n)
+        return new(form, "np.bincount({}, minlength={})", v, n)
+    return None
+
+
+# Text
+
+
+@Idiom("(t≠c)⊂t", "t.split()", example="(t≠' ')⊂t")
+@Idiom("(c≠t)⊂t", "t.split()", example="(' '≠t)⊂t")
+def words(w: Context, t: Value, c: Value) -> Value | None:
+    """If `t` is a str, and `c` one character."""
+    if not (t.string and c.form.scalar and c.is_text):
+        return None
+    form = holding(Form((None,), str, string=True), (None,))
+    if c.literal == " " and assumes("Python's split() also cuts at a tab or a new line"):
+        return new(form, "{}.split()", t.string)
+    return new(form, "[{0} for {0} in {1}.split({2}) if {0}]", w.fresh("word"), t.string, c)
 
 
 # Arithmetic
@@ -228,7 +305,8 @@ def floor_division(w: Context, a: Value, b: Value) -> Value | None:
         limit = 2**43 - 1
         scale = max(scale, limit)
     are_whole = a.kind is b.kind is int and a.simple and b.simple
-    if are_whole and b.rank in (0, a.rank) and scale * w.tolerance < 0.9 and w.knows(b, "!= 0"):
+    is_exact = are_whole and (scale * w.tolerance < 0.9 or assumes("floor"))
+    if is_exact and b.rank in (0, a.rank) and is_nonzero(w, b):
         a = checked_to_fit(a, limit)
         return scalar_result(int, signed_bounds(a.most, a, b), "{} // {}", a, b)
     return None
@@ -237,10 +315,10 @@ def floor_division(w: Context, a: Value, b: Value) -> Value | None:
 # Errors
 
 
-@Idiom("⎕ES event←n/x", "assert not n < 0", example="⎕ES (n<0)/'negative'")
-@Idiom("⎕ES event←n⍴x", "assert not n < 0", example="⎕ES (n<0)⍴'negative'")
-@Idiom("text ⎕ES event←n/x", "assert not n < 0", example="'negative' ⎕ES (n<0)/5 4")
-@Idiom("text ⎕ES event←n⍴x", "assert not n < 0", example="'negative' ⎕ES (n<0)⍴5 4")
+@Idiom("⎕ES event←n/x", "if n < 0:", example="⎕ES (n<0)/'negative'")
+@Idiom("⎕ES event←n⍴x", "if n < 0:", example="⎕ES (n<0)⍴'negative'")
+@Idiom("text ⎕ES event←n/x", "if n < 0:", example="'negative' ⎕ES (n<0)/5 4")
+@Idiom("text ⎕ES event←n⍴x", "if n < 0:", example="'negative' ⎕ES (n<0)⍴5 4")
 def error_if(w: Context, event: Value, n: Value, x: Value, text: Value | None = None) -> Value:
     """Dyalog's ⎕SIGNAL matches too."""
     return signal_if(w, event, [text or event, x], n)

@@ -116,7 +116,7 @@ class _Match:
         self.names: dict[str, Any] = {}
 
     def application(self, applied: Applied | None, pattern: Step | None = None) -> bool:
-        if not applied:
+        if not applied or not isinstance(applied.function, Verb):
             return False
         match pattern or _parsed(self.row.pattern, self.row.dialect):
             case steps.Index(_, array, [Step() as index]) if applied.function == BRACKETS:

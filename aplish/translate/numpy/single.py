@@ -1,24 +1,32 @@
 """The NumPy for a single step, written for the values that the step was given in a run.
 
-The tracer, the notebook and the phrasebook show this beside each step. No module is written.
+The tracer and the notebook show the idiomatic NumPy beside each step, and the phrasebook the exact.
+No module is written.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ...core.arrays import Array
+from ...more.compare import same
+from ..emit.layout import lay_out
 from ..ir import steps
 from ..ir.flow import Routine
 from ..ir.steps import Function, Step
 from ..program import Program
 from ..run.runner import Observer
+from .checking import as_python
 from .context import Check
+from .known.conditions import Assumptions, assuming
 from .known.forms import NOTHING, Form
 from .known.program_names import SymbolTable
 from .known.state import State, current_settings
-from .known.templates import text_of
-from .known.values import Refused, Value, comma_list, view
+from .known.values import Refused, Value, as_string, comma_list, view
+from .write import library
 from .write.argument_checks import form_for
 from .write.expressions import Expressions, Results
 
@@ -26,8 +34,8 @@ from .write.expressions import Expressions, Results
 class StepByStep(Observer):
     """Watches a run of `program`. `numpy(step)` is then the NumPy for a step that has just run."""
 
-    def __init__(self, program: Program) -> None:
-        self.symbols = SymbolTable(program)
+    def __init__(self, program: Program, idiomatic: bool = True) -> None:
+        self.symbols, self.idiomatic = SymbolTable(program), idiomatic
         self.settings = current_settings()
         self.results: dict[Step, Array] = {}  # each step's latest result
         self.returns: dict[str, Array | None] = {}  # each function's latest result
@@ -45,18 +53,38 @@ class StepByStep(Observer):
 
     def numpy(self, step: Step) -> str:
         """An expression, after any statements that it needs; or "" if the step has no NumPy."""
+        assumptions = Assumptions(step.span.line)
         try:
-            writer = _StepWriter(self, step)
-            if isinstance(step, steps.Test):
-                value = writer.truth(step, negated=False)
-            else:
-                value = writer.value(step)
+            with assuming(assumptions if self.idiomatic else None):
+                writer = _StepWriter(self, step)
+                is_test = isinstance(step, steps.Test)
+                value = writer.truth(step, negated=False) if is_test else writer.value(step)
+                value = as_string(value)
         except Exception:  # whatever is wrong, the run that is being watched must go on
             return ""
         if step.assigned:
             return ""
-        needed = [text_of(statement.code) for statement in writer.statements() if statement.code]
-        return "; ".join([*needed, value.text])
+        needed = writer.statements()
+        lines = [row.text for row in lay_out([s._replace(comment="") for s in needed])]
+        text = ("\n" if any(s.body for s in needed) else "; ").join([*lines, value.text])
+        if assumptions.made and self._differs(step, "\n".join(lines), value.text):
+            reasons = dict.fromkeys(library.sentence(each.reason) for each in assumptions.made)
+            return f"{text}  # Here this is not APL's value. {' '.join(reasons)}"
+        return text
+
+    def _differs(self, step: Step, statements: str, expression: str) -> bool:
+        """Whether the NumPy is seen to give another value than the step gave."""
+        if step not in self.results or "while " in statements:  # which might never end
+            return False
+        reads = (s for s in steps.within(steps.in_order(step)) if isinstance(s, steps.Read))
+        held = {self.symbols.names[s.name]: self.results.get(s) for s in reads}
+        namespace = {name: as_python(a, None, True) for name, a in held.items() if a is not None}
+        try:
+            with np.errstate(all="ignore"):
+                exec(statements, namespace := {"np": np, "math": math, **namespace})
+                return not same(self.results[step], eval(expression, namespace), 1, unwrap=True)
+        except Exception as error:  # a NameError is for a function that only the listing has
+            return not isinstance(error, NameError)
 
 
 class _StepWriter(Expressions):

@@ -77,6 +77,11 @@ class Workspace(MutableMapping[str, Any]):
     def variables(self) -> dict[str, Array]:
         return {name: value for name, value in self.items() if not callable(value)}
 
+    @property
+    def definitions(self) -> list[Part]:
+        """The texts of its functions, the oldest first."""
+        return list({id(text): text for text in self._texts.values()}.values())
+
     def choose(self, dialect: str) -> None:
         """Read later inputs in this dialect, and the functions that are here already."""
         with self._lock:

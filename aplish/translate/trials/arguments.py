@@ -15,6 +15,7 @@ import numpy as np
 from ...core.arrays import Array, Data, pack
 
 T = TypeVar("T")
+Arrays = tuple[Array, ...]
 
 LONGEST = 9  # items on an axis, unless the example's length is kept
 MOST_KEPT = 300  # an axis longer than this is always shortened
@@ -27,9 +28,7 @@ STYLES = (
 TIES = (0.3, 0.1 + 0.2, 0.6, 0.1 * 6, 1.0, 1 - 2**-53)  # in pairs that only ⎕CT makes equal
 
 
-def variations(
-    example: Sequence[Array], count: int = 100, seed: int = 0
-) -> Iterator[tuple[Array, ...]]:
+def variations(example: Sequence[Array], count: int = 100, seed: int = 0) -> Iterator[Arrays]:
     """`count` other sets of arguments. The APL may well refuse some, or never end on them.
 
     >>> from aplish import array
@@ -39,6 +38,14 @@ def variations(
     chance = random.Random(seed)
     for i in range(count):
         maker = _Maker(chance, STYLES[i % len(STYLES)], progress=(i + 1) / count)
+        yield tuple(maker.like(a) for a in example)
+
+
+def ordinary(example: Sequence[Array], count: int) -> Iterator[Arrays]:
+    """Arguments with no edge cases put in: as long as the example's or longer, and in its range."""
+    chance = random.Random(0)
+    for _ in range(count):
+        maker = _OrdinaryMaker(chance, "own", progress=1)
         yield tuple(maker.like(a) for a in example)
 
 
@@ -118,6 +125,20 @@ class _Maker:
         if self.style == "few":
             return float(self.chance.randint(0, 2))
         return self.chance.randint(-self.size, 4 * self.size) / 4
+
+
+class _OrdinaryMaker(_Maker):
+    def length(self, old: int) -> int:
+        more = self.chance.choice([0, self.chance.randint(1, LONGEST)])
+        return self.lengths.setdefault(old, min(old, MOST_KEPT) + more)
+
+    def item(self, data: Data) -> float | str:
+        if data.dtype.kind == "U":
+            return super().item(data)
+        low, high = data.min().item(), data.max().item()
+        if not data.ndim:  # a lone number may be a count, which must not outgrow the arrays
+            low, high = sorted([high - high // 2 if isinstance(high, int) else high / 2, high])
+        return (self.chance.uniform if data.dtype == float else self.chance.randint)(low, high)
 
 
 def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:

@@ -6,6 +6,7 @@ change to the writer, run `python -m tests.translate.numpy.sweep` to write that 
 read the difference.
 """
 
+import contextlib
 import functools
 import itertools
 import re
@@ -19,7 +20,7 @@ from aplish import APLError
 from aplish.teach.compare import same
 from aplish.translate import evaluate, load
 from aplish.translate.numpy import NumPyModule
-from aplish.translate.numpy.checking import as_python
+from aplish.translate.numpy.checking import _held_as, as_python
 from aplish.translate.numpy.known.forms import Length
 from aplish.translate.numpy.write.functions import Functions
 from aplish.translate.program import Program
@@ -27,6 +28,7 @@ from tests.support import loaded
 
 TABLE = Path(__file__).with_name("sweep.txt")
 DECLINED = Path(__file__).with_name("sweep_declined.txt")
+RAISED = (AssertionError, ArithmeticError, IndexError, TypeError, ValueError)
 
 # The values of one kind share a rank, a nesting and a type. They differ in the ways that rules can
 # go wrong: signs, zeros, ties, near ties and lengths. The first that APL accepts is the example.
@@ -131,6 +133,33 @@ def written(program, call, example):
         return NumPyModule(program, call, example)
 
 
+def idiomatic_answers(row):
+    """For each call, APL's answer and the idiomatic module's, with every condition enforced.
+
+    If those are the same, then the module's docstring lists every way in which it can be wrong.
+    """
+    call, names = ("a f b", "ab") if len(row.kinds) == 2 else ("f b", "b")
+    for text, kinds in itertools.product(row.texts(), itertools.product(*row.kinds)):
+        listing = listing_of(text, call)
+        answers = list(answers_of(load(listing, dialect=row.dialect).f, kinds))
+        example = dict(zip(names, answers[0][0], strict=True))
+        try:
+            module = NumPyModule(
+                Program.of(listing, call, dialect=row.dialect), call, example, True
+            )
+            while module.assumed:
+                module.write({*module.enforced, *module.assumed})
+        except APLError:
+            continue
+        (version,) = module.called_by_example
+        f = loaded(module.text)["f"]
+        for arguments, expected in answers:
+            pairs = list(zip(arguments, version.arguments, strict=True))
+            if all(fits(*pair, {}) for pair in pairs):
+                with contextlib.suppress(*RAISED):
+                    yield expected, f(*(_held_as(*pair, True) for pair in pairs)), module.text
+
+
 def answers_of(in_apl, kinds):
     """Each choice of arguments that APL gives a value for, with that value."""
     for arguments in itertools.product(*map(values_of, kinds)):
@@ -148,7 +177,7 @@ def times_raised(module, answers):
         given = list(map(as_python, arguments, version.arguments))
         try:
             actual = f(*given)
-        except (AssertionError, ArithmeticError, IndexError, TypeError, ValueError):
+        except RAISED:
             count += 1
             continue
         assert same(expected, actual, scale=100), (arguments, expected, actual, module.text)

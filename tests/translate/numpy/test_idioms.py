@@ -14,6 +14,7 @@ VARIABLES = {
     "b": [1, 0, 1, 1],
     "i": [3, 1, 4, 1],
     "n": 5,
+    "t": "to be or",
 }
 
 
@@ -25,8 +26,10 @@ def few_trials(monkeypatch):
 def numpy_for(apl, dialect="apl2"):
     """The function for a line of APL. `to_numpy` also checks that it gives APL's answers."""
     line = apl if "⎕ES" in apl else f"z←{apl}"
-    listing = f"∇z←f x;v;m;b;i;n\n(v m b i n)←x ⋄ z←0\n{line}\n∇"
-    return to_numpy(listing, "f v m b i n", dialect=dialect, **VARIABLES).rpartition("\ndef ")[2]
+    listing = f"∇z←f x;v;m;b;i;n;t\n(v m b i n t)←x ⋄ z←0\n{line}\n∇"
+    has_text = bool(re.search(r"\bt\b", apl))  # which is a str only in an idiomatic module
+    text = to_numpy(listing, "f v m b i n t", dialect=dialect, idiomatic=has_text, **VARIABLES)
+    return text.rpartition("\ndef ")[2]
 
 
 @pytest.mark.parametrize("row", patterns.IDIOMS, ids=lambda row: f"{row.dialect} {row.pattern}")
@@ -38,7 +41,7 @@ def test_a_row_gives_its_numpy_and_nothing_else_does(row, monkeypatch):
     assert row.numpy not in numpy_for(example, row.dialect)
 
 
-FOR_EACH = [row for row in patterns.IDIOMS if not re.search("[{⎕]", row.example)]
+FOR_EACH = [row for row in patterns.IDIOMS if not re.search("[{⎕']", row.example)]
 
 
 @pytest.mark.parametrize("row", FOR_EACH, ids=lambda row: f"{row.dialect} {row.pattern}")

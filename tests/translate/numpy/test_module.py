@@ -111,9 +111,9 @@ def test_the_message_of_a_signal_is_the_errors():
     ("listing", "example", "reason"),
     [
         (function("z←x"), "1+1", "the example calls none of the listing's functions"),
-        (function("z←(x⍴0)+'a'"), "f 0", "the NumPy for f could only raise an error"),
-        ("v←⌈/⍳0", "", "the NumPy fails on the example, with ValueError"),
-        (function("z←⌈/x"), "f ⍳0", "the NumPy fails on the example, with ValueError"),
+        (function("z←(x⍴0)+'a'"), "f 0", "[+] cannot be written in NumPy for arguments like these"),
+        ("v←⌈/⍳0", "", "this line fails on the example: zero-size array"),
+        (function("z←⌈/x"), "f ⍳0", "this line fails on the example: zero-size array"),
     ],
 )
 def test_refusals(listing, example, reason):
@@ -174,7 +174,7 @@ def test_a_module_that_never_ends_is_a_difference(monkeypatch):
     [
         ("1+t←v×2", "t + 1"),
         ("g v", "g(v)"),
-        ("g¨v", "np.array([g(item) for item in v], int)"),
+        ("g¨v", "np.array([g(item) for item in v])"),
         ("g¨0⍴v", ""),
         ("-twice v", ""),
         ("⍕2 2⍴v", ""),

@@ -103,7 +103,7 @@ def body(listing, example, **options):
 
 def test_a_loop_that_counts_is_a_for_over_python_numbers():
     listing = function("z←0 ⋄ i←0", "L:→(x<i←i+1)/0", "z←z+i×2|i ⋄ →L", header="z←f x;i")
-    assert body(listing, "f 3")[2:4] == ["for i in range(1, x + 1):", "z += i * (i % 2)"]
+    assert body(listing, "f 3")[1:3] == ["for i in range(1, x + 1):", "z += i * (i % 2)"]
     result = loaded(to_numpy(listing, "f 3"))["f"](1000)
     assert (type(result), result) == (int, 250_000)
 
@@ -240,5 +240,5 @@ def test_dyalogs_forms():
     assert module["fib"](60) == 1548008755920
     assert module["tally"]("miss") == [("m", 1), ("i", 1), ("s", 2)]
     assert module["sign"]([5, 0, -2]).tolist() == [1, -1]
-    with pytest.raises(AssertionError):
+    with pytest.raises(ValueError, match="out of range"):
         module["sign"]([11])

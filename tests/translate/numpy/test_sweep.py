@@ -5,6 +5,7 @@ import re
 import pytest
 
 import aplish as ap
+from aplish.teach.compare import same
 from aplish.translate.numpy.applying import RULES
 from aplish.translate.numpy.rules.structure import reverse, right
 
@@ -23,6 +24,12 @@ def test_it_gives_apls_answer_unless_it_is_known_to_decline(row):
     for title, reason in sweep.declined(row):
         known = ON_RECORD.get(title, "answers every call")
         assert reason == known or 0 < calls_that_raise(reason) < calls_that_raise(known), title
+
+
+@pytest.mark.parametrize("row", list(sweep.rows()), ids=lambda row: row.place)
+def test_the_idiomatic_module_is_right_where_its_conditions_hold(row):
+    for expected, actual, text in sweep.idiomatic_answers(row):
+        assert same(expected, actual, scale=100, unwrap=True), text
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,18 @@ def match(a, b):
     return np.shape(a) == np.shape(b) and bool(np.all(equal(a, b)))
 
 
+def index_near(items, wanted):
+    """APL's ⍳ forgives rounding, so each wanted number is tried against the few that are near."""
+    values, firsts = np.unique(items, return_index=True)
+    near = np.searchsorted(values, wanted - 2 * CT * abs(wanted))
+    stop = np.searchsorted(values, wanted + 2 * CT * abs(wanted), side="right")
+    found = np.full(wanted.shape, len(items))
+    for step in range(np.max(stop - near, initial=0)):
+        i = np.minimum(near + step, len(values) - 1)
+        found = np.where(equal(values[i], wanted), np.minimum(found, firsts[i]), found)
+    return found
+
+
 def rounded(x):
     """The nearest integers. np.rint gives floats."""
     if isinstance(x, float) and abs(x) < 2**53:
@@ -121,6 +133,8 @@ def modulo(b, a):
 
 def residue(a, b):
     """APL's a|b is b % a, except that 0|b is b, and that what is nearly a multiple leaves 0."""
+    if isinstance(a + b, float) and a and a % 1 == b % 1 == 0 and abs(b) < 2**53:
+        return float(b % a)
     assert not np.count_nonzero((abs(b) >= 2**53) & (abs(b) < 2**63)), "it may have been rounded"
     rest = b % (a + (a == 0))
     nearly = equal(b - rest, b) | equal(b - rest + a, b) | equal(rest, a)
@@ -193,7 +207,7 @@ def encode(radices, n):
     return digits
 
 
-def digits(base, n):
+def in_base(base, n):
     """Dyalog's ⊥⍣¯1 gives as many digits as the largest number needs."""
     count = 0
     while int(base) ** count <= np.max(n, initial=0) and base > 1:

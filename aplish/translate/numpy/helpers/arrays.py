@@ -68,11 +68,6 @@ def amend_list(items, places, new):
     return [changes.get(place, item) for place, item in enumerate(items, 1)]
 
 
-def enlist(vectors, dtype):
-    """APL's ∊ joins any number of vectors, where np.concatenate needs at least one."""
-    return np.concatenate([np.empty(0, dtype), *vectors])
-
-
 def partition(marks, a):
     """APL's Partition starts a piece where the marks rise, and leaves out each place with 0."""
     marks = np.broadcast_to(marks, len(a)).astype(int)
@@ -93,23 +88,13 @@ def first_true(found):
 
 def index_of(items, wanted):
     """Where each wanted one is first among the items, or one past the end, as APL's ⍳ says."""
-    places = {item: i for i, item in reversed(list(enumerate(items.tolist())))}
-    return np.vectorize(lambda item: places.get(item, len(items)), [int])(wanted)[()]
+    places = {item: i for i, item in reversed(list(enumerate(items)))}
+    return np.array([places.get(item, len(items)) for item in wanted], int)
 
 
 def position(items, wanted, same):
     """Where one item is first in a list, or one past the end, as APL's ⍳ says."""
     return next((i for i, item in enumerate(items) if same(item, wanted)), len(items))
-
-
-def unique(a):
-    """APL's ∪ keeps the items in their order, where np.unique sorts them."""
-    return a[np.sort(np.unique(a, return_index=True)[1])]
-
-
-def distinct(items, same):
-    """APL's ∪ of a list: the first of each kind, in their order."""
-    return [item for i, item in enumerate(items) if position(items, item, same) == i]
 
 
 def grade_down(a):

@@ -53,9 +53,9 @@ def booleans(value, ndim):
 def characters(value, ndim):
     """An argument, as the array of single characters that the code was written for."""
     is_word = ndim and isinstance(value, str) and not (LONE and len(value) == 1)
-    a = as_array(list(value) if is_word else value, ndim)
+    a = as_array(np.fromiter(value, "U1") if is_word else value, ndim)
     assert a.dtype == "U1" or not a.size, "single characters are needed"
-    return a.astype("U1") if ndim else a.item()
+    return a.astype("U1", copy=False) if ndim else a.item()
 
 
 def real(value):

@@ -1,28 +1,5 @@
-# mypy: allow-untyped-defs, allow-untyped-calls
+# mypy: allow-untyped-defs, allow-untyped-calls, disable-error-code=var-annotated
 """Applying a function again and again."""
-
-import functools
-
-import numpy as np
-
-
-def fold(function, items):
-    """APL reduces from the right, where functools.reduce starts on the left."""
-    return functools.reduce(lambda right, left: function(left, right), items[::-1])
-
-
-def scan(function, items):
-    """APL's scan reduces each prefix from the right, so it is not NumPy's accumulate."""
-    prefixes = [fold(function, items[: i + 1]) for i in range(len(items))]
-    return np.array(prefixes) if prefixes else items
-
-
-def iterate(function, times, x):
-    """Dyalog's ⍣ applies a function so many times."""
-    assert times >= 0, "the inverse is not written"
-    for _ in range(times):
-        x = function(x)
-    return x
 
 
 def until(function, is_done, old):
@@ -32,8 +9,9 @@ def until(function, is_done, old):
     return new
 
 
-def groups(owners):
-    """The places that share each owner. Dyalog's ⌸ keeps them in order of first appearance."""
-    order = np.argsort(owners, kind="stable")
-    assert len(order), "Dyalog's ⌸ of nothing depends on the prototype"
-    return np.split(order, np.flatnonzero(np.diff(owners[order])) + 1)
+def grouped(keys):
+    """The places of each key. Dyalog's ⌸ keeps the keys in order of first appearance."""
+    places = {}
+    for i, key in enumerate(keys):
+        places.setdefault(key, []).append(i)
+    return places

@@ -1,5 +1,6 @@
 """What the NumPy writer knows about a program before it runs.
 
+conditions      when a rule's simple NumPy is APL, and whether the module may assume so
 forms           a value's rank, nesting, kind and range, and so how Python holds it
 templates       Python expressions from templates, with just the parentheses that they need
 values          a value: its form, its Python and how it was made

@@ -10,6 +10,8 @@ An enclosed array is held as the array itself. A form is *regular* if one ndarra
 After `i←⍴v`, the variable `i` is a vector of one number, but Python is plainer if it holds just
 the number. Such a form is *bare*. If another path has `i←1`, the same Python number is a scalar on
 one path and a vector on the other, and the form is *blurred*.
+
+An idiomatic module holds a vector of characters as a `str`, where it can. That form is a *string*.
 """
 
 from __future__ import annotations
@@ -21,6 +23,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from ....core.arrays import Array
+from .conditions import is_idiomatic
 
 INT64 = 2**63 - 1
 LONGEST = 2**28  # items in an array; APL gives WS FULL for more
@@ -34,8 +37,8 @@ class Length:
 
     _serial = itertools.count()
 
-    def __init__(self, least: int = 0) -> None:
-        self.least = least
+    def __init__(self, least: int = 0, longer_of: Shape = ()) -> None:
+        self.least, self.longer_of = least, longer_of  # `(⍴a)⌈⍴b` is the longer of two others
         self.serial = next(Length._serial)  # tells which of two lengths was met first
 
 
@@ -54,6 +57,7 @@ class Form:
     parts: tuple[Form, ...] = ()  # the form of each item, if it is held as a tuple
     either: tuple[Form, ...] = ()  # the forms that it may have, if that depends on the path taken
     bare: bool = False  # a variable holds this vector of one number as that number
+    string: bool = False  # this vector of characters is held as a str
     equals: Length | None = None  # the length that a whole number is equal to
 
     @property
@@ -76,7 +80,13 @@ class Form:
     @property
     def regular(self) -> bool:
         """Whether one ndarray, or one number, holds it all."""
-        return self.item.regular and not self.listed if self.item else self.simple
+        if self.item:
+            return self.item.regular and not self.listed
+        return self.simple and not self.string
+
+    @property
+    def is_word(self) -> bool:
+        return self.simple and self.kind is str and self.rank == 1
 
     @property
     def levels(self) -> list[Shape]:
@@ -119,7 +129,8 @@ class Form:
     def layout(self) -> Hashable:
         """What two forms share if the same Python will do for both."""
         kind = None if self.inner else self.kind
-        return self.rank, kind, self.listed, self.bare, *(form.layout for form in self.inner)
+        held = self.listed, self.bare, self.string
+        return self.rank, kind, held, *(form.layout for form in self.inner)
 
     @property
     def weight(self) -> int:
@@ -165,6 +176,13 @@ class Form:
             either=tuple(choice.with_dims(change) for choice in self.either),
             equals=equals if isinstance(equals, Length) else None,
         )
+
+    def with_strings(self) -> Form:
+        """This form as a variable has it. In an idiomatic module, each word in it is a str."""
+        if self.item and self.rank <= 1:
+            return holding(self.item.with_strings(), self.shape, self.listed)
+        parts = tuple(part.with_strings() for part in self.parts)
+        return replace(self, parts=parts, string=self.is_word and is_idiomatic())
 
     def named(self) -> Form:
         """This form with a Length for each axis that has none."""
@@ -233,7 +251,7 @@ def join(forms: Iterable[Form]) -> Form:
     if len(choices) == 1:
         return choices[0]
     choices.sort(key=lambda form: len(form.axes))
-    result = Form(either=tuple(choices))
+    result = Form(either=tuple(replace(choice, string=False) for choice in choices))
     is_number = len(choices) == 2 and choices[0].scalar and choices[0].kind is choices[1].kind
     return result if is_number else result.sharpened()
 
@@ -245,11 +263,11 @@ def merge(a: Form, b: Form) -> Form | None:
     shape = tuple(m if m == n else None for m, n in zip(a.shape, b.shape, strict=True))
     for empty, other in ((a, b), (b, a)):
         if empty.shape == (0,) and empty.simple and other.shape != (0,):
-            return holding(other.element, shape, listed=True)
+            return replace(holding(other.element, shape, listed=True), string=other.string)
     if a.simple and b.simple and (a.kind is b.kind or {a.kind, b.kind} <= set(WIDENING)):
         form = Form(shape, widest([a.kind, b.kind]), min(a.low, b.low), max(a.high, b.high))
         equals = a.equals if a.equals is b.equals else None
-        return replace(form, bare=a.bare and b.bare, equals=equals)
+        return replace(form, bare=a.bare and b.bare, string=a.string and b.string, equals=equals)
     if a.parts and len(a.parts) == len(b.parts):
         return Form(shape, parts=tuple(map(join, zip(a.parts, b.parts, strict=True))))
     if a.simple or b.simple or list in (a.kind, b.kind):
@@ -268,7 +286,7 @@ def form_of(a: Array) -> Form:
     if kind in (bool, int):
         yes_or_no = a.depth and a.data.size and ((a.data == 0) | (a.data == 1)).all()
         kind = bool if yes_or_no else int
-    return general(nested([(None,) * rank for rank in a.levels], Form((), kind)))
+    return general(nested([(None,) * rank for rank in a.levels], Form((), kind))).with_strings()
 
 
 def _listed(a: Array) -> Form:
@@ -282,6 +300,8 @@ def _listed(a: Array) -> Form:
     are_words = all(choice.simple and choice.kind is str for choice in item.choices)
     if a.rank == 1 and unlike and a.size <= RECORD and not are_words:
         return Form((a.size,), parts=parts)
+    if are_words and is_idiomatic():  # Python's "a" is a word like any other
+        item = Form((None,), str, string=True)
     return holding(item, (None,) * a.rank, listed=True)
 
 
@@ -294,4 +314,5 @@ def general(form: Form, limit: float = INT64) -> Form:
     shape = (None,) * form.rank
     if form.item:
         return Form(shape, item=general(form.item, limit), listed=form.listed)
-    return Form(shape).with_leaf(form.kind, *((-limit, limit) if form.kind is int else ()))
+    bounds = (-limit, limit) if form.kind is int else ()
+    return replace(Form(shape).with_leaf(form.kind, *bounds), string=form.string)

@@ -1,16 +1,21 @@
 """The program's names: what each is called in Python, which are functions, and which are global."""
 
 import builtins
+import itertools
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from ...emit.spelling import Spelling
+import aplish as ap
+
+from ...emit.spelling import Spelling, first_free, numbered
 from ...ir import flow, steps
 from ...ir.flow import Routine
 from ...ir.scopes import Effects, Scopes
 from ...ir.steps import Function, Step
 from ...parse.names import is_lexical
 from ...program import Program
+from .forms import Form
 from .values import Refused
 
 EVERYDAY = {  # a variable of such a name is respelled, so that the Python can be plain
@@ -67,6 +72,7 @@ class SymbolTable:
         # The names that any function assigns, and how often each name is assigned in all.
         self.changing = {name for f in functions for name in self.scopes.own[f].writes}
         self.assignments = Counter(n for p in parts if isinstance(p, Step) for n in p.assigned)
+        self.top = [step for step in program.main.contents if isinstance(step, steps.Apply)]
         self.names = Spelling(program)
         self.names.setdefault("⍺", self.names.fresh("alpha"))
         self.names.setdefault("⍵", self.names.fresh("omega"))
@@ -113,6 +119,31 @@ class SymbolTable:
         names = f.locals.union(*self.scopes.own[f], *self.scopes.effects(f.contents), self.routines)
         return {self.names[name] for name in names if name in self.names}
 
+    def short_names(
+        self, f: Routine, given: dict[str, Form], passed: Iterable[str]
+    ) -> dict[str, str]:
+        """What an idiomatic module calls the ⍺ and ⍵ of `f`, which have the `given` forms."""
+        taken = self.visible_in(f) | {self.names[name] for name in passed}
+        calls = [step for step in self.top if getattr(step.function, "name", None) == f.title]
+        found = {}
+        for i, (name, form) in enumerate((given | {"⍺": given.get("⍺", Form())}).items()):
+            in_example = [s.arguments[i] for s in calls if i < len(s.arguments) == len(given)]
+            wishes = [self.names[x.name] for x in in_example if isinstance(x, steps.Read)]
+            candidates = itertools.chain(wishes, _letters_for(form), numbered("x", 2))
+            found[name] = self._only_copy(f, name) or first_free(candidates, taken)
+            taken.add(found[name])
+        return found
+
+    def _only_copy(self, f: Routine, name: str) -> str | None:
+        """`k`, if all that `f` does with its argument is `k←⍺`, and `k` never changes."""
+        reads = [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
+        for step in f.contents:
+            if isinstance(step, steps.Assign) and reads == [step.value]:
+                is_plain = step.name in f.locals - self.shadowed(f) - indices_in(f)
+                if is_plain and self.assignments[step.name] == 1:
+                    return self.names[step.name]
+        return None
+
     def effects(self, f: Routine, bindings: Bindings) -> Effects:
         """What a call of `f` can do to names that are not its own, through its operands too."""
         found = Effects.none()
@@ -132,3 +163,44 @@ class SymbolTable:
             if name in found.calls:
                 found.add(self.of_function(*operand))
         return found
+
+
+def _letters_for(form: Form) -> list[str]:
+    """The names that a textbook might give an argument."""
+    if form.string:
+        return ["text", "other"]
+    if form.scalar and form.kind is int:
+        return ["n", "k", "j"]
+    return ["items", "others"] if form.listed else list("mab" if form.rank > 1 else "xyv")
+
+
+def indices_in(f: Routine) -> set[str]:
+    """The variables that `f` indexes with, and that are plainer if they count from 0.
+
+    One that is also multiplied, as a sieve's prime is, is plainer as it stands.
+    """
+    indices: list[Step | None] = []
+    numbers: list[Step] = []
+    others = {*f.arguments, *f.operands}  # those that are not set by a plain assignment
+    for step in f.contents:
+        match step:
+            case steps.Index() | steps.AssignIndexed():
+                indices += step.indices
+            case steps.Apply(_, steps.Primitive(_, g), given) if g.spec.glyph in "⊃⌷":
+                indices += given[:-1]
+            case steps.Apply(_, steps.Primitive(_, g), given) if g.spec.glyph in "×÷*|":
+                numbers += given
+        if isinstance(step, steps.Unpack | steps.AssignIndexed | steps.Amend):
+            others.update(step.assigned)
+    used = {name for index in indices if index for name in _terms(index)}
+    return used - others - {step.name for step in numbers if isinstance(step, steps.Read)}
+
+
+def _terms(index: Step) -> list[str]:
+    """The variables in an index such as `i`, `i+1` or `i,j`."""
+    match index:
+        case steps.Read(_, name):
+            return [name]
+        case steps.Apply(_, steps.Primitive(_, ap.plus | ap.minus | ap.catenate), [a, b]):
+            return _terms(a) or _terms(b)
+    return []

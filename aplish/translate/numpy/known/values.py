@@ -14,10 +14,13 @@ from ....core.arrays import Array, array
 from ....more.formatting import string_of
 from ...emit.code import ATOM, UNARY, Code, code, commas, quoted
 from ...ir.steps import Step
+from ...read.source import Span
+from .conditions import assumes, is_idiomatic
 from .forms import INT64, Form, Shape, holding, join, widest
 from .templates import callees, fill, text_of
 
 UNKNOWN = "⎕"  # in `shares`: memory that must not be written to, though no variable has it
+LETTERS, JOINED = "letters", "joined"  # for `computed_as`: a str made an ndarray, and the reverse
 
 
 class Refused(Exception):
@@ -26,6 +29,8 @@ class Refused(Exception):
 
 class Fails(Exception):
     """APL is sure to give an error here. The arguments are the Python error's name and message."""
+
+    span: Span | None = None  # the APL that fails
 
 
 def apl_error(name: str) -> Fails:
@@ -68,6 +73,12 @@ class Concatenated(NamedTuple):
     pieces: list[Value]
 
 
+class Stretched(NamedTuple):
+    """It is copies of `array`, which has the same rank. NumPy can broadcast that instead."""
+
+    array: Value
+
+
 class Cells:
     """It is `⊂[k]x`, which has APL's prototype even if it has no items."""
 
@@ -81,7 +92,15 @@ class RecursiveCall:
 
 
 Origin: TypeAlias = (
-    Applied | Subscripted | Enclosed | Filled | Concatenated | Cells | Mean | RecursiveCall
+    Applied
+    | Subscripted
+    | Enclosed
+    | Filled
+    | Concatenated
+    | Stretched
+    | Cells
+    | Mean
+    | RecursiveCall
 )
 
 
@@ -205,6 +224,23 @@ class Value:
         return py("[{}]", comma_list([storable(item) for item in self.items]))
 
     @property
+    def string(self) -> Value | None:
+        """This vector of characters as a str, if the module has one for it."""
+        if self.form.string:
+            return self
+        if self.each_axes or not (self.form.is_word and is_idiomatic()):
+            return None
+        if self.known is not None:
+            text = quoted(string_of(self.known))
+            return replace(self, form=self.form.with_strings(), core=code(text))
+        return self.before(LETTERS)
+
+    def before(self, function: Any) -> Value | None:
+        """The one argument from which `function` computed this Python, if it did."""
+        applied = self.computed
+        return applied.arguments[0] if applied and applied.function == function else None
+
+    @property
     def disclosed(self) -> Value | None:
         """The array `x`, if this value was made as `⊂x`."""
         return self.made.array if isinstance(self.made, Enclosed) else None
@@ -237,6 +273,8 @@ class Value:
 
     def as_form(self, form: Form) -> Value:
         """The same Python, standing for another APL array."""
+        if self.form.string and form.regular:
+            return as_letters(self).as_form(form)
         return replace(self, form=form.named(), items=None, made=None, ravelled=None, seen=None)
 
     def of_length(self, count: int) -> Value:
@@ -331,7 +369,7 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
         return replace(
             new(form, "np.empty({}, {})", shape_code(shape), py(kind.__name__)), items=()
         )
-    items = with_boolean_constants(items)
+    items = with_boolean_constants([*map(as_string, items)])
     stored = [storable(item) for item in items]
     form = _form_of_items([item.form for item in stored], shape)
     whole = replace(new(form, "[{}]", comma_list(stored)), items=tuple(items))
@@ -429,12 +467,33 @@ def as_python(value: Value) -> Value:
     return replace(value, core=core, python=True, made=None)
 
 
+def as_string(value: Value) -> Value:
+    """In an idiomatic module, a vector of characters as a str. Any other value stays as it is."""
+    form = value.form.with_strings()
+    if value.string or value.each_axes or not form.string:
+        return value.string or value
+    if value.items and len(value.items) == 1:
+        return value.items[0].as_form(form)
+    return new(form, '"".join({}.tolist())', value).computed_as(JOINED, value)
+
+
+def as_letters(value: Value) -> Value:
+    """A str as an ndarray of characters, which is what most rules take."""
+    if not value.form.string:
+        return value
+    letters = replace(value, form=replace(value.form, string=False), is_new=True)
+    letters = replace(letters, core=py('np.fromiter({}, "U1")', value), shares=frozenset())
+    return value.before(JOINED) or letters.computed_as(LETTERS, value)
+
+
 def checked_to_fit(value: Value, limit: int = INT64) -> Value:
     """`value`, in a call of `fits` if it has integers that may be past `limit`."""
-    if value.kind is not int or value.most <= limit:
+    if value.kind is not int or value.most <= limit or not value.regular:
         return value
-    template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
     form = value.form.with_leaf(int, max(value.low, -limit), min(value.high, limit))
+    if assumes("fits", mends=False):
+        return replace(value, form=form)
+    template = "fits({})" if limit == INT64 else f"fits({{}}, 2**{limit.bit_length()})"
     return replace(view(form, template, value), python=value.python)
 
 
@@ -445,11 +504,12 @@ def storable(item: Value) -> Value:
 
 def copied(x: Code, form: Form) -> Code:
     """An array, or a list with all its items, in memory of its own."""
-    return py("{}.copy()" if form.regular else "deepcopy({})", x)
+    return x if form.string else py("{}.copy()" if form.regular else "deepcopy({})", x)
 
 
 def enclosed(x: Value) -> Value:
     """An enclosed array is held as the array itself."""
+    x = as_string(x)
     return x if x.form.scalar else replace(x.as_form(holding(x.form, ())), made=Enclosed(x))
 
 
@@ -475,5 +535,17 @@ def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
         return x.as_form(form)
     offset = 0 if x.arange_size else x.offset  # `np.arange(1, n + 1)` takes in its own
     source, index = replace(x, offset=x.offset - offset), comma_list(written)
+    is_slice = ":" in code_of(written[0]).parts or "::" in text_of(index)
+    if x.string and "None" not in written and (is_slice or form.scalar):
+        source, form = x.string, form.with_strings()
+    if isinstance(x.made, Subscripted) and x.ndim == 1 and not x.offset:
+        whole, inner = x.made
+        match text_of(inner), text_of(index):
+            case "::-1", "::-1":
+                return whole
+            case "::-1", "0":
+                source, index = whole, code("-1")
+            case columns, ":, None" if columns.startswith(":, "):  # `d[:, k, None]`
+                source, index = whole, comma_list([inner, "None"])
     result = view(form, "{}[{}]", source, index)
     return replace(result, offset=offset, made=Subscripted(source, index))

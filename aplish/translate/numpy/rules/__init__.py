@@ -22,6 +22,7 @@ slicing            Take and Drop
 replicating        Replicate and Expand
 nesting            Enclose, Disclose, Enlist and Partition
 operators          Each, Commute, and the outer and inner products
+repeating          the loop that Reduce and Power share
 reductions         Reduce, Scan and N-wise reduce
 search             Match, Index of, the set functions and the grades
 algebra            ⊥ ⊤ ⌹

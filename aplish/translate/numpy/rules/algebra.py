@@ -1,13 +1,22 @@
 """Decode and Encode, and linear equations."""
 
+from dataclasses import replace
+
 import aplish as ap
 
 from ..applying import apply, rule
-from ..context import Context
-from ..known.forms import LONGEST, Form
-from ..known.values import Refused, Value, apl_error, checked_to_fit, new
+from ..context import Context, example_of
+from ..known.conditions import assumes, simply
+from ..known.forms import LONGEST, Form, same_lengths
+from ..known.values import (
+    Refused,
+    Value,
+    apl_error,
+    checked_to_fit,
+    new,
+)
 from ..known.verbs import derived
-from .arithmetic import booleans_as_ints, largest_power, overflows, signed_bounds, sum_kind
+from .arithmetic import booleans_as_ints, largest_power, may_wrap, signed_bounds, sum_kind
 from .logic import as_integers
 from .structure import as_vector, with_new_axis
 
@@ -16,7 +25,7 @@ def numbers(*arguments: Value) -> list[Value]:
     """Arguments that must be simple and numeric, with any Booleans as integers."""
     if any(x.is_text or not x.simple for x in arguments):
         raise apl_error("DOMAIN")
-    return [booleans_as_ints(x) for x in arguments]
+    return [replace(booleans_as_ints(x), seen=x.seen) for x in arguments]
 
 
 @rule(ap.decode)
@@ -26,11 +35,11 @@ def decode(w: Context, radices: Value, digits: Value) -> Value:
     bounds = _decoded_bounds(radices, digits)
     if radices.literal == 1 and digits.rank:
         return apply(w, derived(ap.reduce, ap.plus, axis=0), digits)
-    if not radices.rank and digits.rank == 1:
+    if not radices.rank and (digits.rank == 1 or (digits.rank and assumes("decode"))):
         function, arguments = "np.polyval", [digits, radices]
     else:
         function, arguments = "decode", [radices, digits]
-    call = f"exact({function}, " if overflows(kind, bounds) else f"{function}("
+    call = f"exact({function}, " if may_wrap(kind, bounds) else f"{function}("
     return new(Form(shape, kind, *bounds), call + "{}, {})", *(x.loose for x in arguments))
 
 
@@ -53,7 +62,18 @@ def encode(w: Context, radices: Value, x: Value) -> Value:
         return new(Form(shape, float), "encode_fractions({}, {})", radices.loose, x)
     most = max(radices.most, x.most)
     bounds = (0, radices.high - 1) if radices.low > 0 else (-most, most)
-    return new(Form(shape, int, *bounds), "encode({}, {})", radices.loose, x)
+    template = "encode({}, {})"
+    if radices.low > 0 or example_of(radices) > 0:
+        template = simply("np.array(np.unravel_index({1}, {0}))", template)
+    return new(Form(shape, int, *bounds), template, radices.loose, x)
+
+
+def _is_square(x: Value) -> bool:
+    """Whether a matrix is known to be square, or may be assumed so since the example's is."""
+    if x.rank != 2 or same_lengths(x.shape[:1], x.shape[1:]):
+        return x.rank == 2
+    was_square = x.seen is not None and len(set(x.seen.shape)) == 1
+    return was_square and assumes("APL's ⌹ also takes a matrix that has more rows than columns")
 
 
 @rule(ap.matrix_inverse)
@@ -61,6 +81,8 @@ def matrix_inverse(w: Context, x: Value) -> Value:
     (x,) = numbers(x)
     if not x.rank:
         return apply(w, ap.reciprocal, x)
+    if _is_square(x):
+        return new(Form(x.shape[::-1], float), "np.linalg.inv({})", x)
     x = w.measurable(x)
     matrix = x if x.rank == 2 else with_new_axis(x, 1)
     template = "solve({}, np.eye({}))" + ("" if x.rank == 2 else "[0]")
@@ -71,7 +93,10 @@ def matrix_inverse(w: Context, x: Value) -> Value:
 def matrix_divide(w: Context, b: Value, a: Value) -> Value:
     a, b = numbers(a, b)
     form = Form(a.shape[1:] + b.shape[1:], float)
-    template = "solve({}, {})" + ("" if a.rank == 2 else "[0]")
+    template = "np.linalg.solve({}, {})"
+    if not _is_square(a):
+        template = simply("np.linalg.lstsq({}, {})[0]", "solve({}, {})")
+    template += "" if a.rank == 2 else "[0]"
     return new(form, template, apply(w, ap.table, a), as_vector(w, b))
 
 

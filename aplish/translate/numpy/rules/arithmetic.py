@@ -5,10 +5,20 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ....more.scalars import EXACT
 from ..applying import arguments_of
 from ..context import Context, example_of
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import INT64, widest
-from ..known.values import RecursiveCall, Value, as_python, cast, constant
+from ..known.state import Fact
+from ..known.values import (
+    RecursiveCall,
+    Value,
+    as_python,
+    cast,
+    checked_to_fit,
+    constant,
+)
 from ..known.verbs import Verb
 from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, Bounds, boolean_result, scalar, scalar_result
 
@@ -28,6 +38,11 @@ def sum_kind(*arguments: Value) -> type:
 
 def overflows(kind: type, bounds: Bounds) -> bool:
     return kind is int and max(-bounds[0], bounds[1]) > INT64
+
+
+def may_wrap(kind: type, bounds: Bounds) -> bool:
+    """Whether NumPy's integers must be kept from wrapping round, by the helper `exact`."""
+    return overflows(kind, bounds) and not assumes("exact")
 
 
 def product_bounds(a: Bounds, b: Bounds) -> Bounds:
@@ -58,8 +73,10 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
         if None not in (a.literal, b.literal):
             return _operation(symbol, bounds, cast(a, float), b)
         if a.rank or b.rank:
-            return scalar_result(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
-        a, b = as_python(a), as_python(b)
+            if may_wrap(kind, bounds):
+                return scalar_result(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
+        elif "*" in symbol or may_wrap(kind, bounds):
+            a, b = as_python(a), as_python(b)
     return scalar_result(kind, bounds, f"{{}} {symbol} {{}}", a, b)
 
 
@@ -76,7 +93,7 @@ def _sum(w: Context, a: Value, sign: int, b: Value) -> Value:
     symbol = "+" if sign > 0 else "-"
     may_cancel = a.low < 0 < high or low < 0 < a.high
     is_total = sign > 0 and isinstance(b.made, RecursiveCall)
-    if may_cancel and _are_huge(a, b) and not is_total:
+    if may_cancel and _are_huge(a, b) and not is_total and not assumes("fits", mends=False):
         return scalar_result(int, bounds, "add({}, {})", a, b if sign > 0 else negative(w, b))
     if b.literal == 0 and a.kind is sum_kind(a, b):
         return a
@@ -146,6 +163,9 @@ def times(w: Context, a: Value, b: Value) -> Value:
 
 @scalar(ap.divide)
 def divide(w: Context, a: Value, b: Value) -> Value:
+    if Fact(a.text, f"is a multiple of {b.text}") in w.state.facts and a.kind is b.kind is int:
+        a = checked_to_fit(a, EXACT - 1)
+        return scalar_result(int, signed_bounds(a.most, a, b), "{} // {}", a, b)
     is_safe = w.knows(a, "!= 0") or is_nonzero(w, b)  # 0÷0 is 1 in APL, and nan in NumPy
     template = "{} / {}" if is_safe else "divide({}, {})"
     return scalar_result(float, signed_bounds(math.inf, a, b), template, a, b)
@@ -153,8 +173,10 @@ def divide(w: Context, a: Value, b: Value) -> Value:
 
 def is_nonzero(w: Context, divisor: Value) -> bool:
     """Whether `divisor` is sure not to be 0. If it is a count, a check makes sure."""
+    if w.knows(divisor, "!= 0") or assumes("divide"):
+        return True
     is_count = divisor.kind is int and not divisor.rank and divisor.cheap
-    if is_count and not w.inline and example_of(divisor) != 0:
+    if is_count and not (w.inline or is_idiomatic()) and example_of(divisor) != 0:
         w.insist(divisor, "!= 0", "APL's 0÷0 is 1")
     return w.knows(divisor, "!= 0")
 
@@ -188,7 +210,7 @@ def power(w: Context, a: Value, b: Value) -> Value:
     if b.low < 0 and (b.high <= 0 or is_negated(b) or example_of(b) < 0):
         return scalar_result(float, bounds, "{} ** {}", cast(a, float), b)
     if b.low < 0 and not (a.rank or b.rank):  # NumPy's integers make this check themselves
-        b = w.shared(b)
+        b = b if is_idiomatic() else w.shared(b)
         w.insist(b, ">= 0", "a negative power is not a whole number")
     most = largest_power(a, b.high)
     return _operation("**", (1 if a.low >= 1 else max(bounds[0], -most), most), a, b)

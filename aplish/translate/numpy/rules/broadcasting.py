@@ -16,8 +16,18 @@ from ....core.dyalog import SMALL_WHOLE
 from ....more.scalars import EXACT
 from ..applying import FEW_ITEMS, apply, rule
 from ..context import Context
-from ..known.forms import Dim, Form, Length, Shape, least, nested
-from ..known.values import Refused, Value, apl_error, array_of, checked_to_fit, new, py, subscripted
+from ..known.forms import Dim, Form, Length, Shape, least, nested, same_lengths
+from ..known.values import (
+    Refused,
+    Stretched,
+    Value,
+    apl_error,
+    array_of,
+    checked_to_fit,
+    new,
+    py,
+    subscripted,
+)
 from ..known.verbs import Axis, Verb, derived
 from ..patterns import as_idiom
 
@@ -129,7 +139,7 @@ def _one_by_one(w: Context, function: Any, arguments: Sequence[Value]) -> Value 
 def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
     """Give the arguments matching axes at each level of nesting, and apply the kernel to them."""
     if len(arguments) == 2:
-        arguments = with_singles_as_scalars(w, *arguments)
+        arguments = with_singles_as_scalars(w, *_unstretched(*arguments))
     each_axes = broadcast_shape(arguments[0].each_axes, arguments[-1].each_axes)
     levels = list(itertools.zip_longest(*(x.form.levels for x in arguments), fillvalue=()))
     if any(all(shapes) and len(shapes[0]) != len(shapes[-1]) for shapes in levels):
@@ -143,6 +153,16 @@ def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
     if result.form.scalar and not each_axes and not any(shapes):
         return result
     return replace(result.as_form(nested(shapes, result.form)), each_axes=each_axes)
+
+
+def _unstretched(a: Value, b: Value) -> tuple[Value, Value]:
+    """`m-(⍴m)⍴v` is `m - v`: one argument need not be copied out to the other's shape."""
+    if same_lengths(a.shape, b.shape):
+        if isinstance(b.made, Stretched):
+            return a, b.made.array
+        if isinstance(a.made, Stretched):
+            return a.made.array, b
+    return a, b
 
 
 def with_singles_as_scalars(w: Context, a: Value, b: Value) -> tuple[Value, Value]:

@@ -4,18 +4,38 @@ from dataclasses import replace
 
 import aplish as ap
 
+from ...emit.code import code, compound, simple
 from ..applying import ANY_ARGUMENTS, FEW_ITEMS, apply, rule
 from ..context import Context, example_of
-from ..converting import converted
-from ..known.forms import LONGEST, Form, Length, holding, join
-from ..known.state import MOST_PASSES, widened
-from ..known.values import UNKNOWN, Refused, Value, cast, checked_to_fit, new, shape_code, view
-from ..known.verbs import Verb, derived
+from ..converting import converted, with_strings
+from ..known.conditions import assumes, is_idiomatic
+from ..known.forms import LONGEST, NOTHING, TRUTH, Form, Length, holding, join
+from ..known.templates import lambda_, mentions
+from ..known.values import (
+    UNKNOWN,
+    Argument,
+    Refused,
+    Subscripted,
+    Value,
+    as_letters,
+    cast,
+    checked_to_fit,
+    comma_list,
+    constant,
+    new,
+    py,
+    shape_code,
+    subscripted,
+    view,
+)
+from ..known.verbs import Verb, derived, is_primitive
 from .dyalog_functions import cells, index_of_cells, mixed
 from .indexing import indexed
 from .logic import is_boolean
-from .operators import as_function, giving_form, item_by_item
-from .structure import as_vector, numbered_places
+from .operators import collected, range_of
+from .repeating import repeated, settled
+from .search import keys_of
+from .structure import NO_PROTOTYPE, as_vector, numbered_places
 
 
 @rule(ap.beside, **ANY_ARGUMENTS)
@@ -76,18 +96,53 @@ def rank(w: Context, f: Verb, ranks: Value, *arguments: Value) -> Value:
 
 @rule(ap.key, ragged=True)
 def key(w: Context, f: Verb, keys: Value, values: Value | None = None) -> Value:
-    keys = w.shared(keys, "keys")
+    """The groups are a dict. If `f` only counts the items of each, they are a Counter."""
+    keys = w.insist_on_items(w.shared(keys, "keys"), 0, NO_PROTOTYPE)
     values = values and w.shared(values, "values")
-    owners = replace(index_of_cells(w, keys, keys), offset=0)
-    group = Form((None,), int, 0, LONGEST)
-    groups = new(holding(group, (None,), listed=True), "groups({})", owners)
+    items = cells(w, keys, keys.rank - 1) if keys.rank > 1 else keys
+    name, places, count = w.fresh("key"), w.fresh("places"), w.fresh("count")
+    if hashed := keys_of(w, items):
+        own = _from_key(name, items.form.element)
+        own = own if keys.rank > 1 else apply(w, ap.enclose, own)
+    else:  # each key stands for the first that is like it
+        owners = replace(index_of_cells(w, keys, keys), offset=0)
+        hashed = new(owners.form, "{}.tolist()", owners)
+        own = _major(w, keys, new(owners.form.element, "{}", name, offset=w.origin))
+    mark, size = Length(), Length(1)
+    group = new(Form((size,), int, w.origin, LONGEST), "np.array({})", places, offset=w.origin)
+    if values and values.regular and values.rank == 1:  # NumPy takes a list of indices as it is
+        group = replace(group, core=code(places))
 
-    def of_group(places: Value) -> Value:
-        places = places.as_form(replace(group, shape=(Length(1),))).plus(w.origin)
-        own = _major(w, keys, apply(w, ap.first, places))
-        return apply(w, f, own, _major(w, values, places) if values else places)
+    def of_group(length: Value) -> Value:
+        w.recipes[size] = length
+        return apply(w, f, own, _major(w, values, group) if values else group)
 
-    return mixed(w, item_by_item(w, of_group, groups))
+    number = Form((), int, 1, LONGEST, equals=size)
+    result = w.inside(lambda: of_group(new(number, "{}", count, python=True)))
+    if not mentions(result.text, places):
+        clauses = code(f"for {name}, {count} in ", py("Counter({}).items()", hashed))
+    else:
+        result = w.inside(lambda: of_group(new(number, "len({})", places, python=True)))
+        clauses = code(f"for {name}, {places} in ", py("{}.items()", _groups(w, hashed, name)))
+    return mixed(w, collected(w, result, clauses, [new(Form((Length(1),)), "{}", "")], mark))
+
+
+def _from_key(name: str, form: Form) -> Value:
+    """The item that `keys_of` made a key from."""
+    if form.scalar or (form.is_word and is_idiomatic()):
+        return new(form.with_strings(), "{}", name, python=True)
+    template = 'np.fromiter({}, "U1")' if form.is_word else f"np.array({{}}, {form.kind.__name__})"
+    return new(form, template, name)
+
+
+def _groups(w: Context, keys: Value, key: str) -> Value:
+    """A dict of the places that have each key."""
+    if w.inline or not is_idiomatic():
+        return new(NOTHING, "grouped({})", keys)
+    groups, i = w.kept(Value(NOTHING, code("{}")), "groups"), w.fresh("i", "j", "k")
+    add = simple(f"{groups.text}.setdefault({key}, []).append({i})")
+    w.before.append(compound(f"for {i}, {key} in ", py("enumerate({})", keys), body=[add]))
+    return groups
 
 
 def _major(w: Context, x: Value, index: Value) -> Value:
@@ -97,16 +152,19 @@ def _major(w: Context, x: Value, index: Value) -> Value:
 
 @rule(ap.stencil)
 def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
-    widths = [int(n) for n in w.fixed(sizes)]
-    are_odd = sizes.rank <= 1 and all(n % 2 for n in widths)
-    if not (are_odd and x.simple and len(widths) == x.rank):
-        raise Refused("Stencil (⌺) with anything but an odd size for each axis of a simple array")
-    margins = [(n // 2,) * 2 for n in widths]
-    margin = str(margins[0][0] if len(set(widths)) == 1 else margins)
+    widths = [w.shared(n, "width") for n in w.counts(sizes)]
+    if not (sizes.rank <= 1 and x.simple and len(widths) == x.rank):
+        raise Refused("Stencil (⌺) with anything but one size for each axis of a simple array")
+    halves: list[Argument] = [
+        py("{} // 2", n.plus(-1)) if n.low < n.high else int(n.low - 1) // 2 for n in widths
+    ]
+    margins = py("[{}]", comma_list([py("({0}, {0})", n) for n in halves]))
+    margin = halves[0] if len({n.text for n in widths}) == 1 else margins
+    shape = x.shape if all(n.low == n.high and n.low % 2 for n in widths) else (None,) * x.rank
     blank = ', constant_values=" "' if x.is_text else ""
-    leaf = x.form.with_fill()
-    template = f"sliding_window_view(np.pad({{}}, {margin}{blank}), {{}})"
-    windows = new(holding(leaf.shaped(*widths), x.shape), template, x, shape_code(widths))
+    cell = x.form.with_fill().shaped(*map(w.dim, widths))
+    template = f"sliding_window_view(np.pad({{}}, {{}}{blank}), {{}})"
+    windows = new(holding(cell, shape), template, x, margin, shape_code(widths))
     padding = view(Form((len(widths),)), "{}", "⍺")  # is not Python, and must go unused
     result = apply(w, derived(ap.each, derived(ap.bind, padding, f)), windows)
     if "⍺" in result.text:
@@ -118,15 +176,15 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
 def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Value) -> Value:
     x = w.shared(arguments[-1])
     chooser = w.shared(apply(w, where, x) if isinstance(where, Verb) else where)
-    if not (x.simple and chooser.simple) or chooser.rank > x.rank:
-        raise Refused("At (@) on a nested array, or at nested indices")
+    if not x.simple or chooser.rank > x.rank:
+        raise Refused("At (@) on a nested array")
 
     def select(a: Value) -> Value:
         if isinstance(where, Value):
-            return _major(w, a, chooser)
+            return _major(w, a, chooser) if chooser.simple else indexed(w, a, [chooser])
         if chooser.rank != x.rank:
             raise Refused("At (@) with a mask of lower rank")
-        return view(a.form.shaped(None), "{}[{}]", a, cast(chooser, bool))
+        return subscripted(a.form.shaped(None), a, cast(chooser, bool))
 
     items = new_items
     if isinstance(items, Verb):
@@ -136,10 +194,14 @@ def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Val
         raise Refused("At (@) with items of another kind or rank")
     if isinstance(where, Verb) and not items.rank:
         return new(item.shaped(*x.shape), "np.where({}, {}, {})", chooser, checked_to_fit(items), x)
-    places = select(numbered_places(w, x))
-    return new(
-        item.shaped(*x.shape), "amend({}, {}, {})", x, places.loose, checked_to_fit(items).loose
-    )
+    form, items = item.shaped(*x.shape), checked_to_fit(as_letters(items))
+    if not w.inline:
+        copy = w.kept(new(form, "{}.copy()", x) if item.kind is x.kind else cast(x, item.kind), "z")
+        target = select(copy.as_form(form))
+        if isinstance(target.made, Subscripted) and target.made.array.is_like(copy):
+            w.before.append(simple(target.code, " = ", items.loose))
+            return copy.as_form(form)
+    return new(form, "amend({}, {}, {})", x, select(numbered_places(w, x)).loose, items.loose)
 
 
 @rule(ap.iterate, ragged=True)
@@ -157,8 +219,10 @@ def iterate(w: Context, f: Verb, times: Value, *arguments: Value) -> Value:
         changed = w.inside(lambda: apply(w, step, x))
         form = join([x.form, changed.form])
         return view(form, "{} if {} else {}", converted(w, changed, form), n, converted(w, x, form))
-    function, form = _settled(w, step, x)
-    return view(form, "iterate({}, {}, {})", function, n, converted(w, x, form))
+    if n.low < 0:
+        n = w.shared(n, "times")
+        w.insist(n, ">= 0", "a negative power is the inverse")
+    return repeated(w, lambda last: apply(w, step, last), x, w.fresh("_"), range_of(constant(0), n))
 
 
 def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
@@ -167,7 +231,7 @@ def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
         case Verb(ap.bind, (Value() as base, Verb(ap.decode))) if n.literal == -1 and not base.rank:
             if base.kind is x.kind is int and x.simple:
                 form = Form((None, *x.shape), int, 0, base.high - 1)
-                return new(form, "digits({}, {})", base, checked_to_fit(x))
+                return new(form, "in_base({}, {})", base, checked_to_fit(x))
     raise Refused("an inverse (⍣¯1)")
 
 
@@ -175,17 +239,24 @@ def _undone(w: Context, f: Verb, n: Value, x: Value) -> Value:
 def until(w: Context, f: Verb, is_done: Verb, *arguments: Value) -> Value:
     x = arguments[-1]
     step = derived(ap.bind, w.shared(arguments[0]), f) if len(arguments) == 2 else f
-    function, form = _settled(w, step, x)
-    test, _ = as_function(w, is_done, form, form)
-    return view(form, "until({}, {}, {})", function, test, converted(w, x, form))
-
-
-def _settled(w: Context, f: Verb, x: Value) -> tuple[Value, Form]:
-    """To apply `f` repeatedly: a Python function for it, and one form for `x` and every result."""
-    form = x.form
-    for _ in range(MOST_PASSES):
-        grown = widened(join([form, as_function(w, f, form)[1].form]), form)
-        if grown == form:
-            return as_function(w, giving_form(f, form), form)[0], form
-        form = grown
-    raise Refused("a Power (⍣) whose results keep changing in rank or depth")
+    x, name = with_strings(w, x), w.fresh("new", "z")
+    old, result = settled(w, lambda last: apply(w, step, last), x, w.fresh("old"))
+    start, latest = (
+        converted(w, x, old.form),
+        replace(result.as_form(result.form), core=code(name), offset=0),
+    )
+    has_settled = (
+        latest.regular and latest.kind is float and is_primitive(is_done, ap.match, ap.equal)
+    )
+    if has_settled and assumes("APL's ≡ is false of two shapes, which allclose broadcasts"):
+        # With NumPy's own ==, floats may go round in their last bits for ever.
+        test = new(TRUTH, f"np.allclose({{}}, {{}}, rtol={w.tolerance}, atol=0)", latest, old)
+    else:
+        test = w.inside(lambda: apply(w, is_done, latest, old))
+    if w.inline:
+        functions = lambda_([old.text], result.code), lambda_([name, old.text], test.code)
+        return replace(view(old.form, "until({}, {}, {})", *functions, start), shares=old.shares)
+    leave = compound("if ", test.code, body=[simple("break")])
+    body = [simple(name, " = ", result.code), leave, simple(old.code, " = ", name)]
+    w.before += [simple(old.code, " = ", start.code), compound("while True", body=body)]
+    return latest

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 import aplish as ap
 
 from ....more.formatting import string_of
-from ...emit.code import code
+from ...emit.code import code, compound, quoted, simple
 from ..applying import apply, rule
-from ..context import Context
+from ..context import Check, Context
 from ..known.forms import INT64, NOTHING, Form, least
-from ..known.values import Fails, Value, cast, checked_to_fit, new, py
+from ..known.values import (
+    Fails,
+    Value,
+    cast,
+    checked_to_fit,
+    new,
+    py,
+)
 
 
 @rule(ap.roll)
@@ -42,7 +49,7 @@ def signal(w: Context, *arguments: Value) -> Value:
 def signal_if(
     w: Context, event: Value, messages: Sequence[Value], count: Value | None = None
 ) -> Value:
-    """Assert that `event` is empty, or that the one `count` that it was repeated by is 0.
+    """Raise unless `event` is empty, or the one `count` that it was repeated by is 0.
 
     The reason that is given is the first of the `messages` that is a text, written out.
     """
@@ -50,8 +57,10 @@ def signal_if(
     message = string_of(texts[0]) if texts else "APL signals an error"
     if all(map(least, event.shape)):
         raise Fails("ValueError", message)
-    if count and count.size == 1:
-        w.check(py("not {}", w.items(count)[0]), message)
+    happens = w.items(count)[0] if count and count.size == 1 else w.length(event)
+    if w.inline:
+        w.before.append(Check(py("not {}", happens), reasons=[message]))
     else:
-        w.check(py("{} == 0", w.length(event)), message)
+        error = simple("raise ", py("ValueError({})", quoted(message)))
+        w.before.append(compound("if ", happens.code, body=[error]))
     return Value(NOTHING, code())

@@ -1,6 +1,7 @@
 """The other scalar functions that calculate: signs, logarithms, rounding and counting."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import aplish as ap
@@ -8,8 +9,16 @@ import aplish as ap
 from ....core.dyalog import SMALL_WHOLE
 from ....more.scalars import EXACT
 from ..context import Context, example_of
-from ..known.forms import INT64, widest
-from ..known.values import Refused, Value, cast, checked_to_fit, of_one_kind, py
+from ..known.conditions import assumes, is_idiomatic, simply
+from ..known.forms import INT64, Length, widest
+from ..known.values import (
+    Refused,
+    Value,
+    cast,
+    checked_to_fit,
+    of_one_kind,
+    py,
+)
 from .arithmetic import booleans_as_ints, bounds_of, math_function
 from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, helper_result, scalar, scalar_result
 
@@ -51,7 +60,7 @@ def natural_log(w: Context, x: Value) -> Value:
 def logarithm(w: Context, base: Value, x: Value) -> Value:
     if base.literal in (2, 10) and w.tolerance:  # without it, the last bit would show
         return math_function(f"log{base.literal:g}", x)
-    if base.low > 1 or x.low > 1:
+    if base.low > 1 or x.low > 1 or assumes("logarithm"):
         return scalar_result(float, ANY_NUMBER, "{} / {}", natural_log(w, x), natural_log(w, base))
     return helper_result(float, ANY_NUMBER, "logarithm({}, {})", base, x)
 
@@ -60,25 +69,25 @@ def logarithm(w: Context, base: Value, x: Value) -> Value:
 def residue(w: Context, a: Value, b: Value) -> Value:
     limit = SMALL_WHOLE - 1 if w.is_dyalog else INT64
     a, b = booleans_as_ints(checked_to_fit(a, limit)), booleans_as_ints(checked_to_fit(b, limit))
-    if w.is_dyalog and a.most > limit:
+    if w.is_dyalog and a.most > limit and not is_idiomatic():
         a = w.shared(a)
-        w.check(
-            py("np.all(abs({}) < 2**{})", a, limit.bit_length()),
-            "Dyalog's ⎕CT may hide the residue",
-        )
+        small = py("np.all(abs({}) < 2**{})", a, limit.bit_length())
+        w.check(small, "Dyalog's ⎕CT may hide the residue")
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
-        return helper_result(float, bounds, "residue({}, {})", a, b)
+        return helper_result(float, bounds, simply("{1} % {0}", "residue({}, {})"), a, b)
     bounds = min(a.low + 1, 0), max(a.high - 1, 0)
     if w.knows(a, "!= 0"):
         return scalar_result(int, bounds, "{} % {}", b, a)
     bounds = min(bounds[0], b.low), max(bounds[1], b.high)
+    if assumes("modulo"):
+        return scalar_result(int, bounds, "{} % {}", b, a)
     if not a.rank and a.cheap and b.cheap:
         return scalar_result(int, bounds, "{0} % {1} if {1} else {0}", b, a)
     return scalar_result(int, bounds, "modulo({}, {})", b, a)
 
 
-def _declare_rounding(function: Any) -> None:
+def _declare_rounding(function: Any, name: str) -> None:
     """Floor or Ceiling. Each dialect's has a helper of its own name, which applies ⎕CT."""
 
     @scalar(function)
@@ -87,13 +96,15 @@ def _declare_rounding(function: Any) -> None:
             return x
         most = EXACT - 1
         low, high = (min(max(bound, -most), most) for bound in bounds_of(x))
-        return scalar_result(
-            int, (math.floor(low), math.ceil(high)), function.spec.name + "({})", x
-        )
+        plain = f"np.{name}({{}}).astype(int)" if x.rank else f"math.{name}({{}})"
+        template = simply(plain, function.spec.name + "({})")
+        return scalar_result(int, (math.floor(low), math.ceil(high)), template, x)
 
 
-for _function in (ap.floor, ap.ceiling, ap.round_down, ap.round_up):
-    _declare_rounding(_function)
+_declare_rounding(ap.floor, "floor")
+_declare_rounding(ap.round_down, "floor")
+_declare_rounding(ap.ceiling, "ceil")
+_declare_rounding(ap.round_up, "ceil")
 
 
 def _extreme(name: str, a: Value, b: Value) -> Value:
@@ -114,7 +125,11 @@ def _extreme(name: str, a: Value, b: Value) -> Value:
 
 @scalar(ap.maximum)
 def maximum(w: Context, a: Value, b: Value) -> Value:
-    return _extreme("max", a, b)
+    result = _extreme("max", a, b)
+    if result.form.scalar and a.form.equals and b.form.equals:
+        longer = Length(longer_of=(a.form.equals, b.form.equals))
+        return replace(result, form=replace(result.form, equals=longer))
+    return result
 
 
 @scalar(ap.minimum)

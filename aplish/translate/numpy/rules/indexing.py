@@ -9,6 +9,7 @@ import aplish as ap
 from ...emit.code import Code, code
 from ..applying import apply, arguments_of, rule
 from ..context import Context
+from ..known.conditions import assumes
 from ..known.forms import join
 from ..known.values import (
     Argument,
@@ -16,6 +17,7 @@ from ..known.values import (
     Value,
     apl_error,
     array_of,
+    as_letters,
     cast,
     comma_list,
     new,
@@ -53,6 +55,9 @@ def subscript(w: Context, index: Value | None) -> Argument:
 
 def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
     """`x[i;j]`."""
+    x, pairs = as_letters(x), indices[0] if len(indices) == 1 else None
+    if pairs and pairs.form.item and pairs.form.item.simple and x.regular:
+        return _scattered(w, x, pairs)
     if len(indices) != x.rank:
         raise apl_error("RANK")
     if x.rank == 1 and (only := indices[0]):
@@ -73,6 +78,16 @@ def indexed(w: Context, x: Value, indices: Sequence[Value | None]) -> Value:
     for axis, index in reversed(list(enumerate(indices))):  # NumPy would pair the arrays up
         x = subscripted(form, x, *[":"] * axis, subscript(w, index))
     return replace(x, made=None)
+
+
+def _scattered(w: Context, x: Value, places: Value) -> Value:
+    """Dyalog's `m[(1 2)(3 1)]`, where an item has an index for each axis. NumPy wants columns."""
+    form = places.form.leaf.shaped(*places.shape, x.rank)
+    table = places.as_form(form) if places.regular else new(form, "np.array({})", places)
+    table = w.shared(table, "places")
+    w.check(py("{}.shape[-1] == {}", table.core, x.rank), "a shorter index chooses a whole cell")
+    columns = "tuple({}.T)" if places.rank < 2 else "tuple(np.moveaxis({}, -1, 0))"
+    return subscripted(x.form.shaped(*places.shape), x, py(columns, position(w, table)))
 
 
 def _from_vector(w: Context, x: Value, index: Value) -> Value | None:
@@ -123,6 +138,6 @@ def first(w: Context, x: Value) -> Value:
     if x.items or not x.rank:
         return w.items(x)[0]
     has_items = all(w.knows(w.length(x, i), "> 0") for i in range(x.rank))
-    if x.simple and not x.each_axes and not has_items:
+    if x.simple and not x.each_axes and not has_items and not assumes("first"):
         return new(x.form.element.with_fill(), "first({})", x)
     return subscripted(x.form.parts[0] if x.form.parts else x.form.element, x, *[0] * x.rank)

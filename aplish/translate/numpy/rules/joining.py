@@ -8,6 +8,7 @@ import aplish as ap
 from ..applying import ANY_ARGUMENTS, MOST_WRITTEN_ITEMS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import as_list, split
+from ..known.conditions import is_idiomatic
 from ..known.forms import Dim, Form, Length, holding, join, least
 from ..known.values import (
     Concatenated,
@@ -15,6 +16,8 @@ from ..known.values import (
     Value,
     apl_error,
     array_of,
+    as_letters,
+    as_string,
     comma_list,
     form_of_any_item,
     full,
@@ -31,6 +34,7 @@ from .structure import axis_unless_first, one_axis, shape_for_items, with_length
 
 @rule(ap.catenate, **ANY_ARGUMENTS)
 def catenate(w: Context, a: Value, b: Value, axis: Axis = None) -> Value:
+    a, b = as_letters(a), as_letters(b)
     if a.each_axes or b.each_axes:
         return _for_all_items(w, a, b, axis)
     choices = [*a.form.choices, *b.form.choices]
@@ -86,6 +90,9 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
             if w.is_dyalog and empty is a and b.rank and a.is_text != b.is_text:
                 other = w.insist_on_items(b, 0, "of two empty vectors, Dyalog keeps the left")
             return apply(w, ap.ravel, other)
+    if is_idiomatic() and (a.rank or b.rank) and all(x.simple and x.is_text for x in (a, b)):
+        length = _total([(*x.shape, 1)[0] for x in (a, b)])
+        return new(Form((length,), str, string=True), "{} + {}", as_string(a), as_string(b))
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):
         items = [*w.items(a), *w.items(b)]
         if len(items) <= MOST_WRITTEN_ITEMS or all(item.literal is not None for item in items):

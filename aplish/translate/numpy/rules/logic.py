@@ -8,10 +8,18 @@ import aplish as ap
 
 from ..applying import arguments_of
 from ..context import Context
+from ..known.conditions import assumes, simply
 from ..known.forms import INT64
 from ..known.state import Fact
 from ..known.templates import callees
-from ..known.values import Value, cast, checked_to_fit, new
+from ..known.values import (
+    Applied,
+    Value,
+    cast,
+    checked_to_fit,
+    new,
+)
+from ..known.verbs import Verb
 from .arithmetic import booleans_as_ints
 from .broadcasting import ANY_NUMBER, boolean_result, helper_result, scalar, scalar_result
 
@@ -19,25 +27,34 @@ OPPOSITES = {ap.equal: ap.not_equal, ap.less: ap.greater_equal, ap.greater: ap.l
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 MIRRORED = {ap.less: ap.greater, ap.less_equal: ap.greater_equal}
 MIRRORED |= {second: first for first, second in MIRRORED.items()}
+ONE_LESS = {"<=": "<", ">": ">="}  # `i + 1 <= n` is `i < n`
 CLAIMS = {ap.not_equal: "!= 0", ap.greater: "> 0", ap.greater_equal: ">= 0"}
 
 
 def facts_from(truth: Value, holds: bool) -> set[Fact]:
     """What a test such as `n>0` shows about `n`, on the path where it `holds` or on the other."""
+    if callees(truth.code):
+        return set()
+    if inner := arguments_of(truth, ap.not_):
+        return facts_from(inner[0], not holds)
+    number, shown = truth, ap.not_equal if holds else ap.equal  # a test of the number itself
     for function in OPPOSITES:
         match arguments_of(truth, function):
-            case (a, b) if 0 in (a.literal, b.literal) and not callees(truth.code):
+            case (a, b) if 0 in (a.literal, b.literal):
                 shown = function if holds else OPPOSITES[function]
                 number, shown = (a, shown) if b.literal == 0 else (b, MIRRORED.get(shown, shown))
-                return {Fact(number.text, CLAIMS[shown])} if shown in CLAIMS else set()
-    return set()
+    match arguments_of(number, ap.residue):
+        case (a, b) if shown is ap.equal:
+            return {Fact(b.text, f"is a multiple of {a.text}")}
+    return {Fact(number.text, CLAIMS[shown])} if shown in CLAIMS else set()
 
 
-def needs_tolerance(w: Context, a: Value, b: Value) -> bool:
+def needs_tolerance(w: Context, a: Value, b: Value, helper: str = "equal") -> bool:
     """Integers are compared exactly, and nothing but 0 is within ⎕CT of 0."""
     kinds = {a.kind, b.kind}
     is_zero = any(x.low == x.high == 0 for x in (a, b))
-    return float in kinds and str not in kinds and not is_zero and w.tolerance > 0
+    matters = float in kinds and str not in kinds and not is_zero and w.tolerance > 0
+    return matters and not assumes(helper)
 
 
 def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]:
@@ -45,24 +62,27 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
 
     @scalar(function, takes_text=symbol in ("==", "!="))
     def compare(w: Context, a: Value, b: Value) -> Value:
-        if needs_tolerance(w, a, b):
+        if needs_tolerance(w, a, b, helper):
             return boolean_result(helper + "({}, {})", a, b)
         if a.big and b.big:
             a, b = checked_to_fit(a), checked_to_fit(b)
-        if a.offset and a.offset == b.offset:
-            a, b = a.plus(-a.offset), b.plus(-b.offset)
         written = symbol
-        if a.literal is not None:  # Python's habit is to put the constant last
+        if a.literal is not None or b.offset > a.offset == 0:  # Python has `i < n`, and `i < 9`
             a, b, written = b, a, symbol.translate(str.maketrans("<>", "><"))
+        if a.offset and (a.offset == b.offset or isinstance(b.literal, int)):
+            a, b = a.plus(-a.offset), b.plus(-a.offset)
+        elif a.offset == 1 and b.kind is int and written in ONE_LESS:
+            a, written = a.plus(-1), ONE_LESS[written]
         if b.literal == 0 and a.low >= 0 and written == "<=":
             written = "=="
-        return boolean_result(f"{{}} {written} {{}}", a, b)
+        result = boolean_result(f"{{}} {written} {{}}", a, b)
+        return result.computed_as(Verb(function), a, b) if written == symbol else result
 
     return compare
 
 
 equal = _comparison(ap.equal, "==", "equal")
-_comparison(ap.not_equal, "!=", "unequal")
+unequal = _comparison(ap.not_equal, "!=", "unequal")
 _comparison(ap.less, "<", "less")
 _comparison(ap.less_equal, "<=", "at_most")
 _comparison(ap.greater, ">", "greater")
@@ -76,6 +96,9 @@ def is_boolean(x: Value) -> bool:
 @scalar(ap.not_)
 def not_(w: Context, x: Value) -> Value:
     x = cast(x, int) if x.kind is float else x
+    match x.computed:
+        case Applied(Verb(ap.equal), (a, b)):
+            return unequal(w, a, b)
     if not x.rank:
         return replace(boolean_result("not {}", x), python=True)
     return boolean_result("~{}" if x.kind is bool else "{} == 0", x)
@@ -94,6 +117,8 @@ def as_integers(x: Value) -> Value:
     """`x`, checked to be integers. APL takes fractions too, but no NumPy is written for those."""
     if x.kind is not float:
         return booleans_as_ints(checked_to_fit(x))
+    if assumes("APL's ∧, ∨ and ⊤ take fractions too", mends=False):
+        return cast(x, int)
     return new(x.form.with_leaf(int, -INT64, INT64), f"integers({{}}, ndim={x.rank})[()]", x)
 
 
@@ -101,7 +126,8 @@ def as_integers(x: Value) -> Value:
 def and_(w: Context, a: Value, b: Value) -> Value:
     if is_boolean(a) and is_boolean(b):
         return _connected("&", "and", a, b)
-    return helper_result(int, ANY_NUMBER, "lcm({}, {})", as_integers(a), as_integers(b))
+    template = simply("np.lcm({}, {})", "lcm({}, {})")
+    return helper_result(int, ANY_NUMBER, template, as_integers(a), as_integers(b))
 
 
 @scalar(ap.or_)

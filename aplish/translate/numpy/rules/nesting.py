@@ -8,9 +8,21 @@ import aplish as ap
 from ..applying import ANY_ARGUMENTS, apply, rule
 from ..context import Context
 from ..converting import as_list, split
+from ..known.conditions import assumes
 from ..known.forms import Length, holding, join, least, table_of_rows
-from ..known.values import Cells, Refused, Value, cast, enclosed, new, py, view
+from ..known.values import (
+    Cells,
+    Refused,
+    Value,
+    as_letters,
+    cast,
+    enclosed,
+    new,
+    py,
+    view,
+)
 from ..known.verbs import Axis, derived
+from .operators import stacked
 from .structure import transposed, with_prototype
 
 
@@ -18,6 +30,7 @@ from .structure import transposed, with_prototype
 def enclose(w: Context, x: Value, axis: Axis = None) -> Value:
     if axis is not None and x.form.either:
         return split(w, lambda decided: enclose(w, decided, axis), x)
+    x = x if axis is None else as_letters(x)
     if axis is None or (x.rank == len(axis) and list(axis) == sorted(axis)):
         return enclosed(x)
     inner = [int(i) for i in axis]
@@ -64,14 +77,26 @@ def _mixed(w: Context, x: Value) -> Value:
     """Disclose of a list, whose rows are padded to one length."""
     if x.form.element.parts:
         return view(table_of_rows((*x.shape, *x.form.element.shape)), "{}", x)
-    choices = x.form.element.choices
+    item = x.form.element
+    if item.item and not item.rank:  # each is enclosed, and so was held as the array inside
+        return x.as_form(holding(item.item, x.shape, listed=True))
+    x, choices = _of_letters(w, x), item.choices
     leaf = join(choice.element for choice in choices)
+    if x.form.element.regular and item.rank and (item.rank > 1 or item.item or assumes("mix")):
+        return stacked(item.shaped(*x.shape, *item.shape), x)  # NumPy raises unless they are alike
     if not leaf.scalar or max(choice.rank for choice in choices) != 1:
         raise Refused("Disclose (⊃) of a ragged array that is not a list of rows")
     if len(choices) > 1 and not x.items:
         x = w.shared(x)
-        w.check(py("any(map(np.ndim, {}))", x), "scalars add no axis")
+        w.check(py("any(map(np.ndim, {}))", x), "if all the items are scalars, APL adds no axis")
     return new(leaf.shaped(*x.shape, None).with_fill(), "mix({})", x)
+
+
+def _of_letters(w: Context, x: Value) -> Value:
+    """A list, with any str in it as an ndarray."""
+    if any(form.string for form in x.form.inner):
+        return as_list(w, x, join(replace(form, string=False) for form in x.form.inner))
+    return x
 
 
 @rule(ap.enlist, ragged=True)
@@ -95,9 +120,11 @@ def enlist(w: Context, x: Value) -> Value:
 def _end_to_end(x: Value) -> Value:
     """A list of simple vectors as one."""
     form = x.form.element.shaped(Length())
-    if least(x.shape[0]):
+    if x.form.element.string:
+        return new(form.with_strings(), '"".join({})', x)
+    if least(x.shape[0]) or assumes("APL's ∊ joins no vectors too, where np.concatenate needs one"):
         return new(form, "np.concatenate({})", x)
-    return new(form, f"enlist({{}}, {form.kind.__name__})", x)
+    return new(form, f"np.concatenate([np.empty(0, {form.kind.__name__}), *{{}}])", x)
 
 
 @rule(ap.partition)

@@ -15,15 +15,19 @@ import aplish as ap
 from ...emit.code import Code, code
 from ..applying import ANY_ARGUMENTS, OneAtATime, apply, rule
 from ..context import Context
-from ..converting import converted, not_a_tuple
+from ..converting import not_a_tuple
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
 from ..known.templates import lambda_, words
 from ..known.values import (
     UNKNOWN,
+    Argument,
     Refused,
     Value,
     apl_error,
     array_of,
+    as_letters,
+    as_string,
     comma_list,
     constant,
     new,
@@ -32,7 +36,7 @@ from ..known.values import (
     subscripted,
     view,
 )
-from ..known.verbs import Rule, Verb, derived
+from ..known.verbs import Verb, derived
 from .broadcasting import broadcast_shape, with_singles_as_scalars
 from .structure import with_new_axis
 
@@ -71,10 +75,10 @@ def outer(w: Context, f: Verb, a: Value, b: Value) -> Value:
         raise OneAtATime
     a, b = w.measurable(a), w.shared(b)
     mark = Length()
-    (x, xs), (y, ys) = _loop(w, a, "a"), _loop(w, b, "b")
+    (x, xs), (y, ys) = loop_through(w, a, "a"), loop_through(w, b, "b")
     result = w.inside(lambda: apply(w, f, x, y))
-    clauses = code("for ", x.code, " in ", xs, " for ", y.code, " in ", ys)
-    return _collected(w, result, clauses, [a, b], mark)
+    clauses = code("for ", x.core, " in ", xs, " for ", y.core, " in ", ys)
+    return collected(w, result, clauses, [a, b], mark)
 
 
 @rule(ap.inner, ragged=True)
@@ -125,54 +129,78 @@ def item_by_item(w: Context, body: Callable[..., Value], *arguments: Value) -> V
     arguments = tuple(x if x.rank == 1 else w.shared(x) for x in arguments)
     tuple_lengths = [len(x.form.parts) for x in arrays if x.form.parts]
     if tuple_lengths:
-        return array_of([body(*items) for items in _in_step(w, arguments, tuple_lengths[0])])
+        return array_of([body(*items) for items in _paired(w, arguments, tuple_lengths[0])])
     mark = Length()
-    loops = [_loop(w, x, name) for x, name in zip(arguments, "ab", strict=False)]
+    loops = [loop_through(w, x, name) for x, name in zip(arguments, "ab", strict=False)]
     result = w.inside(lambda: body(*(item for item, _ in loops)))
     looped = [loop for loop, x in zip(loops, arguments, strict=True) if x.rank]
-    names, sources = comma_list([item for item, _ in looped]), comma_list([s for _, s in looped])
-    source = py("zip({}, strict=True)", sources) if len(looped) == 2 else sources
+    names, source = comma_list([item.core for item, _ in looped]), in_step(*(s for _, s in looped))
     model = next(x for x in arguments if x.rank)
     if len(looped) == 2 and arguments[0].shape != arguments[1].shape:
         model = model.as_form(model.form.shaped(*broadcast_shape(*(x.shape for x in arguments))))
-    return _collected(w, result, code("for ", names, " in ", source), [model], mark)
+    return collected(w, result, code("for ", names, " in ", source), [model], mark)
 
 
-def _in_step(w: Context, arguments: Sequence[Value], count: int) -> list[tuple[Value, ...]]:
+def in_step(*sources: Argument) -> Code:
+    """What a comprehension goes through. With one item against many, APL would repeat the one."""
+    if not sources[1:]:
+        return comma_list(sources)
+    is_plain = assumes(
+        "APL pairs a lone item with each of the others, where zip stops", mends=False
+    )
+    return py("zip({})" if is_plain else "zip({}, strict=True)", comma_list(sources))
+
+
+def _paired(w: Context, arguments: Sequence[Value], count: int) -> list[tuple[Value, ...]]:
     """The arguments' items, paired up, where one argument is a tuple of `count` items."""
     columns = []
     for x in arguments:
-        items = w.items(w.with_length(x, count, "it meets a strand of this length"))
+        items = w.items(w.with_length(x, count, "the code is for as many items as the strand has"))
         columns.append(items * count if len(items) == 1 else items)
     if any(len(column) != count for column in columns):
         raise apl_error("LENGTH")
     return list(zip(*columns, strict=True))
 
 
-def _loop(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
+def loop_through(w: Context, x: Value, wish: str) -> tuple[Value, Code]:
     """A loop variable for the items of `x`, and what it goes through."""
     if not x.rank:
         return w.items(x)[0], x.code
     x = not_a_tuple(w, x)
     is_range = x.arange_size and x.simple and x.rank == 1
     is_count = is_range or (x.simple and x.kind is int and x.known is not None)
-    name = w.fresh("i", "j", "k") if is_count else w.fresh("item", wish, "x")
+    name = w.fresh("i", "j", "k") if is_count else w.fresh(*names_for(x.form.element), wish, "x")
     item = replace(view(x.form.element, "{}", name), shares=x.shares | {UNKNOWN})
     if is_range:
-        return replace(item, python=True), counting_through(x)
+        offset = x.offset if is_idiomatic() else 0
+        return replace(item, python=True, offset=offset), counting_through(x.plus(-offset))
+    if x.string:
+        return replace(item, python=True), x.string.code
     if x.items and x.rank == 1:
         return replace(item, python=all(each.python for each in x.items)), x.loose
     return item, apply(w, ap.ravel, x).code
 
 
+def names_for(item: Form) -> list[str]:
+    """What a reader would call any one of such items."""
+    if item.simple and item.kind is str and item.rank < 2:
+        return ["word" if item.rank else "letter", "item"]
+    return ["row", "item"] if item.simple and item.rank == 1 else ["item"]
+
+
 def counting_through(x: Value) -> Code:
     """The `range` for what `⍳` gave."""
     assert x.arange_size
-    stop = x.arange_size.plus(x.offset)
-    return py("range({}, {})", x.offset, stop) if x.offset else py("range({})", stop)
+    return range_of(constant(x.offset), x.arange_size.plus(x.offset))
 
 
-def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark: Length) -> Value:
+def range_of(start: Value, stop: Value, step: int = 1) -> Code:
+    if step != 1:
+        return py("range({}, {}, {})", start, stop, step)
+    return py("range({})", stop) if start.literal == 0 else py("range({}, {})", start, stop)
+
+
+def collected(w: Context, item: Value, clauses: Code, models: list[Value], mark: Length) -> Value:
     """The comprehension `[item clauses]`, with the shapes of the `models` as its own.
 
     `mark` is a Length that was made just before the loop. If all the lengths of `item` are older,
@@ -186,10 +214,13 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
         return not isinstance(n, Length) or n.serial < mark.serial
 
     if item.items and item.shape == (1,) and item.simple:
-        flat = _collected(w, item.items[0], clauses, models, mark)
+        flat = collected(w, item.items[0], clauses, models, mark)
         column = with_new_axis(flat, flat.rank).as_form(holding(item.form, shape))
         return replace(column, ravelled=flat if flat.rank == 1 else None)
-    if not (item.regular and all(map(is_earlier, item.form.axes))):
+    item = as_string(item) if len(shape) == 1 else as_letters(item)
+    # A table has to be an ndarray. If the example's items are alike, np.stack can check the rest.
+    is_table = len(shape) > 1 and not (w.expected is not None and w.expected.ragged)
+    if not (item.regular and (is_table or all(map(is_earlier, item.form.axes)))):
         if len(shape) > 1:
             raise Refused("a table of items that may differ in shape")
         form = holding(item.form, shape, listed=True)
@@ -197,9 +228,10 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     item = storable(item)
     form, items = holding(item.form, shape), code("[", item.loose, " ", clauses, "]")
     if item.form.scalar:
-        result = new(form, f"np.array({{}}, {item.kind.__name__})", items)
+        dtype = "" if is_idiomatic() else f", {item.kind.__name__}"
+        result = new(form, f"np.array({{}}{dtype})", items)
     else:
-        result = new(form, "np.stack({})", items)
+        result = stacked(form, items)
     if len(shape) == 1:
         return result
     lengths = [n for x in models for n in w.lengths(x)]
@@ -209,6 +241,12 @@ def _collected(w: Context, item: Value, clauses: Code, models: list[Value], mark
     lengths += [n or constant(-1) for n in cell]
     table = new(form, "{}.reshape({})", result, w.shape_of(lengths))
     return table.computed_as(Verb(ap.reshape), result)
+
+
+def stacked(form: Form, items: Argument) -> Value:
+    """A list of arrays of one shape, as an ndarray."""
+    is_plain = assumes("with no items, APL still knows the shape of one", mends=False)
+    return new(form, "np.array({})" if is_plain else "np.stack({})", items)
 
 
 def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
@@ -228,12 +266,3 @@ def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
         start = next(filter(None, words(result.code)))
         written = code(start, callee.removeprefix(start))
     return Value(NOTHING, written, shares=result.shares), result
-
-
-def giving_form(f: Verb, form: Form) -> Verb:
-    """`f`, with its results held as `form` says."""
-
-    def write(w: Context, *arguments: Value) -> Value:
-        return converted(w, apply(w, f, *arguments), form)
-
-    return Verb(None, own=Rule(write, ragged=True, undecided=True))

@@ -1,31 +1,43 @@
 """Reduce, Scan and N-wise reduce."""
 
-from dataclasses import replace
-
 import aplish as ap
 
-from ..applying import FEW_ITEMS, OneAtATime, apply, rule
+from ..applying import FEW_ITEMS, OneAtATime, apply, arguments_of, rule
 from ..context import Context
-from ..converting import as_list, not_a_tuple
-from ..known.forms import Form, Length, greatest, holding, join
-from ..known.state import MOST_PASSES, widened
-from ..known.values import Refused, Value, cast, constant, new, subscripted, view, whole_of_each
+from ..converting import not_a_tuple
+from ..known.forms import Form, Length, greatest, holding
+from ..known.templates import text_of
+from ..known.values import (
+    Refused,
+    Value,
+    as_letters,
+    cast,
+    constant,
+    item_of_each,
+    new,
+    py,
+    subscripted,
+    view,
+    whole_of_each,
+)
 from ..known.verbs import Axis, Verb, derived, is_primitive
 from .arithmetic import (
     bounds_of,
     largest_power,
-    overflows,
+    may_wrap,
     product_bounds,
     signed_bounds,
     sum_kind,
 )
 from .indexing import between
 from .logic import is_boolean
-from .operators import as_function, giving_form, item_by_item
+from .nesting import merged_levels
+from .operators import item_by_item, loop_through
+from .repeating import repeated
 from .slicing import drop
 from .structure import axis_argument, numbered_places, one_axis, resized, transposed, with_length
 
-IDENTITY = "with no items APL gives a scalar"
+IDENTITY = "APL's reduction of no arrays is a scalar"
 REDUCTIONS = {ap.maximum: "max", ap.minimum: "min", ap.plus: "sum", ap.times: "prod"}
 LOGICAL = {ap.and_: "all", ap.or_: "any"}
 ACCUMULATIONS = {ap.and_: "logical_and", ap.or_: "logical_or", ap.not_equal: "logical_xor"}
@@ -50,7 +62,7 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     elif f.function in LOGICAL:
         kind = bool
     form = form.with_leaf(kind, *bounds)
-    if overflows(kind, bounds):
+    if may_wrap(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{axis_argument(x, at, ', ')})", x)
     result = new(form, f"{{}}.{method}({axis_argument(x, at)})", x)
     if method.startswith("cum"):
@@ -73,6 +85,10 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
     holds_vectors = x.form.element.simple and x.form.element.rank == 1
     if is_primitive(f, ap.catenate) and holds_vectors and x.rank == 1 and not x.each_axes:
         return apply(w, ap.enclose, _joined(w, x))
+    if is_primitive(f, ap.catenate) and x.simple and x.rank > 1 and not x.each_axes:
+        x = w.measurable(x)
+        w.check(py("{} > 1", w.length(x, at)), "APL's ,/ of fewer than two items is no vector")
+        return apply(w, Verb(ap.enclose, axis=(at,)), x)
     if is_primitive(f, ap.left, ap.right):
         end = 0 if f.function is ap.left else -1
         return subscripted(resized(x, at), x, *[":"] * at, end)
@@ -95,54 +111,50 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
 def _joined(w: Context, x: Value) -> Value:
     """`,/` of a list of vectors."""
     x = w.insist_on_items(x, 0, IDENTITY)
-    if x.regular:
+    if x.regular or x.form.element.string:
         return apply(w, ap.enlist, x)
     return new(x.form.element.shaped(None), "np.concatenate({})", x)
 
 
-def _stepwise(w: Context, f: Verb, x: Value, at: int) -> tuple[Value, Value, Form]:
-    """For the helpers `fold` and `scan`: a Python function, the items, and the form of a result.
-
-    Each result is the next call's argument, so the form is widened until it holds them all.
-    """
-    if x.rank == 1 and not x.each_axes:
-        items, step = x, f
-    elif x.regular and not x.each_axes:
-        order = [at, *(i for i in range(x.rank) if i != at)]
-        x = transposed(x, order)
-        items = x.as_form(holding(x.form.shaped(*x.shape[1:]), x.shape[:1]))
-        step = f if f.is_scalar else derived(ap.each, f)
-    elif f.is_scalar:
-        return _stepwise(w, f, whole_of_each(x), len(x.each_axes) + at)
-    else:
-        raise OneAtATime
-    total = items.form.element
-    for _ in range(MOST_PASSES):
-        function, result = as_function(w, step, items.form.element, total)
-        grown = widened(join([total, result.form]), total)
-        if not grown.covers(items.form.element):
-            wanted = holding(grown, items.shape)
-            items = cast(items, grown.leaf.kind) if wanted.regular else as_list(w, items, grown)
-        elif grown == total:
-            break
-        total = grown
-    else:
-        raise Refused("a reduction whose results keep changing in rank or depth")
-    if not total.covers(result.form):
-        function, _ = as_function(w, giving_form(step, total), items.form.element, total)
-    return function, items, total
+def _as_vector_of_cells(f: Verb, x: Value, at: int) -> tuple[Verb, Value]:
+    """`f/[at]x` reduces a vector of the cells along that axis. This gives it and the function."""
+    if x.rank == 1:
+        return f, x
+    x = transposed(x, [at, *(i for i in range(x.rank) if i != at)])
+    cells = x.as_form(holding(x.form.shaped(*x.shape[1:]), x.shape[:1]))
+    return f if f.is_scalar else derived(ap.each, f), cells
 
 
 def _folded(w: Context, f: Verb, x: Value, at: int) -> Value:
     """Reduce by a function that NumPy has no reduction for."""
-    function, items, total = _stepwise(w, f, x, at)
-    result = view(total, "fold({}, {})", function, items)
-    if x.rank == 1 and not x.each_axes:
+    if x.each_axes:
+        if not f.is_scalar:
+            raise OneAtATime
+        return item_of_each(_folded(w, f, whole_of_each(x), len(x.each_axes) + at), x.each_axes)
+    if x.rank > 1 and w.expected is not None and w.expected.depth > len(x.form.levels):
+        rows = apply(w, Verb(ap.enclose, axis=(at,)), x)  # each result is an array of its own
+        return item_by_item(w, lambda row: w.items(reduce(w, f, row))[0], rows)
+    step, items = _as_vector_of_cells(f, x, at)
+    start, others = _from_the_right(w, items)
+    item, source = loop_through(w, others, "a")
+    result = repeated(w, lambda last: apply(w, step, item, last), start, text_of(item.core), source)
+    if x.rank == 1:
         return apply(w, ap.enclose, result)
-    if not total.regular:
+    if not result.regular:
         raise Refused("a table of items that may differ in shape")
-    form = holding(total.element, with_length(x.shape, at))
-    return replace(result.as_form(form), each_axes=x.each_axes)
+    return result.as_form(holding(result.form.element, with_length(x.shape, at)))
+
+
+def _from_the_right(w: Context, x: Value) -> tuple[Value, Value]:
+    """The last item, and the others backwards. In `f/v,⊂z`, they need not be of one kind."""
+    match arguments_of(x, ap.catenate):
+        case (others, last) if others.rank == 1 and not (last.rank or last.form.either):
+            return w.items(last)[0], apply(w, ap.reverse, others)
+    match arguments_of(apply(w, ap.reverse, x), ap.catenate):
+        case (last, others) if others.rank == 1 and not (last.rank or last.form.either):
+            return w.items(last)[0], others
+    x = w.shared(x)
+    return subscripted(x.form.element, x, -1), subscripted(x.form.shaped(None), x, "-2::-1")
 
 
 @rule(ap.scan, all_at_once=True, ragged=True)
@@ -171,14 +183,16 @@ def scan(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
             return scan(w, Verb(ap.plus), new(form, "{} * {}", x, signs))
     if x.each_axes:
         raise OneAtATime
-    if x.rank == 1 and not (f.is_scalar and x.regular):
-        return _of_prefixes(w, f, w.shared(not_a_tuple(w, x)))
-    function, items, total = _stepwise(w, f, x, at)
-    if not total.regular or total.axes != items.form.element.axes:
+    step, cells = _as_vector_of_cells(f, not_a_tuple(w, x), at)
+    cells = w.shared(cells)
+    result = _of_prefixes(w, step, cells)
+    if result.regular and cells.form.item and f.is_scalar:  # np.stack needs at least one
+        result = view(result.form, "{} if len({}) else {}", result, cells, cast(cells, result.kind))
+    if x.rank == 1:
+        return result
+    if not result.regular:
         raise Refused("a Scan whose results may differ in shape")
-    leaf = total.leaf
-    form = x.form.shaped(*items.form.axes[: x.rank]).with_leaf(leaf.kind, leaf.low, leaf.high)
-    result = new(form, "scan({}, {})", function, items)
+    result = merged_levels(result)
     return transposed(result, [*range(1, at + 1), 0, *range(at + 1, x.rank)])
 
 
@@ -192,7 +206,7 @@ def _of_prefixes(w: Context, f: Verb, x: Value) -> Value:
     return item_by_item(w, reduced, numbered_places(w, x))
 
 
-@rule(ap.reduce_nwise, all_at_once=True)
+@rule(ap.reduce_nwise, all_at_once=True, ragged=True)
 def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None) -> Value:
     if width.each_axes:
         raise OneAtATime
@@ -203,6 +217,8 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
     at, n = one_axis(axis, x), w.count(width)
     if n.literal in (2, -2):
         return _of_neighbours(w, f, x, at, backwards=n.literal == -2)
+    if not x.regular:
+        raise Refused("N-wise reduce (/) of a ragged array, by more than pairs,")
     backwards = n.high < 0
     n = apply(w, ap.negative, n) if backwards else n  # NumPy refuses any other negative width
     shape = with_length(x.shape, at, None)
@@ -221,6 +237,6 @@ def reduce_nwise(w: Context, f: Verb, width: Value, x: Value, axis: Axis = None)
 def _of_neighbours(w: Context, f: Verb, x: Value, at: int, backwards: bool) -> Value:
     """`2 f/x` is `(¯1↓x)f¨1↓x`."""
     form = resized(x, at, None).named()
-    x = w.shared(x)
-    pair = [drop(w, constant(n), x, (at,)).as_form(form) for n in (-1, 1)]
+    x = w.shared(not_a_tuple(w, x))
+    pair = [as_letters(drop(w, constant(n), x, (at,))).as_form(form) for n in (-1, 1)]
     return apply(w, derived(ap.each, f), *(pair[::-1] if backwards else pair))

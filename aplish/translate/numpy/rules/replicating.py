@@ -6,10 +6,20 @@ from ..applying import apply, rule
 from ..context import Context, example_of
 from ..converting import as_list
 from ..known.forms import LONGEST, Dim, Form
-from ..known.values import Refused, Value, apl_error, cast, new, py, subscripted, view
+from ..known.values import (
+    Refused,
+    Value,
+    apl_error,
+    cast,
+    new,
+    py,
+    subscripted,
+    view,
+)
 from ..known.verbs import Axis, derived
 from .indexing import indexed
 from .logic import is_boolean
+from .operators import in_step
 from .structure import (
     as_vector,
     axis_argument,
@@ -60,10 +70,10 @@ def _with_fills(w: Context, counts: Value, x: Value, axis: int) -> Value:
 
 
 def _replicated_list(w: Context, counts: Value, x: Value, is_mask: bool) -> Value:
-    item, keep = w.fresh("item"), w.fresh("keep")
+    item, keep = w.fresh("item", "x", "y"), w.fresh("keep")
     if is_mask:
-        template = "[{0} for {0}, {1} in zip({2}, {3}, strict=True) if {1}]"
-        return view(x.form.shaped(None), template, item, keep, x, counts.loose)
+        template = "[{0} for {0}, {1} in {2} if {1}]"
+        return view(x.form.shaped(None), template, item, keep, in_step(x, counts.loose))
     x = w.shared(x)
     places = apply(w, ap.replicate, counts, apply(w, ap.interval, w.length(x)))
     return indexed(w, x, [places])

@@ -9,7 +9,8 @@ import aplish as ap
 from ..applying import OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..known.forms import TRUTH, Dim, Form, Shape, greatest, same_lengths
+from ..known.conditions import assumes, is_idiomatic, simply
+from ..known.forms import NOTHING, TRUTH, Dim, Form, Shape, greatest, same_lengths
 from ..known.values import (
     Refused,
     Value,
@@ -19,20 +20,23 @@ from ..known.values import (
     form_of_any_item,
     item_of_each,
     new,
+    py,
     whole_of_each,
 )
 from ..known.verbs import Verb, derived
 from .broadcasting import broadcast_shape, with_axes_added
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
-from .operators import as_function, item_by_item
-from .structure import as_vector
+from .operators import as_function, item_by_item, names_for
+from .structure import as_vector, reshaped
 
 
 @rule(ap.match, all_at_once=True, ragged=True)
 def match(w: Context, a: Value, b: Value) -> Value:
     if a.each_axes or b.each_axes:
         return _all_match(w, a, b)
+    if a.string and b.string:
+        return new(TRUTH, "{} == {}", a.string, b.string, python=True)
     if a.rank != b.rank:
         w.compares_letters |= a.is_text and b.is_text
         return constant(False)
@@ -47,7 +51,7 @@ def match(w: Context, a: Value, b: Value) -> Value:
         return constant(False)
     if not a.ndim:
         return apply(w, ap.equal, a, b)
-    template = "match({}, {})" if needs_tolerance(w, a, b) else "np.array_equal({}, {})"
+    template = "match({}, {})" if needs_tolerance(w, a, b, "match") else "np.array_equal({}, {})"
     return new(TRUTH, template, checked_to_fit(a) if b.big else a, b, python=True)
 
 
@@ -85,26 +89,81 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
         raise OneAtATime
     items = as_vector(w, items)
     form = places_in(w, wanted.shape, items.shape[0], extra=1)
-    if not (items.simple and wanted.simple):
-        return _searched(w, items, wanted, form)
     if items.big and wanted.big:
         items = checked_to_fit(items)
-    if needs_tolerance(w, items, wanted) or items.each_axes or wanted.each_axes or not wanted.rank:
-        return new(form, "first_true({})", _comparisons(w, items, wanted), offset=w.origin)
-    return new(form, "index_of({}, {})", items, wanted, offset=w.origin)
+    are_simple = items.simple and wanted.simple
+    if items.each_axes or wanted.each_axes or (are_simple and not (wanted.rank or items.string)):
+        if not are_simple:
+            raise OneAtATime
+        template = simply("{}.argmax(axis=-1)" if wanted.ndim else "{}.argmax()", "first_true({})")
+        return new(form, template, _comparisons(w, items, wanted), offset=w.origin)
+    if are_simple and needs_tolerance(w, items, wanted):
+        return new(form, "index_near({}, {})", items, wanted, offset=w.origin)
+    if wanted.rank > 1:
+        wanted = w.measurable(wanted)
+        places = apply(w, ap.index_of, items, apply(w, ap.ravel, wanted))
+        return reshaped(w, places, w.lengths(wanted), wanted.shape)
+    is_one_row = items.regular and not (items.simple or wanted.rank)  # which NumPy finds sooner
+    if not is_one_row and (keys := _keys_of_both(w, items, wanted)):
+        return replace(_looked_up(w, *keys, form), offset=w.origin)
+    return _searched(w, items, wanted, form)
+
+
+def keys_of(w: Context, x: Value) -> Value | None:
+    """The items of a vector as Python can hash them: numbers, strings, or tuples of numbers.
+
+    A scalar gives its one item. This is None if the items have no such form, or need ⎕CT.
+    """
+    item = x.form.element
+    if x.form.parts or not item.simple or item.rank > 1 or needs_tolerance(w, x, x):
+        return None
+    if x.string or item.string or x.form.scalar:
+        return x.string or x
+    if x.simple:
+        return new(x.form, "{}.tolist()", x)
+    template = '"".join({}.tolist())' if x.is_text else "tuple({}.tolist())"
+    if not x.rank:
+        return new(x.form, template, x)
+    name = w.fresh(*names_for(item), "x")
+    return new(x.form, "[{} for {} in {}]", py(template, name), name, x)
+
+
+def _keys_of_both(w: Context, items: Value, wanted: Value) -> tuple[Value, Value] | None:
+    """The keys of two arrays, if equal keys are then sure to be matching items."""
+    if items.form.element.rank != wanted.form.element.rank or items.is_text != wanted.is_text:
+        return None
+    first, second = keys_of(w, items), keys_of(w, wanted)
+    return (first, second) if first and second else None
+
+
+def _looked_up(w: Context, items: Value, wanted: Value, form: Form) -> Value:
+    """Where each wanted key is first among the keys of the items, counted from 0."""
+    key = w.fresh(*names_for(wanted.form.element), "key") if wanted.rank else wanted
+    if items.form.string or not wanted.rank:  # an alphabet is short, however long a text is
+        items, key = w.shared(items, "keys"), key if wanted.rank else w.shared(wanted, "key")
+        ended = "({0} + {1})" if items.form.string else "[*{0}, {1}]"  # so that it is always found
+        place = py(("{0}" if assumes("first_true") else ended) + ".index({1})", items, key)
+    elif w.inline or not is_idiomatic():
+        return new(form, "index_of({}, {})", items, wanted)
+    else:
+        items, i = w.measurable(items), w.fresh("i", "j", "k")
+        template = "{{0}: {1} for {1}, {0} in reversed(list(enumerate({2})))}"
+        places = w.kept(new(NOTHING, template, key, i, items), "places")
+        place = py("{}.get({}, {})", places, key, w.length(items))
+    if not wanted.rank:
+        return new(form, "{}", place, python=True)
+    return new(form, "np.array([{} for {} in {}])", place, key, wanted)
 
 
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
-    """Index of, where the items are arrays."""
-    if items.each_axes or wanted.each_axes:
-        raise OneAtATime
+    """Index of, where the items cannot be hashed. Each one is compared with every other."""
     a, b = items.form.element, wanted.form.element
     are_regular = items.regular and wanted.regular
     if are_regular and a.simple and b.simple and same_lengths(a.shape, b.shape):
         pairs = all_axes(apply(w, derived(ap.outer, ap.equal), wanted, items))
         inner = tuple(range(wanted.rank + 1, pairs.rank))
-        template = f"first_true({{}}.all(axis={inner if inner[1:] else inner[0]}))"
-        return new(form, template, pairs, offset=w.origin)
+        found = py(f"{{}}.all(axis={inner if inner[1:] else inner[0]})", pairs) if inner else pairs
+        return new(form, "first_true({})", found, offset=w.origin)
     items = w.shared(not_a_tuple(w, items))
 
     def search(one: Value) -> Value:
@@ -124,22 +183,24 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
         return new(form, "{}.any(axis=-1)", _comparisons(w, items, wanted))
     if wanted.each_axes:
         return item_of_each(apply(w, ap.member, whole_of_each(wanted), items), wanted.each_axes)
-    if not (items.simple and wanted.simple):
-        items = w.measurable(apply(w, ap.ravel, items))
-        places = apply(w, ap.index_of, items, wanted)
-        return apply(w, ap.less, places, w.length(items).plus(w.origin))
-    if items.size == 1:
+    if items.simple and wanted.simple and items.size == 1:
         return apply(w, ap.equal, wanted, w.items(items)[0])
     if wanted.big and items.big:
         items = checked_to_fit(items)
-    if not wanted.rank:
-        if items.items and not needs_tolerance(w, wanted, items):
-            return new(TRUTH, "{} in {}", wanted, items.loose, python=True)
+    if items.simple and wanted.form.scalar:
+        if (items.items or (items.string and wanted.is_text)) and not needs_tolerance(
+            w, wanted, items
+        ):
+            return new(TRUTH, "{} in {}", wanted, items.string or items.loose, python=True)
         return new(TRUTH, "{}.any()", apply(w, ap.equal, items, wanted))
-    if needs_tolerance(w, wanted, items) or wanted.is_text != items.is_text:
-        found = _comparisons(w, apply(w, ap.ravel, items), wanted)
-        result = new(form, f"{{}}.any(axis={wanted.rank})", found)
-        return result.computed_as(derived(ap.reduce, ap.or_), found)
+    if items.form.element.string and wanted.form.element.string:
+        template = "np.isin({}, {})" if wanted.rank else "{} in {}"
+        return new(form, template, wanted, apply(w, ap.ravel, items), python=True)
+    are_alike = items.simple and wanted.simple and wanted.is_text == items.is_text
+    if not are_alike or needs_tolerance(w, wanted, items):
+        items = w.measurable(apply(w, ap.ravel, items))
+        places = apply(w, ap.index_of, items, wanted)
+        return apply(w, ap.less, places, w.length(items).plus(w.origin))
     if wanted.offset and (wanted.offset == items.offset):
         wanted, items = wanted.plus(-wanted.offset), items.plus(-items.offset)
     return new(form, "np.isin({}, {})", wanted.loose, items.loose)
@@ -151,14 +212,28 @@ def _vector(w: Context, x: Value) -> Value:
     return w.shared(apply(w, ap.ravel, x))
 
 
+def _letters(w: Context, text: Value, test: str, others: Value) -> Value:
+    """The letters of a str that are, or are not, in another."""
+    template = f'"".join({{0}} for {{0}} in {{1}} if {{0}} {test} {{2}})'
+    return new(
+        text.form.shaped(None).with_strings(), template, w.fresh("letter"), text, w.shared(others)
+    )
+
+
 @rule(ap.without, ap.excluding, ragged=True)
 def without(w: Context, a: Value, b: Value) -> Value:
+    if a.string and b.string:
+        return _letters(w, a.string, "not in", b.string)
+    if a.string and b.form.scalar and b.is_text:
+        return new(a.form.shaped(None).with_strings(), '{}.replace({}, "")', a.string, b)
     a = _vector(w, a)
     return apply(w, ap.replicate, apply(w, ap.not_, apply(w, ap.member, a, b)), a)
 
 
 @rule(ap.intersection, ragged=True)
 def intersection(w: Context, a: Value, b: Value) -> Value:
+    if a.string and b.string:
+        return _letters(w, a.string, "in", b.string)
     a = _vector(w, a)
     return apply(w, ap.replicate, apply(w, ap.member, a, b), a)
 
@@ -171,12 +246,14 @@ def union(w: Context, a: Value, b: Value) -> Value:
 
 @rule(ap.unique, ragged=True)
 def unique(w: Context, x: Value) -> Value:
-    if x.rank == 1 and x.simple and not needs_tolerance(w, x, x):
-        return new(x.form.shaped(None), "unique({})", checked_to_fit(x))
-    if x.rank == 1 and x.form.listed:
-        same, _ = as_function(w, Verb(ap.match), x.form.element, x.form.element)
-        return new(x.form.shaped(None), "distinct({}, {})", x, same)
+    if x.string:
+        return new(x.form.shaped(None).with_strings(), '"".join(dict.fromkeys({}))', x.string)
+    if x.rank == 1 and x.form.element.string and x.form.listed:
+        return new(x.form.shaped(None), "list(dict.fromkeys({}))", x)
     x = _vector(w, x)
+    if x.simple and not needs_tolerance(w, x, x):  # np.unique alone would sort them
+        template = "{0}[np.sort(np.unique({1}, return_index=True)[1])]"
+        return new(x.form.shaped(None), template, x, checked_to_fit(x))
     own = apply(w, ap.interval, w.length(x))
     return apply(w, ap.replicate, apply(w, ap.equal, apply(w, ap.index_of, x, x), own), x)
 

@@ -8,9 +8,20 @@ from ...emit.code import Code
 from ..applying import OneAtATime, apply, rule
 from ..context import Context, example_of
 from ..converting import not_a_tuple
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Dim, Length, least
 from ..known.templates import text_of
-from ..known.values import Argument, Subscripted, Value, apl_error, array_of, new, py, subscripted
+from ..known.values import (
+    Argument,
+    Subscripted,
+    Value,
+    apl_error,
+    array_of,
+    new,
+    py,
+    shape_code,
+    subscripted,
+)
 from ..known.verbs import Axis, Verb
 from .arithmetic import is_negated
 from .indexing import between
@@ -64,12 +75,24 @@ def take(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
 
 
 def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
-    """Take on one axis by the helper, which adds fills where `x` runs out."""
+    """Take on one axis, with fills where `x` runs out."""
     x = with_prototype(w, x)
     length = w.dim(apply(w, ap.magnitude, n)) if n.low >= 0 or n.high <= 0 else None
     form = resized(x, axis, length).with_fill()
     place = axis_unless_first(len(x.each_axes) + axis)
-    return new(form, f"take({{}}, {{}}{place})", n, x)
+    amount, backwards = _amount(w, n)
+    is_plain = (x.string or (x.ndim == x.rank and not x.is_text)) and is_idiomatic()
+    if not (is_plain and (w.knows(amount, "> 0" if backwards else ">= 0") or assumes("take"))):
+        return new(form, f"take({{}}, {{}}{place})", n, x)
+    amount = w.shared(amount, "n")
+    if x.string:
+        padded = new(x.string.form, f"{{}}.{'r' if backwards else 'l'}just({{}})", x.string, amount)
+    else:
+        sides = [py("(0, 0)")] * x.rank
+        sides[axis] = py("({}, 0)" if backwards else "(0, {})", amount)
+        padded = new(form, "np.pad({}, {})", x, shape_code(sides))
+    kept = between(apply(w, ap.negative, amount), None) if backwards else between(None, amount)
+    return subscripted(form, padded, *[":"] * axis, kept)
 
 
 def _amount(w: Context, n: Value) -> tuple[Value, bool]:
@@ -99,10 +122,14 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
     if not (w.knows(amount, claim) and is_inside):
         is_data = any(x.shape[axis] in v.form.axes for v in w.state.variables.values())
         overtakes = x.seen is not None and example_of(amount) > (*x.seen.shape, 1)[axis]
+        overtakes |= bool(n.form.equals and x.shape[axis] in n.form.equals.longer_of)
         suits = _is_plain(w, amount, backwards) and is_data and not overtakes
-        if x.regular and not (suits and x.size is None):
+        if x.regular and is_idiomatic():
+            if overtakes or not assumes(PADS):
+                return None
+        elif x.regular and not (suits and x.size is None):
             return None
-        if amount.literal == 1:
+        elif amount.literal == 1:
             w.insist(length, "> 0", PADS)
         elif isinstance(amount.literal, int):
             w.check(py("{} >= {}", length, amount), PADS)
@@ -119,11 +146,12 @@ def drop(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
     for i, n in numbers.items():
         amount, backwards = _amount(w, n)
         claim = "> 0" if backwards else ">= 0"
-        if _is_plain(w, amount, backwards):
+        if _is_plain(w, amount, backwards) and not is_idiomatic():
             w.insist(amount, claim, "[:-0] would drop everything" if backwards else FROM_THE_END)
         if n.literal != 0:
             plain = between(None, n) if backwards else between(n, None)
-            written = plain if w.knows(amount, claim) else py("dropping({})", n)
+            is_plain = w.knows(amount, claim) or assumes("dropping")
+            written = plain if is_plain else py("dropping({})", n)
             slices[i] = written, _length_left(w, n, x, i)
     result = _sliced(x, slices)
     if x.ndim == 1 and slices and isinstance(result.made, Subscripted):

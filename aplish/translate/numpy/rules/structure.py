@@ -11,11 +11,13 @@ from ...emit.code import Code
 from ..applying import ANY_ARGUMENTS, OneAtATime, apply, rule
 from ..context import Context
 from ..converting import not_a_tuple
-from ..known.forms import LONGEST, Form, Length, Shape, holding, least
+from ..known.conditions import assumes, is_idiomatic
+from ..known.forms import LONGEST, Form, Length, Shape, holding, least, same_lengths
 from ..known.values import (
     UNKNOWN,
     Cells,
     Refused,
+    Stretched,
     Value,
     apl_error,
     array_of,
@@ -29,10 +31,10 @@ from ..known.values import (
     subscripted,
     view,
 )
-from ..known.verbs import Axis, Verb
+from ..known.verbs import Axis, Verb, derived
 from .broadcasting import product
 
-NO_PROTOTYPE = "an empty array's prototype would matter"
+NO_PROTOTYPE = "of an empty array, APL uses the prototype"
 
 
 def one_axis(axis: Axis, x: Value) -> int:
@@ -133,7 +135,7 @@ def with_prototype(w: Context, x: Value) -> Value:
     """
     variable = next((v for n, v in w.state.variables.items() if w.names.get(n) == x.text), None)
     is_argument = variable and all(isinstance(source, str) for source, _ in variable.sources)
-    if x.form.item and not is_argument and not isinstance(x.made, Cells):
+    if x.form.item and not (is_argument or isinstance(x.made, Cells) or is_idiomatic()):
         x = w.measurable(x)
         _insist_on_items(w, x)
     return x
@@ -176,12 +178,6 @@ def interval(w: Context, x: Value) -> Value:
     return new(form, "np.stack(np.indices({}), axis=-1)", shape_code(counts), offset=origin)
 
 
-def _before(function: Any, x: Value) -> Value | None:
-    """The array from which `function` computed the ndarray of `x`, if it did."""
-    applied = x.computed
-    return applied.arguments[0] if applied and applied.function == Verb(function) else None
-
-
 def shape_for_items(w: Context, lengths: Sequence[Value], x: Value) -> Code:
     """NumPy's shape for an array of these `lengths`, whose items are like those of `x`."""
     cell = [w.length(x, i) for i in range(x.rank, len(x.form.axes))]
@@ -190,7 +186,7 @@ def shape_for_items(w: Context, lengths: Sequence[Value], x: Value) -> Code:
 
 def reshaped(w: Context, x: Value, lengths: Sequence[Value], shape: Shape) -> Value:
     """The same items in another shape of the same size."""
-    source = _before(ap.reshape, x) or x  # one `reshape` does for two
+    source = x.before(Verb(ap.reshape)) or x  # one `reshape` does for two
     written = shape_for_items(w, lengths, x)
     result = view(x.form.shaped(*shape), "{}.reshape({})", source.code, written)
     return replace(result, shares=x.shares).computed_as(Verb(ap.reshape), source)
@@ -214,9 +210,21 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
     written = shape_for_items(w, counts, x)
     if not all(map(least, x.shape)):  # with no items, the fill is repeated
         form = form.with_fill()
-        if x.is_text:
+        if x.is_text and not assumes("reshape"):
             return new(form, "reshape({}, {})", x, written)
-    return new(form, "np.resize({}, {})", x.loose, written)
+    result = new(form, "np.resize({}, {})", x.loose, written)
+    added, cell = form.shape[: -x.rank], form.shape[-x.rank :]
+    if added and x.simple and (same_lengths(cell, x.shape) or _fills_a_cell(w, x)):
+        # It has no axes for those of length 1 that it stands for, as broadcasting needs none.
+        return replace(result, made=Stretched(x.as_form(x.form.shaped(*[1] * len(added), *cell))))
+    return result
+
+
+def _fills_a_cell(w: Context, x: Value) -> bool:
+    """Whether to assume, as in the example, that each row of a Reshape is the whole of `x`."""
+    if x.seen is None or w.expected is None or w.expected.shape[-x.rank :] != x.seen.shape:
+        return False
+    return assumes("APL's ⍴ repeats or cuts items, where broadcasting needs the lengths to agree")
 
 
 @rule(ap.ravel, all_at_once=True, selects=True, ragged=True)
@@ -287,6 +295,10 @@ def rotate(w: Context, counts: Value, x: Value, axis: Axis = None) -> Value:
         raise OneAtATime
     if not x.simple or counts.rank != x.rank - 1:
         raise Refused("Rotate (⌽) of such an array by a count for each row")
+    if x.rank == 2 and is_idiomatic():
+        rows = apply(w, Verb(ap.enclose, axis=(at,)), x)
+        rotated = apply(w, derived(ap.each, ap.rotate), counts, rows)
+        return apply(w, Verb(ap.disclose, axis=(at,)), rotated)
     return new(x.form, f"rotate({{}}, {{}}, axis={at})", cast(counts, int), x)
 
 
@@ -297,9 +309,14 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
     form, skip = x.form.shaped(*(x.shape[i] for i in order)), len(x.each_axes)
     axes = [*range(skip), *(skip + i for i in order), *range(skip + x.rank, x.ndim)]
     if axes == sorted(axes, reverse=True):
-        if original := _before(ap.transpose, x):  # `m.T.T` is `m`
+        if original := x.before(Verb(ap.transpose)):  # `m.T.T` is `m`
             return replace(x.as_form(form), core=original.code, computation=original.computation)
-        return view(form, "{}.T", x).computed_as(Verb(ap.transpose), x)
+        result = view(form, "{}.T", x).computed_as(Verb(ap.transpose), x)
+        if isinstance(x.made, Stretched) and x.rank == 2:
+            row = x.made.array
+            column = subscripted(row.form.shaped(*row.shape[::-1]), row, ":", "None")
+            return replace(result, made=Stretched(column))
+        return result
     return view(form, "{}.transpose({})", x, comma_list(axes))
 
 
@@ -323,9 +340,9 @@ def transpose_by(w: Context, places: Value, x: Value) -> Value:
 
 def _diagonal(x: Value, i: int, j: int) -> Value:
     """NumPy puts the diagonal of two axes last."""
-    if x.form.item:
-        raise Refused("the diagonal of a nested array")
     rest = [n for k, n in enumerate(x.shape) if k not in (i, j)]
     form = x.form.shaped(*rest, x.shape[i] if x.shape[i] == x.shape[j] else None)
     result = view(form, "{}.diagonal()" if x.rank == 2 else f"{{}}.diagonal(0, {i}, {j})", x)
+    if x.form.item:
+        result = view(form, "np.moveaxis({}, -1, {})", result, len(rest))
     return replace(result, shares=result.shares | {UNKNOWN})  # it is read-only, so must be copied

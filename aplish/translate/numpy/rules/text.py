@@ -6,10 +6,18 @@ import aplish as ap
 
 from ..applying import rule
 from ..context import Context
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, Length
-from ..known.values import Refused, Value, cast, constant, new
+from ..known.values import (
+    Refused,
+    Value,
+    cast,
+    constant,
+    new,
+)
 from .algebra import numbers
 from .arithmetic import booleans_as_ints
+from .operators import item_by_item
 
 
 @rule(ap.ucs)
@@ -19,6 +27,10 @@ def ucs(w: Context, x: Value) -> Value:
     else:
         name, dtype, form = "chr", '"U1"', x.form.with_leaf(str)
         x = cast(x, int)
+    if x.string:
+        return item_by_item(w, lambda letter: ucs(w, letter), x)
+    if x.ndim == 1 and not x.is_text and is_idiomatic():
+        return new(form.with_strings(), '"".join(map(chr, {}))', x)
     template = f"np.vectorize({name}, [{dtype}])({{}})" if x.ndim else name + "({})"
     return new(form, template, x, python=True)
 
@@ -29,7 +41,10 @@ def format_(w: Context, x: Value) -> Value:
         return x
     if x.rank > 1 or not x.simple or w.setting("⎕PP") != 10:
         raise Refused("Format (⍕) of a table or a nested array, or with another ⎕PP")
-    return new(Form((Length(int(not x.rank)),), str), "formatted({})", booleans_as_ints(x))
+    form, x = Form((Length(int(not x.rank)),), str), booleans_as_ints(x)
+    if x.kind is int and assumes("formatted"):
+        return new(form.with_strings(), '" ".join(map(str, {}))' if x.rank else "str({})", x)
+    return new(form, "formatted({})", x)
 
 
 def _in_columns(function: Any, helper: str) -> None:
@@ -56,4 +71,6 @@ def fold_case(w: Context, x: Value) -> Value:
 @rule(ap.map_case, all_at_once=True)
 def map_case(w: Context, case: Value, x: Value) -> Value:
     method = {1: "upper", -1: "lower", -3: "casefold"}.get(w.fixed(case)[0])
+    if x.string and assumes("cased"):
+        return new(x.string.form, f"{{}}.{method}()", x.string)
     return new(x.form, f"cased({{}}, str.{method})", x) if x.is_text else x

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import code
+from ...emit.code import Statement, code, simple
 from ...ir import steps
 from ..applying import apply
 from ..converting import as_list, converted
+from ..known.conditions import is_idiomatic
 from ..known.forms import LONGEST, Form, holding, join, same_lengths
 from ..known.templates import text_of
 from ..known.values import (
@@ -18,6 +19,7 @@ from ..known.values import (
     Value,
     apl_error,
     array_of,
+    as_letters,
     cast,
     checked_to_fit,
     comma_list,
@@ -39,6 +41,12 @@ class Indirect(Exception):
     """A selection that is not a plain subscript, and so cannot stand left of Python's `=`."""
 
 
+def own_copy(name: str, form: Form) -> Statement:
+    """Copy a variable. An idiomatic function may be given integers where it stores floats."""
+    is_float = is_idiomatic() and form.regular and form.leaf.kind is float
+    return simple(f"{name} = {name}.{'astype(float)' if is_float else 'copy()'}", comment=SHARED)
+
+
 class Amendment:
     """One assignment to part of a variable, such as `v[i]←x`, `(2↑v)←x` or `v[i]+←x`.
 
@@ -54,7 +62,7 @@ class Amendment:
         self.w, self.step, self.name, self.select = w, step, step.name, select
 
     def write(self, value: Value) -> None:
-        x = self.w.read(self.name)
+        x, value = as_letters(self.w.read(self.name)), as_letters(value)
         if x.form.either or value.form.either:
             raise Refused("assignment to part of a value whose rank depends on the path taken")
         _, value = with_boolean_constants([x, checked_to_fit(value) if value.regular else value])
@@ -70,7 +78,7 @@ class Amendment:
         changed = apply(w, derived(ap.each, f), old, value)
         if old.size == 1:
             self.write(changed)
-        elif f.function is ap.plus and old.simple and isinstance(old.made, Subscripted):
+        elif f.function is ap.plus and old.simple and _is_part_of(old, w.read(self.name)):
             self._add_at(value)
         else:
             places = w.shared(self.select(numbered_places(w, w.read(self.name))), "places")
@@ -117,7 +125,7 @@ class Amendment:
         w, x = self.w, self._ready_for(value)
         chosen = self.select(x)
         targets = list(chosen.items or [chosen])
-        if not all(isinstance(t.made, Subscripted) and t.made.array.is_like(x) for t in targets):
+        if not all(_is_part_of(target, x) for target in targets):
             raise Indirect
         if chosen.items or not chosen.rank or (value.size == 1 and x.regular):
             items = self._items(value, len(targets))
@@ -144,7 +152,7 @@ class Amendment:
             raise Indirect
         if count > 1 and not value.simple:  # they may be views of the places to be changed
             raise Indirect
-        return w.items(w.with_length(value, count, "one item for each place"))
+        return w.items(w.with_length(value, count, "APL would put a lone item in every place"))
 
     def _ready_for(self, value: Value) -> Value:
         """The variable, with an array of its own that can hold the items of `value`."""
@@ -152,8 +160,8 @@ class Amendment:
         variable, item = w.state.variables[self.name], join([x.form.element, value.form.element])
         if not x.rank or variable.form.bare or x.form.parts:
             raise Indirect
-        if x.regular and item.regular and same_lengths(item.axes, item.axes):
-            changed = cast(x, item.leaf.kind).as_form(holding(item, x.shape))
+        if (x.regular or x.string) and item.regular and same_lengths(item.axes, item.axes):
+            changed = cast(as_letters(x), item.leaf.kind).as_form(holding(item, x.shape))
         elif x.rank == 1:
             changed = as_list(w, x, item)
         else:
@@ -161,9 +169,13 @@ class Amendment:
         if not changed.is_like(x):
             w.write(spelled, " = ", changed.code)
         elif not variable.owned:
-            w.write(spelled, " = ", py("{}.copy()", x), comment=SHARED)
+            w.before.append(own_copy(spelled, x.form))
         if changed.form.layout == x.form.layout:
             w.state.variables[self.name] = variable._replace(form=changed.form, owned=True)
         else:
             w.state.set(self.name, changed.form, (self.step, self.name), owned=True)
         return w.variable(self.name)
+
+
+def _is_part_of(part: Value, x: Value) -> bool:
+    return isinstance(part.made, Subscripted) and part.made.array.is_like(x)

@@ -8,11 +8,13 @@ from dataclasses import replace
 
 from ....core.arrays import Array
 from ...emit.code import Code, PythonBlock, code, simple
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, form_of, general, join
 from ..known.values import comma_list, py
 
 ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most sums and products fit 64 bits
 HELPERS = {float: "floats", int: "integers", bool: "booleans", str: "characters", object: "numbers"}
+NOT_A_MASK = "NumPy does not take 0s and 1s for Booleans"
 
 
 def _limit(form: Form) -> int:
@@ -60,11 +62,20 @@ def checked_arguments(
     """Check the `given` parameters against the `forms`, and assign them to the `names`."""
     if not names:
         return []
+    if is_idiomatic():
+        return [s for each in zip(names, given, forms, strict=True) for s in _unchecked(*each)]
     pairs = list(zip(given, forms, strict=True))
     counts = [py("len({}) == {}", name, len(form.parts)) for name, form in pairs if form.parts]
     checked = [_checked(code(name), form, depth=0) for name, form in pairs]
     assignment = simple(comma_list(names), " = ", comma_list(checked))
     return [*(simple("assert ", count) for count in counts), assignment]
+
+
+def _unchecked(name: str, given: str, form: Form) -> PythonBlock:
+    """An idiomatic function takes an argument as it comes, but 0s and 1s may have to be a mask."""
+    if form.regular and form.leaf.kind is bool and not assumes(NOT_A_MASK):
+        return [simple(name, " = ", py("np.asarray({}, bool)", given))]
+    return [] if name == given else [simple(f"{name} = {given}")]
 
 
 def _checked(x: Code, form: Form, depth: int) -> Code:

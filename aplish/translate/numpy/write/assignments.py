@@ -8,9 +8,11 @@ import aplish as ap
 from ...emit.code import Code, code, simple
 from ...ir import steps
 from ..applying import arguments_of
-from ..converting import converted
+from ..converting import converted, with_strings
+from ..known.conditions import is_idiomatic
 from ..known.forms import Form
 from ..known.state import SETTINGS
+from ..known.templates import text_of
 from ..known.values import UNKNOWN, Applied, Refused, Value, apl_error, as_python, comma_list, py
 from .calls import Calls
 from .expressions import insist_on_ranks
@@ -37,12 +39,13 @@ class Assignments(Calls):
         if value.form.blurred and may_be_bare and not wanted:
             return value
         insist_on_ranks(value)
+        value = with_strings(self, value)
         if wanted:
             value = converted(self, value, wanted.sharpened())
         if may_be_bare and value.items and value.shape == (1,) and value.simple:
-            number = as_python(value.items[0])
+            number = _stored(value.items[0])
             return replace(number, form=replace(number.form, shape=(1,), bare=True))
-        return as_python(value)
+        return _stored(value)
 
     def share(self, name: str, others: frozenset[str]) -> None:
         """Note that a variable now uses the memory of these others."""
@@ -63,12 +66,15 @@ class Assignments(Calls):
         spelled = self.names[name]
         self.make_way([name])
         value = self.as_stored(value, (step, name), self.scope.is_private(name))
+        held = value
+        if offset := self.offset_of(name, value.form):
+            held = value.plus(-offset)
         if item := self._appended(name, value):
             self.write(py("{}.append({})", spelled, item).of(step))
-        elif value.text != spelled:
-            self.write(_assignment(spelled, value).of(step))
-        self.bind(name, value, (step, name))
-        return self.variable(name)
+        elif held.text != spelled:
+            self.write(_assignment(spelled, held).of(step))
+        self.bind(name, replace(held, form=value.form), (step, name))
+        return value if value.literal is not None and value.form.scalar else self.variable(name)
 
     def _appended(self, name: str, value: Value) -> Value | None:
         """The item that `z←z,⊂item` adds to a list, if the list may grow in place."""
@@ -114,11 +120,18 @@ class Assignments(Calls):
             self.bind(name, shared, (step, name))
 
 
+def _stored(value: Value) -> Value:
+    """A scalar as Python's own. An idiomatic module leaves NumPy's numbers, which act alike."""
+    return value if is_idiomatic() and value.kind is not bool else as_python(value)
+
+
 def _assignment(name: str, value: Value) -> Code:
     """`name = value`, or `name += …` for a Python number."""
+    if value.python and value.offset and text_of(value.core) == name:
+        return code(f"{name} {'+' if value.offset > 0 else '-'}= {abs(value.offset)}")
     for function, symbol in AUGMENTED.items():
         for rest in arguments_of(value, function)[1:]:
             spellings = f"{name} {symbol} {rest.text}", f"{name} {symbol} ({rest.text})"
-            if value.python and value.text in spellings:
+            if value.form.scalar and value.text in spellings:
                 return code(f"{name} {symbol}= ", rest.code)
     return code(name, " = ", value.code)

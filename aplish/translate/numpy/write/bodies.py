@@ -2,8 +2,9 @@
 
 from ...emit.code import Code, PythonBlock, code, simple
 from ...ir import flow, steps
+from ..known.conditions import is_idiomatic
 from ..known.forms import NOTHING
-from ..known.values import Refused, Value, constant, copied, py
+from ..known.values import Applied, Refused, Value, comma_list, constant, copied, py
 from .expressions import located
 from .loops import LoopWriter
 from .statements import Statements
@@ -49,7 +50,9 @@ class Body(LoopWriter):
         match last:
             case steps.Choose(_, lines, otherwise):
                 template = "branch({})" if otherwise is None else f"branch({{}}, {otherwise})"
-                w.write(self.line_name, " = ", py(template, w.value(lines).loose))
+                chosen = w.value(lines)
+                is_one = chosen.form.scalar and chosen.kind is int
+                w.write(self.line_name, " = ", py("{}" if is_one else template, chosen.loose))
             case steps.Use():
                 w.value(last)
             case _:
@@ -64,13 +67,26 @@ class Body(LoopWriter):
             value = w.value(last)
             with located(last.span):
                 value = w.as_stored(value, piece)
-            w.write("return ", self._apart_from_globals(w, value))
+            if self.version and (given := self._tail_call(value)):
+                pairs = zip(self.version.parameters, given, strict=True)
+                changed = {name: x for name, x in pairs if x.text != name}
+                if changed:
+                    w.write(comma_list([*changed]), " = ", comma_list([*changed.values()]))
+                w.write("continue")
+                self.version.loops = True
+            else:
+                w.write("return ", self._apart_from_globals(w, value))
             self.is_shy &= piece.is_shy or (w.is_shy and steps.may_be_shy(last))
             w.state.set(RESULT, value.form, piece)
         elif self.f.result in w.state.variables:
-            w.write("return ", self._apart_from_globals(w, w.variable(self.f.result)))
+            value = w.variable(self.f.result)
+            if is_idiomatic():  # text that was changed in place is an ndarray, until now
+                value = w.as_stored(w.read(self.f.result), piece)
+            w.write("return ", self._apart_from_globals(w, value))
             self.is_shy = False
             w.state.variables[RESULT] = w.state.variables[self.f.result]
+            if is_idiomatic():
+                w.state.set(RESULT, value.form, piece)
         else:
             is_closing_del = piece.comment and piece.line is self.f.header
             if not is_closing_del:
@@ -80,6 +96,17 @@ class Body(LoopWriter):
         self.exits[piece], self.state = w.state, None
         return self.beside(piece, written)
 
+    def _tail_call(self, result: Value) -> tuple[Value, ...]:
+        """The arguments, if a dfn ends by calling itself. It can then go round a loop instead.
+
+        Dyalog has no limit on such calls, where Python would stop at a depth of 1,000.
+        """
+        match result.computed:
+            case Applied(version, given) if version is self.version and self.f.is_braces:
+                if not (self.loops or self.symbols.shadowed(self.f) or self.f.operands):
+                    return given
+        return ()
+
     def _apart_from_globals(self, w: Statements, result: Value) -> Code:
         """A caller may change its result, so that must not be a view of a global."""
         variables = w.state.variables
@@ -87,4 +114,8 @@ class Body(LoopWriter):
         own = {name for name in arrays & self.f.locals if variables[name].owned}
         is_shared = result.shares - own if result.regular else result.shares
         global_arrays = arrays - self.f.locals - self.callers_locals.keys()
-        return copied(result.code, result.form) if is_shared and global_arrays else result.code
+        return (
+            copied(result.code, result.form)
+            if is_shared and global_arrays and not is_idiomatic()
+            else result.code
+        )

@@ -15,6 +15,7 @@ from ...ir import steps
 from ...ir.flow import Routine
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
+from ..converting import with_strings
 from ..known.forms import NOTHING, Dim, Form, general, holding, join, unmeasured
 from ..known.program_names import Bindings, Operand
 from ..known.state import SETTINGS, at_any_time
@@ -23,7 +24,7 @@ from ..known.values import Fails, Refused, Value, as_python, comma_list, view
 from .argument_checks import is_within_limit
 from .expressions import Expressions, Results, insist_on_ranks
 from .scope import FunctionScope
-from .versions import Version, VersionName, parameters, versions_called
+from .versions import Version, VersionName, parameters, versions_called, words_in
 
 # The operators whose rules call an operand in APL's order, and as often as APL does.
 IN_ORDER = {
@@ -38,7 +39,7 @@ class Calls(Expressions):
         assert scope.state
         self.scope, self.root, self.symbols = scope, root, scope.symbols
         super().__init__(scope.state, self.symbols, scope.taken, scope.module.seen)
-        self.bindings = scope.bindings
+        self.bindings, self.from_zero = scope.bindings, scope.from_zero
         self.repeated: dict[steps.Apply, Value] = {}  # calls with effects, in a comprehension
         self.is_shy = False  # whether the result of the last call is not printed
 
@@ -85,6 +86,8 @@ class Calls(Expressions):
     ) -> Value:
         """`operands` are a defined operator's arrays, and `bindings` its functions."""
         arguments = arguments[-1:] if f.ignores_left else arguments
+        pairs = zip(parameters(f, len(arguments))[::-1], arguments[::-1], strict=False)
+        arguments = [self._as_argument(f, name, x) for name, x in pairs][::-1]
         reads = self.symbols.effects(f, bindings).reads
         passed = {name: self.read(name) for name in sorted(reads) if self.scope.must_pass(name)}
         passed |= {name: as_python(value) for name, value in operands.items()}
@@ -106,8 +109,18 @@ class Calls(Expressions):
             self.state.disown(shares)
         result = view(form, "{}({})", code(name), comma_list(given))
         if version in self.scope.module.unfinished:
-            result = result.as_recursive_call()
+            result = result.as_recursive_call().computed_as(version, *arguments)
         return replace(result, python=True) if form.scalar else replace(result, shares=shares)
+
+    def _as_argument(self, f: Routine, name: str, x: Value) -> Value:
+        """`x` as `f` takes it. If `f` only shares it out, as in `a b←⍺`, a tuple will do."""
+        reads = [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
+        unpacked = [step.value for step in f.contents if isinstance(step, steps.Unpack)]
+        if x.items and x.items[1:] and x.rank == 1 and reads and set(reads) <= set(unpacked):
+            parts = [as_python(item) for item in x.items]
+            form = Form(x.shape, parts=tuple(part.form for part in parts))
+            return replace(x.as_form(form), core=code("(", comma_list(parts), ")"))
+        return with_strings(self, x)
 
     def version_for(
         self, f: Routine, arguments: list[Form], bindings: Bindings, passed: dict[str, Form]
@@ -115,7 +128,9 @@ class Calls(Expressions):
         """The version of `f` for these arguments, and for the variables `passed` after them."""
         if len(arguments) > len(f.arguments) + f.ignores_left:
             raise Refused("a call with too many arguments")
-        spelled = [self.names[name] for name in f.locals.union(passed) if name in self.names]
+        spelled = [
+            self.names[name] for name in f.locals.union(passed) & self.names.keys() - {*"⍺⍵"}
+        ]
         if len(set(spelled)) < len(spelled):
             raise Refused("an operand that reads a name which its operator also has")
         reads, writes, _ = self.symbols.effects(f, bindings)
@@ -164,14 +179,16 @@ class Calls(Expressions):
         if self.is_dyalog and isinstance(step.function, steps.Derived):
             taken = taken | {x: self._not_empty(taken[x]) for x in step.arguments}
         self._insist_on_order(step.function)
+        earlier = len(self.before)
         result = super().application(step, taken)
+        written = "".join([*words_in(self.statements()[earlier:]), result.text])
         self.forget(writes)
         if self.inline:
             if is_plain:
                 self.repeated[step] = result
             return result
         repeated, self.repeated = list(self.repeated.values()), {}
-        if repeated[1:] or any(result.text.count(call.text) != 1 for call in repeated):
+        if repeated[1:] or any(written.count(call.text) != 1 for call in repeated):
             raise Refused("an operand with more than one effect")
         is_last = step is self.root or (self.root and self.root.operands == [step])
         if result.form == NOTHING or (is_last and result.size != 0):

@@ -9,11 +9,12 @@ from ...ir import flow, steps
 from ...ir.steps import Step, in_order
 from ..applying import apply
 from ..converting import as_list
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, unmeasured
 from ..known.state import AFTER_THE_LOOP, State, Variable
-from ..known.values import Refused, comma_list, constant, new, py
+from ..known.values import Refused, constant, new, py
 from ..rules.logic import MIRRORED, OPPOSITES
-from ..rules.operators import counting_through
+from ..rules.operators import counting_through, range_of
 from .expressions import insist_on_ranks, located
 from .paths import PathWriter
 from .statements import Statements
@@ -28,25 +29,24 @@ GOES_ON = {  # for each comparison with the limit: the way to count, and where `
 
 
 class Count(NamedTuple):
-    """The test of a loop that counts. In `n≥i←i+1`, it goes `by` 1 up to the `limit` n."""
+    """How a loop counts. In `n≥i←i+1`, the counter goes `by` 1 up to the `limit` n."""
 
-    assignment: steps.Assign
+    name: str
     by: int
     limit: Step
     past: int  # what to add to the limit, for the stop of `range`
+    ahead: int  # what is added to the counter before the first pass
+    body: list[flow.Flow]  # with the counting left out
 
 
 def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> PythonBlock | None:
-    """If `loop` counts, the statements that end in the head of its `for`.
-
-    `before` is what is known before the first pass.
-    """
+    """If `loop` counts, its `for`. `before` is what is known before the first pass."""
     count = _count_in(loop)
     if not count or not before or loop in body.conversions.read_after_loop:
         return None
-    name = count.assignment.name
+    name, inside = count.name, flow.contents_of(count.body)
     counter = before.variables.get(name)
-    if not counter or not body.is_private(name) or _may_be_disturbed(body, loop, count):
+    if not counter or not body.is_private(name) or _may_be_disturbed(body, inside, count):
         return None
     w = Statements(body)
     w.state = w.state.copy()
@@ -56,28 +56,35 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     if not (first.scalar or first.bare):
         return None
     body.conversions.learn(counter)
-    spelled, stop = w.names[name], w.items(limit)[0].plus(count.past)
-    start = new(first, "{}", spelled) if first.low < first.high else constant(int(first.low))
-    bounds = [start.plus(count.by), stop, *([constant(-1)] if count.by < 0 else [])]
-    w.write("for ", spelled, " in ", py("range({})", comma_list(bounds)).of(loop.steps[-1]), ":")
+    spelled, shift = w.names[name], w.offset_of(name, first)
+    start = new(Form((), int, first.low, first.high), "{}", spelled, python=True, offset=shift)
+    start = (start if first.low < first.high else constant(int(first.low))).plus(count.ahead)
+    stop = w.items(limit)[0].plus(count.past)
+    if not loop.steps and not assumes("APL goes round this loop once before it makes the test"):
+        stop = apply(w, ap.maximum if count.by > 0 else ap.minimum, stop, start.plus(count.by))
+    is_unread = name not in body.symbols.scopes.effects(inside).reads
+    if is_unread and is_idiomatic() and count.by > 0 and start.literal is not None:
+        shift = int(start.low)  # only the number of passes matters
+    written = range_of(start.plus(-shift), stop.plus(-shift), count.by)
+    w.write("for ", spelled, " in ", written.of(loop.steps[-1]) if loop.steps else written, ":")
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
     body.current_loop.breaks.append(after)
-    ends = (first.low + 1, stop.high - 1) if count.by > 0 else (stop.low + 1, first.high - 1)
+    ends = (start.low, stop.high - 1) if count.by > 0 else (stop.low + 1, start.high)
     w.state.set(name, Form(first.shape, int, min(ends), max(ends), bare=first.bare))
     w.forget([name])
-    return body.finished(w)
+    *others, head = body.finished(w)
+    return [*others, head._replace(body=body.block(count.body))]
 
 
-def _may_be_disturbed(body: PathWriter, loop: flow.While, count: Count) -> bool:
+def _may_be_disturbed(body: PathWriter, inside: list[Step | steps.Function], count: Count) -> bool:
     """Whether the loop may change its counter or its limit. `range` would not notice."""
-    name, scopes = count.assignment.name, body.symbols.scopes
-    inside = flow.contents_of(loop.body)
+    scopes = body.symbols.scopes
     writes = scopes.effects(inside).writes
     same_length = set(filter(body.is_python_local, _only_amended(inside, count.limit)))
-    changed = {name, *writes} - same_length
+    changed = {count.name, *writes} - same_length
     limit = scopes.effects(steps.within(in_order(count.limit)))
-    return bool(name in writes or limit.writes or limit.calls or limit.reads & changed)
+    return bool(count.name in writes or limit.writes or limit.calls or limit.reads & changed)
 
 
 def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Form, Code]:
@@ -89,6 +96,10 @@ def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Fo
             raise Refused("a :For over a value whose rank depends on the path taken")
         x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
     form = x.form.element
+    if offset := w.offset_of(head.name, form):
+        x = x.plus(-offset)
+    if x.string:
+        return form, x.string.code
     if x.arange_size and x.simple:
         return form, counting_through(x)
     if x.items and all(item.python and item.form.layout == form.layout for item in x.items):
@@ -112,14 +123,34 @@ def _only_amended(inside: list[Step | steps.Function], limit: Step) -> set[str]:
 
 
 def _count_in(loop: flow.While) -> Count | None:
-    match loop.steps[-1:]:
+    """The test may be at the top or at the end. The counter steps in it, or at the end."""
+    body, test, leaves_if = list(loop.body), loop.steps[-1:], loop.negated
+    ending = [piece for piece in body if not isinstance(piece, flow.Note)][-2:]
+    match ending[-1:]:
+        case [flow.If(then=[flow.Break()], otherwise=[]) as leave] if not test:
+            test, leaves_if = leave.steps[-1:], not leave.negated
+            _leave_out(body, ending.pop())
+    match test:
         case [steps.Test(_, steps.Apply(_, steps.Primitive(_, f), [left, right]))] if f in GOES_ON:
-            test = OPPOSITES[f] if loop.negated else f
-            for counter, limit, comparison in ((left, right, test), (right, left, MIRRORED[test])):
-                by, past = GOES_ON[comparison]
-                if isinstance(counter, steps.Assign) and _step_of(counter) == by:
-                    return Count(counter, by, limit, past)
+            f = OPPOSITES[f] if leaves_if else f
+        case _:
+            return None
+    # A `continue` would miss whatever stands at the end, but not the next step of a `for`.
+    skips = any(isinstance(p, flow.Continue) for _, p in flow.pieces_outside_loops(loop.body))
+    for counter, limit, comparison in ((left, right, f), (right, left, MIRRORED[f])):
+        by, past = GOES_ON[comparison]
+        match counter, ending[-1:]:
+            case steps.Assign(), _ if _step_of(counter) == by and (loop.steps or not skips):
+                return Count(counter.name, by, limit, past, by if loop.steps else 0, body)
+            case steps.Read(_, name), [flow.Do([*_, steps.Assign() as last]) as piece] if not skips:
+                if last.name == name and _step_of(last) == by:
+                    _leave_out(body, piece)
+                    return Count(name, by, limit, past, 0, body)
     return None
+
+
+def _leave_out(body: list[flow.Flow], piece: flow.Flow) -> None:
+    body[body.index(piece)] = flow.Note(line=piece.line, comment=piece.comment)
 
 
 def _step_of(assignment: steps.Assign) -> int | None:

@@ -1,5 +1,6 @@
 """The steps of one statement as values, in APL's order."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,16 +17,27 @@ from ...read.source import Span
 from ..applying import OneAtATime, apply, arguments_of
 from ..context import Context
 from ..converting import Blurred, split
+from ..known.conditions import now_writing
 from ..known.forms import NOTHING, TRUTH, Form, Length
 from ..known.program_names import Bindings, Operand, SymbolTable
 from ..known.state import State
-from ..known.values import Fails, Refused, Value, apl_error, array_of, constant, new, written_out
+from ..known.values import (
+    Applied,
+    Fails,
+    Refused,
+    Value,
+    apl_error,
+    array_of,
+    constant,
+    new,
+    written_out,
+)
 from ..known.verbs import Rule, Verb
 from ..patterns import step_as_idiom
 from ..rules.indexing import indexed
 from ..rules.logic import OPPOSITES
 
-MOST_CHARACTERS = 90  # characters of Python, past which a part of a statement is given a name
+MOST_CHARACTERS = 60  # characters of Python, past which a part of a statement is given a name
 MOST_WEIGHT = 60  # a form of greater `weight` is taken to be growing without end
 
 Results = dict[Step, Value]  # the value of each of some steps
@@ -34,10 +46,18 @@ Results = dict[Step, Value]  # the value of each of some steps
 @contextmanager
 def located(span: Span) -> Iterator[None]:
     """Turn a refusal into a NONCE ERROR, with its caret at `span`."""
+    now_writing(span.line)
     try:
         yield
     except Refused as refused:
-        raise span.error("NONCE", f"{refused} cannot be written in NumPy") from None
+        what = str(refused)
+        # A rule may use another, as Key does Disclose. The user is told of what they wrote.
+        if (title := re.match(r"[\w -]+ \((.)\)", what)) and title[1] not in span.text:
+            what = what.replace(title[0], span.text)
+        raise span.error("NONCE", f"{what} cannot be written in NumPy") from None
+    except Fails as failure:
+        failure.span = failure.span or span
+        raise
 
 
 class Expressions(Context, ABC):
@@ -82,9 +102,12 @@ class Expressions(Context, ABC):
             if value.form == NOTHING:
                 raise Fails("ValueError", f"{operand.span.text} has no result")
             is_long = (
-                len(value.text) > MOST_CHARACTERS and self.folds_constants and not value.each_axes
+                len(value.text) > MOST_CHARACTERS
+                and self.folds_constants
+                and value.regular
+                and not value.items
             )
-            self.waiting[operand] = self.shared(value) if is_long else value
+            self.waiting[operand] = self.shared(value) if is_long and not value.each_axes else value
         return {operand: self.waiting.pop(operand) for operand in wanted}
 
     def evaluate(self, step: Step) -> Value:
@@ -130,11 +153,12 @@ class Expressions(Context, ABC):
         if (form.scalar or form.bare) and form.kind is int and not form.equals:
             form = replace(form, equals=Length())
         self.state.variables[name] = variable._replace(form=form)
-        written = code(self.names[name])
+        value = Value(form, code(self.names[name]), self.offset_of(name, form))
         if form.bare:
-            return array_of([Value(replace(form, shape=(), bare=False), written, python=True)])
-        is_number = form.scalar or form.blurred
-        return Value(form, written, python=is_number, shares=frozenset(() if is_number else [name]))
+            return array_of([replace(value, form=replace(form, shape=(), bare=False), python=True)])
+        if form.scalar or form.blurred:
+            return replace(value, python=True)
+        return replace(value, shares=frozenset([name]))
 
     def name_class(self, name: str) -> int:
         if name in self.state.variables and self.state.variables[name].may_be_unset:
@@ -198,14 +222,14 @@ class Expressions(Context, ABC):
             raise OneAtATime
 
         def write(*arguments: Value) -> Value:
-            outer = self.parameters, self.waiting, self.bindings
+            outer = self.parameters, self.waiting, self.bindings, self.expected
             self.parameters, self.waiting, self.bindings = dict(around), {}, bindings
             try:
                 for name, value in zip(f.parameters[::-1], arguments[::-1], strict=False):
                     self.parameters[name] = self.shared(value) if reads.count(name) > 1 else value
                 return self.value(f.steps[-1])
             finally:
-                self.parameters, self.waiting, self.bindings = outer
+                self.parameters, self.waiting, self.bindings, self.expected = outer
 
         return _own(write, all_at_once=not self.writes(f))
 
@@ -249,7 +273,7 @@ class Expressions(Context, ABC):
             return inner[0]
         if truth.literal is not None:
             return constant(not truth.literal)
-        return new(TRUTH, "not {}", truth)
+        return replace(new(TRUTH, "not {}", truth), made=Applied(Verb(ap.not_), (truth,)))
 
 
 def insist_on_ranks(*values: Value) -> None:

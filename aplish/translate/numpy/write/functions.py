@@ -7,12 +7,14 @@ from dataclasses import replace
 from ....core.errors import APLError
 from ...ir import flow
 from ..converting import Blurred
+from ..known.conditions import is_idiomatic
 from ..known.forms import INT64, Form, general, join
 from ..known.state import MOST_PASSES, SETTINGS, Conversions, State, at_any_time, joined, widened
 from ..known.values import Refused
 from .argument_checks import limited
 from .bodies import RESULT, Body
 from .scope import ModuleScope
+from .tidying import tidied
 from .versions import Version, VersionName
 
 MOST_NESTED = 12  # versions of one function, in a chain of calls
@@ -29,8 +31,10 @@ class Functions(ModuleScope):
             return self.versions[key]
         if sum(version.routine is f for version in self.unfinished) > MOST_NESTED:
             raise Refused("a recursion whose arguments keep changing in rank or depth")
-        unlimited = self._written(key, wanted)
         smaller = list(map(limited, forms))
+        if may_limit and is_idiomatic():
+            return self._written(key, wanted.for_arguments(smaller))
+        unlimited = self._written(key, wanted)
         if may_limit and smaller != forms and OVERFLOW_GUARDS.intersection(unlimited.words):
             with_limit = self._written(key, wanted.for_arguments(smaller))
             if with_limit.words == unlimited.words:  # the limit gains nothing
@@ -47,6 +51,14 @@ class Functions(ModuleScope):
         version.arguments = [form.named() for form in version.arguments]
         recurses = self.symbols.recurses(version.routine, version.bindings)
         self.unfinished.append(version)
+        names = self.symbols.names
+        callers = {name: names[name] for name in "⍺⍵"}
+        if is_idiomatic() and version.routine.is_braces:
+            names |= dict.fromkeys("⍺⍵", "")
+            names |= self.symbols.short_names(
+                version.routine, version.given, version.callers_locals
+            )
+        version.parameters = [names[name] for name in version.given]
         try:
             while True:
                 self.versions = {**earlier, key: version}
@@ -59,6 +71,7 @@ class Functions(ModuleScope):
             raise
         finally:
             self.unfinished.pop()
+            names |= callers
 
     def _write(self, version: Version) -> None:
         """Write the body, again and again until all paths agree on how to hold each variable."""
@@ -83,7 +96,9 @@ class Functions(ModuleScope):
             for variable in leaving.values():
                 conversions.learn(variable)
             if not conversions.has_learnt:
-                version.body = body.copies_of_arguments(version) + written
+                written = body.copies_of_arguments(version) + written
+                own = {body.names.get(name) for name in f.locals if body.is_python_local(name)}
+                version.body = tidied(written, body.taken - own)
                 version.is_shy = f.is_shy or body.is_shy
                 _note_ending(version, {name: v.form for name, v in leaving.items()})
                 return
@@ -105,7 +120,7 @@ class Functions(ModuleScope):
         """
         forms = version.arguments
         integers = [i for i, f in enumerate(forms) if f.regular and f.leaf.kind in (bool, int)]
-        if version.is_called or not integers:
+        if version.is_called or not integers or is_idiomatic():
             return forms
         singly = [[i] for i in integers if len(integers) > 1]
         for chosen in [integers, *singly]:

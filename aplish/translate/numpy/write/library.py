@@ -13,7 +13,7 @@ from .. import helpers
 from ..known.templates import Respell
 
 STANDARD = {name: f"import {name}" for name in ("builtins", "decimal", "functools", "math")}
-STANDARD["deepcopy"] = "from copy import deepcopy"
+STANDARD |= {"Counter": "from collections import Counter", "deepcopy": "from copy import deepcopy"}
 NUMPY = {
     "np": "import numpy as np",
     "sliding_window_view": "from numpy.lib.stride_tricks import sliding_window_view",
@@ -42,6 +42,12 @@ def catalogue() -> dict[str, Helper]:
             found[name] = Helper(text, {n.id for n in ast.walk(node) if isinstance(n, ast.Name)})
     outer = {*found, *IMPORTS, *dir(builtins)}
     return {name: Helper(text, uses & outer) for name, (text, uses) in found.items()}
+
+
+def sentence(reason: str) -> str:
+    """The reason for a Condition, as a sentence."""
+    helper = catalogue().get(reason)
+    return helper.reason if helper else f"{reason[0].upper()}{reason[1:]}."
 
 
 def needed(names: Iterable[str]) -> set[str]:

@@ -6,15 +6,14 @@ float, so the second starts from a number that may be either.
 
 from collections.abc import Callable
 
-from ...emit.code import Code, PythonBlock, Statement, code, simple
+from ...emit.code import Code, PythonBlock, Statement, code
 from ...ir import flow, steps
 from ..known.state import joined
-from .amending import SHARED
+from .amending import own_copy
 from .counted_loops import counted_loop, items_of
 from .paths import PathWriter
 from .scope import Loop
 from .statements import Statements
-from .versions import words_in
 
 
 class LoopWriter(PathWriter):
@@ -24,11 +23,7 @@ class LoopWriter(PathWriter):
 
         def write() -> PythonBlock:
             counted = counted_loop(self, piece, before_loop)
-            if not counted:
-                return plain_while(piece)
-            self.note_tolerance(words_in(counted))
-            *before, head = counted
-            return self.beside(piece, [*before, head._replace(body=self.block(piece.body))])
+            return self.beside(piece, counted) if counted else plain_while(piece)
 
         return copies + self._until_stable(write)
 
@@ -111,7 +106,7 @@ class LoopWriter(PathWriter):
             variable, spelled = self.state.variables.get(name), self.names[name]
             if not variable or variable.owned or variable.may_be_unset or variable.form.bare:
                 continue
-            if variable.form.rank and not variable.form.parts:
-                written.append(simple(f"{spelled} = {spelled}.copy()", comment=SHARED))
+            if variable.form.rank and not (variable.form.parts or variable.form.string):
+                written.append(own_copy(spelled, variable.form))
                 self.state.variables[name] = variable._replace(owned=True)
         return written

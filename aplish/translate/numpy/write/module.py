@@ -3,7 +3,7 @@
 import builtins
 import contextlib
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ....core.arrays import Value
@@ -17,6 +17,7 @@ from ...ir.scopes import direct_effects
 from ...ir.steps import Step
 from ...program import Program
 from ..example import Call, Example
+from ..known.conditions import Assumptions, Condition, assuming
 from ..known.forms import Form, form_of
 from ..known.state import MOST_PASSES, Conversions, State, current_settings, joined
 from ..known.templates import Free, Respell, respelled
@@ -44,22 +45,33 @@ class NumPyModule:
     """The NumPy for `Program.of(listing, example)`. It has not been checked.
 
     `text` is the module. `rows` are its lines, each with the APL `line` that it comes from.
-    `places` says where each step of the program is in them.
+    `places` says where each step of the program is in them. If it is `idiomatic`, `assumed` are the
+    conditions under which it is the APL, and `check` puts them in its docstring.
     """
 
-    def __init__(self, program: Program, example: str, names: Mapping[str, Value]) -> None:
+    def __init__(
+        self, program: Program, example: str, names: Mapping[str, Value], idiomatic: bool = False
+    ) -> None:
         self.program, self.example = program, Example(program, example, names)
-        self.functions = Functions(program, self.example.seen)
+        self.idiomatic = idiomatic
+        self.write()
+
+    def write(self, enforced: Iterable[Condition] = (), remarks: Sequence[list[str]] = ()) -> None:
+        """Write it afresh, with these conditions enforced and more paragraphs in its docstring."""
+        self.functions = Functions(self.program, self.example.seen)
         self.symbols = self.functions.symbols
-        self.pieces = [piece for piece in program.main.body if self._is_listed(piece)]
+        self.pieces = [piece for piece in self.program.main.body if self._is_listed(piece)]
         self.called_by_example: dict[Version, Call] = {}
         self.inputs: set[str] = set()  # the globals that the module's user is to supply
         self.names: dict[Version, str] = {}  # in Python
+        self.enforced, self.remarks = frozenset(enforced), remarks
+        assumptions = Assumptions(self.program.main.header, self.enforced)
         try:
-            with deeper(RECURSION_ROOM):
+            with deeper(RECURSION_ROOM), assuming(assumptions if self.idiomatic else None):
                 self._write()
         except RecursionError:
             raise APLError("LIMIT ERROR", "it is nested too deep to write in NumPy") from None
+        self.assumed = list(dict.fromkeys(assumptions.made))
 
     def _write(self) -> None:
         main = self._main()
@@ -140,9 +152,10 @@ class NumPyModule:
                 with located(header.whole):
                     version = w.version_for(self.symbols.routine(call.name), forms, (), {})
                     self.functions.insist_on_repeating(version)
-            except Fails:
-                reason = f"the NumPy for {call.name} could only raise an error"
-                raise header.error("NONCE", reason) from None
+            except Fails:  # the example gave an answer, so some rule has no NumPy for this case
+                span = self.functions.failure or header.whole
+                reason = f"{span.text} cannot be written in NumPy for arguments like these"
+                raise span.error("NONCE", reason) from None
             return version, w.state
 
         forms = list(map(form_for, call.arguments))
@@ -215,8 +228,10 @@ class NumPyModule:
         dialect = "Dyalog APL" if self.program.dialect.is_dyalog else "APL2"
         lines = [f"Translated from {dialect} to NumPy by aplish."]
         if inputs := ", ".join(self.symbols.names[name] for name in sorted(self.inputs)):
-            lines += ["", f"It reads globals that it does not set: {inputs}.", ""]
-        return '"""' + "\n".join(lines) + '"""'
+            lines += ["", f"It reads globals that it does not set: {inputs}."]
+        lines += [line for paragraph in self.remarks if paragraph for line in ["", *paragraph]]
+        text = "\n".join([*lines, ""] if lines[1:] else lines)
+        return '"""' + text.replace("\\", "\\\\").replace('"""', r'""\"') + '"""'
 
 
 def _layouts(state: State) -> dict[str, object]:

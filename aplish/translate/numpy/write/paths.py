@@ -30,6 +30,7 @@ class PathWriter(FunctionScope, BlockWriter):
             return super().piece(piece)
         except Fails as failure:  # APL is sure to give an error here, so the Python raises one
             error, message = failure.args
+            self.module.failure = failure.span
             written = [simple("raise ", py(error + "({})", quoted(message)))]
         except APLError as refusal:
             if not self.loops:

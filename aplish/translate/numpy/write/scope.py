@@ -9,7 +9,9 @@ from ....core.errors import APLError
 from ...ir.flow import Flow, Routine
 from ...ir.steps import Step
 from ...program import Program
-from ..known.program_names import SymbolTable
+from ...read.source import Span
+from ..known.conditions import is_idiomatic
+from ..known.program_names import SymbolTable, indices_in
 from ..known.state import Conversions, State
 from .versions import Version
 
@@ -22,6 +24,7 @@ class ModuleScope(ABC):
         self.versions: dict[Hashable, Version] = {}  # by all that a version is written for
         self.unfinished: list[Version] = []  # those that are being written, the outermost first
         self.tolerances: set[float] = set()  # each ⎕CT under which a helper is to compare
+        self.failure: Span | None = None  # the latest APL that was taken to be sure to fail
         self.compares_letters = False  # whether a lone character is matched against a word
 
     @abstractmethod
@@ -53,7 +56,7 @@ class FunctionScope:
         conversions: Conversions,
         version: Version | None = None,
     ) -> None:
-        self.module, self.f, self.conversions = module, f, conversions
+        self.module, self.f, self.conversions, self.version = module, f, conversions, version
         self.symbols, self.names = module.symbols, module.symbols.names
         self.state: State | None = state  # what is known here, or None if no path gets here
         self.bindings = version.bindings if version else ()
@@ -65,6 +68,8 @@ class FunctionScope:
         self.line_name = self.names.fresh("line")
         self.taken = {self.line_name, *self.symbols.visible_in(f)}  # no temporary may hide these
         self.taken.update(self.names[name] for name in self.callers_locals)
+        is_shifted = version and is_idiomatic() and version.outside["⎕IO"].low == 1
+        self.from_zero = frozenset(filter(self.is_private, indices_in(f) if is_shifted else ()))
 
     @property
     def current_loop(self) -> Loop:

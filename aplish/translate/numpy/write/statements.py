@@ -97,6 +97,8 @@ class Statements(Assignments):
 
 
 def _printed(value: Value) -> Value:
+    if value.string:
+        return new(NOTHING, "print({})", value.string)
     if value.known is not None and value.kind is str and value.rank == 1 and value.size != 1:
         return new(NOTHING, "print({})", quoted(string_of(value.known)))
     is_text = value.simple and value.kind is str and value.rank == 1

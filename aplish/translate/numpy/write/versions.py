@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...emit.code import PythonBlock, Statement, code, quoted, simple
+from ...emit.code import PythonBlock, Statement, code, compound, quoted, simple
 from ...ir.flow import Routine
+from ..known.conditions import now_writing
 from ..known.forms import Form
 from ..known.program_names import Bindings, SymbolTable
 from ..known.templates import Callee, words
@@ -28,6 +29,8 @@ class Version:
     result: Form | None = None  # None until a way out is found
     changes: dict[str, Form] = field(default_factory=dict)  # the globals that it sets
     body: PythonBlock = field(default_factory=list)
+    parameters: list[str] = field(default_factory=list)  # the arguments' names in Python
+    loops: bool = False  # its body is in a loop, in place of a call of itself at the end
     is_shy: bool = False
     is_called: bool = False  # by the listing, and not just by the example
 
@@ -54,15 +57,18 @@ class Version:
         changed = (symbols.scopes.own[f].writes - f.locals) | (self.changes.keys() & self.outside)
         variables = (names[n] for n in changed - symbols.routines.keys() if n in names)
         global_names = sorted({*shadowed, *supplied, *variables})
-        own = [names[n] for n in self.given]
+        own = self.parameters
         given = [names.fresh(f"{n}_") if n in shadowed else n for n in own]  # none can be a global
         start = [simple("global ", comma_list(global_names))] if global_names else []
         forms = [*accepted, *supplied.values()]
-        start += checked_arguments([*own, *supplied], [*given, *supplied], forms)
+        now_writing(f.header)
+        body = checked_arguments([*own, *supplied], [*given, *supplied], forms) + self.body
+        if self.loops:
+            body = [compound("while True", body=body)]
         further = [names[n] for n in self.callers_locals]
         head = code("def ", name, "(", comma_list(given + further), "):")
         comment = f.header.text if f.is_braces else f.header.listed
-        written = Statement(head, f.header, comment, start + self.body)
+        written = Statement(head, f.header, comment, start + body)
         if shadowed:
             return [simple("@", py("shadows({})", comma_list([*map(quoted, shadowed)]))), written]
         return [written]

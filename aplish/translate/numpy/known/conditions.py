@@ -1,0 +1,71 @@
+"""The conditions under which a rule's simple NumPy is APL.
+
+`a / b` is APL's `a÷b` unless both are 0. So the rule for Divide gives two templates:
+
+    simply("{} / {}", "divide({}, {})")
+
+The exact module enforces every condition, with a helper or an `assert`. The idiomatic module
+assumes them, and notes each one, so that its docstring can list them.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...read.source import Line
+
+
+class Condition(NamedTuple):
+    line: Line
+    reason: str  # how APL differs: a sentence, or the name of the helper whose docstring says it
+    mends: bool  # whether to enforce it gives APL's answer, as a helper does and an `assert` cannot
+
+
+@dataclass
+class Assumptions:
+    """What one attempt at an idiomatic module may assume, and what it has assumed."""
+
+    line: Line  # of APL, that is being written
+    enforced: frozenset[Condition] = frozenset()  # these may not be assumed
+    made: list[Condition] = field(default_factory=list)
+
+
+IDIOMATIC = ContextVar[Assumptions | None]("IDIOMATIC", default=None)
+
+
+@contextmanager
+def assuming(assumptions: Assumptions | None) -> Iterator[None]:
+    """Write idiomatic NumPy inside the block. With None, write exact NumPy."""
+    token = IDIOMATIC.set(assumptions)
+    try:
+        yield
+    finally:
+        IDIOMATIC.reset(token)
+
+
+def is_idiomatic() -> bool:
+    return IDIOMATIC.get() is not None
+
+
+def now_writing(line: Line) -> None:
+    if assumptions := IDIOMATIC.get():
+        assumptions.line = line
+
+
+def assumes(reason: str, mends: bool = True) -> bool:
+    """Whether the simple NumPy is to be written, though APL may differ from it for this reason."""
+    assumptions = IDIOMATIC.get()
+    if not assumptions:
+        return False
+    condition = Condition(assumptions.line, reason, mends)
+    if condition in assumptions.enforced:
+        return False
+    assumptions.made.append(condition)
+    return True
+
+
+def simply(plain: str, exact: str) -> str:
+    """One of two templates. The `exact` one starts with a helper, whose docstring is the reason."""
+    return plain if assumes(exact.partition("(")[0]) else exact
