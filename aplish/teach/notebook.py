@@ -30,7 +30,7 @@ from .tracer import Event, Tracer
 OPTION = re.compile(r"\s*--([a-z][\w-]+)[ =]*")
 VALUES = {  # what follows each option. An example may be in quotes, or run up to the next option.
     "dialect": r"(apl2|dyalog)\b",
-    "numpy": r"""(?:"([^"]*)"|'([^']*)'(?=\s*(?:--[a-z]|$))|(?!--)(.+?)(?=\s--[a-z]|$))""",
+    "numpy": r"""(?:"([^"]*)"|'((?:[^']|'')*)'(?=\s*(?:--[a-z]|$))|(?!--)(.+?)(?=\s--[a-z]|$))""",
     "idiomatic": "()",
     "quiet": "()",
 }
@@ -111,7 +111,8 @@ class Cells:
             value = re.match(VALUES.get(option[1], "(?!)"), line[option.end() :])
             if not value:
                 raise UsageError(f"cannot read {line.strip()}: {USAGE}")
-            options[option[1]] = "".join(value.groups(""))
+            text = "".join(value.groups(""))
+            options[option[1]] = text.replace("''", "'") if value.lastindex == 2 else text
             line = line[option.end() + value.end() :]
         if "idiomatic" in options and "numpy" not in options:
             raise UsageError("--idiomatic needs --numpy and an example, such as --numpy 'f 1.5 4'")

@@ -123,6 +123,11 @@ def test_a_cell_shows_a_numpy_module(shell, capsys, example):
     assert "divide(g(x), x)" in capsys.readouterr().out
 
 
+def test_an_example_may_have_apls_doubled_quotes(shell, capsys):
+    shell.run_cell("%%apl --numpy 'f ''abc''' --idiomatic\nf←{⌽⍵}")
+    assert "return text[::-1]" in capsys.readouterr().out
+
+
 def test_a_quiet_cell_shows_only_what_it_prints(shell, capsys):
     shell.run_cell("%%apl --quiet\n⎕←1+1\n3")
     assert re.fullmatch(r"2\nOut\[\d+\]: 3\n", capsys.readouterr().out)
@@ -150,6 +155,8 @@ def test_what_looks_like_ipython_is_apl(shell):
         ("+/2 3 4*2", "NumPy: (np.array([2, 3, 4]) ** 2).sum()\n"),
         ("v←1.5 3 ⋄ v÷v", "NumPy: v / v\n"),
         ("v←0 1.5 ⋄ v÷v", "NumPy: v / v  # Here this is not APL's value. APL's 0÷0 is 1"),
+        ("v←0.3,0.1+0.2 ⋄ {≢⍵}⌸v", "# Here this is not APL's value. APL's = forgives"),
+        ("⌈/⍬", ".max()  # Here this is not APL's value.\n"),
         ("t←'abc' ⋄ t,⌽t", "NumPy: t + t[::-1]\n"),
         ("v←3 4 5 6 ⋄ |/v", "NumPy: result = v[-1]\n         for item in v[-2::-1]:\n"),
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import functools
+import itertools
 import math
 import sys
 import traceback
@@ -24,7 +25,7 @@ from ...core.errors import APLError
 from ...more.compare import as_lists
 from ...more.formatting import is_simple_text, string_of
 from ..read.source import Line
-from ..trials.arguments import Arrays, variations
+from ..trials.arguments import Arrays, changed, variations
 from ..trials.limits import Budget
 from ..trials.rounding import agrees, turns_on_rounding
 from .example import Call, Example
@@ -37,7 +38,7 @@ STEPS_A_TRIAL = 5_000  # of APL, past which the trial is dropped
 STEPS_IN_ALL = 60_000  # of APL, past which a function gets no more trials
 MOST_LINES = 3_000_000  # of Python in a trial, past which the module is taken never to end
 
-# What a trial can show. Only the last is sure to fail the check.
+# What a trial can show. WRONG fails the check of an exact module.
 SAME, ROUNDING = "same", "the answer turns on rounding, and differs"
 RAISES, WRONG = "it raises", "it differs"
 
@@ -172,7 +173,8 @@ def as_python(a: Array, form: Form | None = None, strings: bool = False) -> Any:
         or (form and form.rank and not form.regular)
         or (strings and a.text and a.depth > 1)
     ):
-        items = [as_python(item, None, strings) for item in a.items()]
+        forms = itertools.cycle(form.inner if form and form.inner and not form.either else [None])
+        items = [as_python(item, next(forms), strings) for item in a.items()]
         return np.fromiter(items, object).reshape(a.shape).tolist()
     return np.array(a.data) if a.data.ndim else a.data.item()
 
@@ -292,5 +294,6 @@ def _line_limit(lines: float) -> Iterator[None]:
 
 def brief(value: Any) -> str:
     """An argument, or the result that heads a list from `_in_apl`, as text for a message."""
-    text = repr(as_lists(value[0] if isinstance(value, list) and value else value))
+    first = value[:1] if isinstance(value, list) and value else [value]
+    text = repr(as_lists(*changed(first, lambda data: data + 0 if data.dtype == bool else data)))
     return text if len(text) <= 200 else f"{text[:200]}…"

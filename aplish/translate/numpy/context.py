@@ -73,7 +73,7 @@ class Check:
 
 class Context:
     folds_constants = True  # whether `2+3` is written as 5
-    from_zero: frozenset[str] = frozenset()  # variables that hold an index as NumPy counts it
+    from_zero: frozenset[str] = frozenset()  # variables that hold 1 less than APL's: see `indices`
     compares_letters = False  # whether a lone character has been matched against a word
 
     def __init__(self, state: State, symbols: SymbolTable, taken: set[str]) -> None:
@@ -111,11 +111,8 @@ class Context:
         candidates = itertools.chain(wishes, numbered(wishes[-1], 2))
         name = first_free(candidates, self.taken, self.temporaries)
         self.temporaries.add(name)
+        self.state.forget_facts_about(name)  # an earlier statement may have used it
         return name
-
-    def offset_of(self, name: str, form: Form) -> int:
-        """What must be added to a Python variable of this form, to give APL's."""
-        return int(name in self.from_zero and all(c.simple and c.kind is int for c in form.choices))
 
     def kept(self, value: Value, wish: str = "t") -> Value:
         """`value`, computed now and given a name."""
@@ -127,7 +124,7 @@ class Context:
         """`value`, given a name if it is too costly or too long to write more than once."""
         if value.cheap or self.inline or value.known is not None:
             return value
-        if (text := value.string) and not value.form.string:  # the rule may use either
+        if (text := value.string) and not value.form.is_str:  # the rule may use either
             text = self.shared(text, "text")
             return self.kept(as_letters(text), "letters").computed_as(LETTERS, text)
         if value.items and (value.size == 1 or value.form.parts):
@@ -176,7 +173,7 @@ class Context:
 
     def insist_on_items(self, x: Value, axis: int, reason: str) -> Value:
         """`x`, checked not to be empty along `axis`."""
-        if least(x.shape[axis]) == 0:
+        if least(x.form.axes[axis]) == 0:
             x = x if is_idiomatic() else self.measurable(x)
             self.insist(self.length(x, axis), "> 0", reason)
         return x
@@ -221,7 +218,7 @@ class Context:
         form = Form((), int, n.least, LONGEST, equals=n)
         for name, variable in self.state.variables.items():
             if variable.form.equals is n:
-                offset = self.offset_of(name, variable.form)
+                offset = int(name in self.from_zero)
                 return new(form, "{}", self.names[name], python=True, offset=offset)
         for name, variable in self.state.variables.items():
             if n in variable.form.axes:
@@ -304,7 +301,9 @@ class Context:
             raise Refused("the items of a nested table, one by one,")
         forms = x.form.parts or [x.form.element] * count
         seen = x.seen.items() if x.seen is not None and x.seen.size == count else [None] * count
-        return [replace(subscripted(forms[i], source, i), seen=seen[i]) for i in range(count)]
+        python = [bool(x.form.parts) and form.scalar for form in forms]
+        items = [subscripted(form, source, i) for i, form in enumerate(forms)]
+        return [replace(items[i], seen=seen[i], python=python[i]) for i in range(count)]
 
     def counts(self, x: Value) -> list[Value]:
         """The whole numbers in a scalar or a short vector."""

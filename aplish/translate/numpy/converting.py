@@ -69,7 +69,9 @@ def _chosen(w: Context, branches: list[tuple[Code, Value]]) -> Value:
     if any(result.form.blurred for _, result in branches):
         raise Blurred
     form = join(result.form for _, result in branches)
-    *others, (_, whole) = [(test, converted(w, result, form)) for test, result in branches]
+    *others, (_, whole) = [
+        (test, w.inside(functools.partial(converted, w, result, form))) for test, result in branches
+    ]
     for test, result in reversed(others):
         if not result.is_like(whole):
             whole = view(form, "{} if {} else {}", result, test, whole)
@@ -113,9 +115,9 @@ def converted(w: Context, value: Value, wanted: Form) -> Value:
     target = next((choice for choice in wanted.choices if merge(form, choice)), form)
     if target.layout == form.layout:
         return value
-    if form.shape == (0,) and (target.regular or target.string):
+    if form.shape == (0,) and (target.regular or target.is_str):
         value = array_of([], kind=target.leaf.kind)
-    if target.string:
+    if target.is_str:
         return as_string(value)
     if target.regular:
         return cast(as_letters(value), target.leaf.kind)

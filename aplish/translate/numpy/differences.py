@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 
 from ...core.errors import APLError
 from ..read.source import Line
-from ..trials.arguments import Arrays, ordinary, variations
+from ..trials.arguments import Arrays, enlarged, ordinary, variations
 from ..trials.rounding import shaken
 from ..trials.shrinking import shrunk
 from . import checking
@@ -39,7 +39,10 @@ def check_idiomatic(module: NumPyModule) -> list[str]:
         search.enforce_for(_top_level_agrees)
         said.append(checking.check_top_level(module))
     functions = [Comparison(module, i) for i in range(len(module.called_by_example))]
-    usual = {f: _trials(f, ordinary(f.call.arguments, ORDINARY_TRIALS)) for f in functions}
+    usual = {
+        f: list(f.trials(ordinary(f.call.arguments, ORDINARY_TRIALS), 10 * MOST_LINES))
+        for f in functions
+    }
     for f in functions:
         for trial in [f.on_example, *usual[f]]:
             search.enforce_for(trial.passes)
@@ -70,7 +73,10 @@ class _Search:
         return self.module
 
     def _conditions(self, asserts: bool = False) -> frozenset[Condition]:
-        """All that mend, or with `asserts` all. To enforce one may bring up another."""
+        """The conditions that helpers can mend and, with `asserts`, the others too.
+
+        To enforce one may bring up another: once `↑` pads, it assumes the sign of its count.
+        """
         found, module = self.module.enforced, self.module
         while more := {c for c in module.assumed if asserts or c.mends} - found:
             found |= more
@@ -93,8 +99,9 @@ class _Search:
         f.insist_on_example(self.module)
         varied = list(variations(f.call.arguments, checking.TRIALS))
         near_ties = [shaken(arguments, seed=1) for arguments in varied[1::4]]
+        larger = [enlarged(trial.arguments) for trial in usual[:3]]
         counts, strictest = Counter[str](), self.enforcing(self._conditions(asserts=True))
-        for i, trial in enumerate(usual + _trials(f, varied + near_ties)):
+        for i, trial in enumerate(usual + _trials(f, varied + near_ties + larger)):
             outcome = trial.outcome(self.module)
             counts[outcome.verdict] += 1
             if outcome.verdict == SAME:
@@ -119,14 +126,18 @@ class _Search:
                 if witness or condition.reason != NOT_A_MASK:  # which `signature` has said
                     yield condition.line, library.sentence(condition.reason) + witness
         mended = self.enforcing(mending)
-        for line in filter(None, dict.fromkeys(t.outcome(mended).line for t in unexplained)):
-            if witness := self._witness(functools.partial(_raise_at, line, [self.module, mended])):
+        for line in dict.fromkeys(trial.outcome(mended).line for trial in unexplained):
+            shows = functools.partial(_raise_at, line, [self.module, mended])
+            if line and (witness := self._witness(shows)):
                 yield line, "NumPy may raise where APL has an answer." + witness
 
     def _tells_apart(
         self, kept: NumPyModule, broken: NumPyModule, mends: bool, trial: Trial
     ) -> bool:
-        """Whether the module fails, and the one condition in which two others differ is why."""
+        """Whether one condition is why the module fails. `kept` enforces it, and `broken` does not.
+
+        For `0÷0`, `kept` gives APL's 1 by a helper, and `broken` gives nan.
+        """
         own, good, bad = map(trial.outcome, (self.module, kept, broken))
         has_effect = good.verdict == (SAME if mends else RAISES) and good != bad
         return has_effect and SAME not in (own.verdict, bad.verdict)
@@ -136,21 +147,31 @@ class _Search:
         found = min(filter(shows, self.failures), key=_size, default=None)
         if not found:
             return ""
-        f, is_empty = found.function, _size(found)[0]
+        f, may_be_empty = found.function, _is_empty(found)
 
         def fails(arguments: Arrays) -> bool:
-            return any(_size(t)[0] <= is_empty and shows(t) for t in _trials(f, [arguments]))
+            return any(
+                shows(t) for t in _trials(f, [arguments]) if may_be_empty or not _is_empty(t)
+            )
 
         (found,) = _trials(f, [shrunk(found.arguments, f.call.arguments, fails, MOST_SHRINKS)])
         call = as_call(f.name, f.version, found.arguments)
-        return f"\n  Try {call}, where APL gives {brief(found.expected)}."
+        outcome = found.outcome(self.module)
+        ours = (
+            f"raises {outcome.detail!r}" if outcome.verdict == RAISES else f"gives {outcome.detail}"
+        )
+        return f"\n  Try {call}.\n  APL gives {brief(found.expected)}, and this {ours}."
+
+
+def _is_empty(trial: Trial) -> bool:
+    return not all(a.data.size for a in trial.arguments)
 
 
 def _size(trial: Trial) -> tuple[bool, int]:
-    return not all(a.data.size for a in trial.arguments), len(brief([trial.arguments]))
+    return _is_empty(trial), len(brief([trial.arguments]))
 
 
-def _raise_at(line: Line, modules: list[NumPyModule], trial: Trial) -> bool:
+def _raise_at(line: Line | None, modules: list[NumPyModule], trial: Trial) -> bool:
     return all(trial.outcome(module).line is line for module in modules)
 
 

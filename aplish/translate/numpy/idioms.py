@@ -29,7 +29,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ...more.scalars import EXACT
-from .applying import apply
+from .applying import apply, arguments_of
 from .context import Context
 from .known.conditions import assumes, is_idiomatic
 from .known.forms import LONGEST, TRUTH, Form, holding
@@ -68,7 +68,6 @@ from .rules.search import graded, places_in
 from .rules.structure import axis_argument, one_axis, resized
 
 ONES = "ones"  # for `computed_as`: the places where a mask is true
-OUTSIDE = "APL leaves out an item that is in no bin"
 SHORT_MASK = "a mask must be as long as the array, where APL's indices need not reach its end"
 
 # Indexing and sorting
@@ -105,7 +104,7 @@ def sort_down(w: Context, v: Value) -> Value | None:
 @Idiom("v[i]", "v[v > 0]", example="v[(v>0)/⍳⍴v]")
 def by_mask(w: Context, v: Value, i: Value) -> Value | None:
     """If `i` is where a mask has 1s, and the mask is as long as `v`."""
-    mask = replace(i, offset=i.offset - w.origin).before(ONES)
+    mask = replace(i, offset=i.offset - w.origin).argument_of(ONES)
     if mask and v.regular and (mask.shape == v.shape or assumes(SHORT_MASK)):
         return replace(subscripted(v.form.shaped(*i.shape), v, mask), shares=frozenset())
     return None
@@ -116,6 +115,16 @@ def by_mask(w: Context, v: Value, i: Value) -> Value | None:
 def ranks(w: Context, i: Value, v: Value) -> Value:
     """A grade has no ties, so its own grade need not be stable."""
     return graded(w, i, "np.argsort({})")
+
+
+@Idiom("↑i←⍋v", ".argmin()", example="↑⍋v,1")
+@Idiom("↑i←⍒v", ".argmax()", example="↑⍒v,1")
+def first_in_order(w: Context, i: Value, v: Value) -> Value | None:
+    """If `v` is a vector of numbers. Like a grade, `argmin` takes the first of equal items."""
+    if v.ndim == 1 and not v.is_text and (w.knows(w.length(v), "> 0") or assumes("first")):
+        template = "{}.argmin()" if arguments_of(i, ap.grade_up) else "{}.argmax()"
+        return new(i.form.element, template, v, offset=w.origin)
+    return None
 
 
 # Searching
@@ -196,7 +205,11 @@ def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> V
     """`f/v`, written as a method of `m`, which has the same items. The total must not overflow."""
     if v.rank == 1 and v.simple and (method := method_for(f, v)):
         total = reduce(w, f, v, k)
-        return None if total.big else replace(total, core=py(f"{{}}.{method}({axes})", m))
+        return (
+            None
+            if total.big or total.python
+            else replace(total, core=py(f"{{}}.{method}({axes})", m))
+        )
     return None
 
 
@@ -244,10 +257,10 @@ def counts_of_each(w: Context, k: Axis, t: Value, i: Value, v: Value) -> Value |
     if i.is_text and (text := v.string):
         return item_by_item(w, lambda c: new(form.element, "{}.count({})", text, c), i)
     if i.arange_size and v.kind is int and not v.big:
-        v, n = w.shared(v.plus(-i.offset), "bins"), w.shared(i.arange_size, "n")
-        if (v.low < 0 or v.high >= n.low) and not assumes(OUTSIDE):
-            v = view(v.form, "{0}[({0} >= 0) & ({0} < {1})]", v, n)
-        return new(form, "np.bincount({}, minlength={})", v, n)
+        v, n = v.plus(-i.offset), w.shared(i.arange_size, "n")
+        if not assumes("APL counts an item that is out of range in no bin"):
+            v = view(v.form, "{0}[({0} >= 0) & ({0} < {1})]", w.shared(v, "bins"), n)
+        return new(form, "np.bincount({0}, minlength={1})[:{1}]", v, n)
     return None
 
 
@@ -260,7 +273,7 @@ def words(w: Context, t: Value, c: Value) -> Value | None:
     """If `t` is a str, and `c` one character."""
     if not (t.string and c.form.scalar and c.is_text):
         return None
-    form = holding(Form((None,), str, string=True), (None,))
+    form = holding(Form((None,), str, is_str=True), (None,))
     if c.literal == " " and assumes("Python's split() also cuts at a tab or a new line"):
         return new(form, "{}.split()", t.string)
     return new(form, "[{0} for {0} in {1}.split({2}) if {0}]", w.fresh("word"), t.string, c)

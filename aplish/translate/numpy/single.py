@@ -4,7 +4,6 @@ The tracer and the notebook show the idiomatic NumPy beside each step, and the p
 No module is written.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -67,9 +66,9 @@ class StepByStep(Observer):
         needed = writer.statements()
         lines = [row.text for row in lay_out([s._replace(comment="") for s in needed])]
         text = ("\n" if any(s.body for s in needed) else "; ").join([*lines, value.text])
-        if assumptions.made and self._differs(step, "\n".join(lines), value.text):
-            reasons = dict.fromkeys(library.sentence(each.reason) for each in assumptions.made)
-            return f"{text}  # Here this is not APL's value. {' '.join(reasons)}"
+        if self.idiomatic and self._differs(step, "\n".join(lines), value.text):
+            reasons = dict.fromkeys(library.sentence(c.reason) for c in assumptions.made if c.mends)
+            return f"{text}  # Here this is not APL's value. {' '.join(reasons)}".rstrip()
         return text
 
     def _differs(self, step: Step, statements: str, expression: str) -> bool:
@@ -81,9 +80,9 @@ class StepByStep(Observer):
         namespace = {name: as_python(a, None, True) for name, a in held.items() if a is not None}
         try:
             with np.errstate(all="ignore"):
-                exec(statements, namespace := {"np": np, "math": math, **namespace})
+                exec("\n".join([*library.IMPORTS.values(), statements]), namespace)
                 return not same(self.results[step], eval(expression, namespace), 1, unwrap=True)
-        except Exception as error:  # a NameError is for a function that only the listing has
+        except Exception as error:  # a NameError is for a helper, or a function of the listing's
             return not isinstance(error, NameError)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..trials.arguments import Arrays
 from .checking import as_python
 from .known.forms import Form
+from .write.argument_checks import LIMITS
 from .write.versions import Version
 
 KINDS = {bool: "Boolean", int: "integer", float: "float", str: "character"}
@@ -21,9 +22,10 @@ def signature(name: str, version: Version) -> str:
 def _in_words(form: Form) -> str:
     if form.regular:
         kind = KINDS[form.leaf.kind]
-        return f"{len(form.axes)}-d array of {kind}s" if form.axes else kind
+        limit = "".join(f" below 10**{n}" for n in LIMITS if form.leaf.high == 10**n)
+        return (f"{len(form.axes)}-d array of {kind}s" if form.axes else kind) + limit
     inner = (" or " if form.either else ", ").join(map(_in_words, form.inner))
-    return "str" if form.string else inner if form.either else f"list of {inner or 'rows'}"
+    return "str" if form.is_str else inner if form.either else f"list of {inner or 'rows'}"
 
 
 def as_call(name: str, version: Version, arguments: Arrays) -> str:

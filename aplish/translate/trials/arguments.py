@@ -42,11 +42,25 @@ def variations(example: Sequence[Array], count: int = 100, seed: int = 0) -> Ite
 
 
 def ordinary(example: Sequence[Array], count: int) -> Iterator[Arrays]:
-    """Arguments with no edge cases put in: as long as the example's or longer, and in its range."""
+    """Arguments with no edge cases put in: as long as the example's or longer, and in its range.
+
+    Real data is often rounded, so two in three have only one or two decimals.
+    """
     chance = random.Random(0)
-    for _ in range(count):
+    for i in range(count):
         maker = _OrdinaryMaker(chance, "own", progress=1)
+        maker.decimals = (15, 1, 2)[i % 3]
         yield tuple(maker.like(a) for a in example)
+
+
+def enlarged(arguments: Arrays) -> Arrays:
+    """Larger integers, to see if they overflow. A lone one may be a count, so it grows less."""
+
+    def enlarge(data: Data) -> Data:
+        is_small = data.dtype.kind == "i" and 1 < abs(data).max(initial=0) < 100
+        return data * (10**4 if data.ndim else 25) if is_small else data
+
+    return changed(arguments, enlarge)
 
 
 class _Maker:
@@ -128,6 +142,8 @@ class _Maker:
 
 
 class _OrdinaryMaker(_Maker):
+    decimals: int
+
     def length(self, old: int) -> int:
         more = self.chance.choice([0, self.chance.randint(1, LONGEST)])
         return self.lengths.setdefault(old, min(old, MOST_KEPT) + more)
@@ -138,7 +154,9 @@ class _OrdinaryMaker(_Maker):
         low, high = data.min().item(), data.max().item()
         if not data.ndim:  # a lone number may be a count, which must not outgrow the arrays
             low, high = sorted([high - high // 2 if isinstance(high, int) else high / 2, high])
-        return (self.chance.uniform if data.dtype == float else self.chance.randint)(low, high)
+        if data.dtype != float:
+            return self.chance.randint(low, high)
+        return float(min(max(round(self.chance.uniform(low, high), self.decimals), low), high))
 
 
 def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:

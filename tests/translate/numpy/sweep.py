@@ -115,7 +115,7 @@ def declined(row):
         program = Program.of(listing, call, dialect=row.dialect)
         in_apl = load(listing, dialect=row.dialect).f
         for kinds in itertools.product(*row.kinds):
-            title = f"{row.dialect}: {text.replace(chr(10), ' ⋄ ')} ⍝ {' ; '.join(kinds)}"
+            title = title_of(row, text, kinds)
             answers = list(answers_of(in_apl, kinds))
             assert answers, f"APL gives no value for {title}"
             try:
@@ -133,31 +133,33 @@ def written(program, call, example):
         return NumPyModule(program, call, example)
 
 
-def idiomatic_answers(row):
-    """For each call, APL's answer and the idiomatic module's, with every condition enforced.
+def idiomatic_answers(row, declined):
+    """APL's answers beside the idiomatic module's, with every condition enforced.
 
-    If those are the same, then the module's docstring lists every way in which it can be wrong.
+    If they are the same, the conditions are all that stands between that module and the APL. It
+    must answer every call of the example's kinds, unless the exact module has `declined` some.
     """
     call, names = ("a f b", "ab") if len(row.kinds) == 2 else ("f b", "b")
     for text, kinds in itertools.product(row.texts(), itertools.product(*row.kinds)):
         listing = listing_of(text, call)
+        program = Program.of(listing, call, dialect=row.dialect)
         answers = list(answers_of(load(listing, dialect=row.dialect).f, kinds))
         example = dict(zip(names, answers[0][0], strict=True))
-        try:
-            module = NumPyModule(
-                Program.of(listing, call, dialect=row.dialect), call, example, True
-            )
+        excused = (APLError, *RAISED) if title_of(row, text, kinds) in declined else ()
+        with contextlib.suppress(*excused):
+            module = NumPyModule(program, call, example, idiomatic=True)
             while module.assumed:
                 module.write({*module.enforced, *module.assumed})
-        except APLError:
-            continue
-        (version,) = module.called_by_example
-        f = loaded(module.text)["f"]
-        for arguments, expected in answers:
-            pairs = list(zip(arguments, version.arguments, strict=True))
-            if all(fits(*pair, {}) for pair in pairs):
-                with contextlib.suppress(*RAISED):
+            (version,) = module.called_by_example
+            f = loaded(module.text)["f"]
+            for arguments, expected in answers:
+                pairs = list(zip(arguments, version.arguments, strict=True))
+                if all(fits(*pair, {}) for pair in pairs):
                     yield expected, f(*(_held_as(*pair, True) for pair in pairs)), module.text
+
+
+def title_of(row, text, kinds):
+    return f"{row.dialect}: {text.replace(chr(10), ' ⋄ ')} ⍝ {' ; '.join(kinds)}"
 
 
 def answers_of(in_apl, kinds):

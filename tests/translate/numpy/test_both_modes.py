@@ -34,7 +34,7 @@ def written(apl, example, idiomatic):
         ("v←⍵ ⋄ v[⍸v>0]", "f 1.5 ¯2", "v[v > 0]", "flatnonzero"),
         ("+/(⍳⍺)∘.=⍵", "3 f 1 3 3 2", "np.bincount(", "None"),
         ("{≢⍵}⌸⍵", "f 'ab' 'cd' 'ab'", "Counter(", "position"),
-        ("z←⍵ ⋄ z[1]←0 ⋄ z", "f 3 4", ".copy()", "z = z"),
+        ("z←⍵ ⋄ z[1]←0 ⋄ z", "f 3 4", "z[0] = 0", "no other name"),
         ("⊃⌽⍵,1", "f 3 4", "[-1]", "::-1"),
         ("0=2|⍵:⍵÷2 ⋄ 1", "f 6", "// 2", "float"),
         ("⍺⍳⍵", "'ab' 'cd' f 'cd' 'ef' 'ab'", ".get(", "array_equal"),
@@ -63,12 +63,49 @@ STEP = "{r←(1+⍵)⌊(1+⊃⍵),(¯1↓⍵)+a≠⍺ ⋄ (⍳≢r)+⌊\\r-⍳�
         ("0@(,⍨¨⍳≢⍵)⊢⍵", f"f {TABLE}", [np.ones((2, 2))]),
         ("0@(1 1⍉⍳⍴⍵)⊢⍵", f"f {TABLE}", [np.ones((2, 2))]),
         (f"a←⍺ ⋄ ⊃⌽⊃{STEP}/(⌽⍵),⊂0,⍳≢a", "'kitten' f 'sitting'", ["flaw", "lawns"]),
+        ("m←⍵ ⋄ (m,¨m)×(⍴m)⍴+⌿m", f"f {TABLE}", [np.ones((2, 3))]),
+        ("{⍺}⌸⍵", "f 'ab' 'cde' 'ab'", [["to", "bed", "to"]]),
+        ("(⌽∨\\⌽⍵≠' ')/⍵", "f 'ab  '", ["a bc "]),
+        ("⍵[⌽⍋⍵]", "f 'abc'", ["acb"]),
+        ("⍵∊'a' 'the'", "f 'the' 'cat'", [["cat", "the"]]),
+        ("+/¨⍵", "f (1.5 2)(3 4 8)", [[np.ones(2), np.ones(3), np.ones(1)]]),
+        ("+/(⍳6)∘.=⍵", "f 1 3 2 6", [np.array([1, 7, 2])]),
+        ("⌊100×⍵", "f 0.5 1.25 9.99", [np.array([0.29, 0.57, 1.13])]),
+        ("(×/⍵)*÷≢⍵", "f 3 4 5", [np.arange(70, 85)]),
+        ("t←⍵[1] ⋄ t×t×t×t", "f 3 4", [np.array([100_000, 1])]),
+        ("⍵[⍵⍳⍺]", "3 4 f 4 3 5", [np.empty(0, int), np.array([2, 3])]),
+        # The generated arguments never have a 777, so only these calls take the branch.
+        ("0=777|{⍺+2×⍵}/⍵:({⍺+3×⍵}/⍵)÷777 ⋄ 0.5", "f 1 2", [np.array([1, 388])]),
+        ("777≠⊃⍵:0 ⋄ +/⍵[{⍳⌈0.5×≢⍵}⍣{3>≢⍺}⍵]", "f 1 2 3", [np.array([777, 2, 3, 4, 5])]),
         ("z←⍵ ⋄ (1↓⌽z)+←1 ⋄ z", "f 2 3 4", [np.arange(5)]),
     ],
 )
-def test_it_is_not_refused(apl, example, arguments, idiomatic):
+def test_it_gives_apls_answer(apl, example, arguments, idiomatic):
     expected = load(f"f←{{{apl}}}", dialect="dyalog").f(*arguments)
     assert same(expected, loaded(written(apl, example, idiomatic))["f"](*arguments))
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["k←x ⋄ z←k×2 ⋄ k←0", ":For k :In ⍳x≠777", ":EndFor", "z←z+k"], 1554),
+        (["k←2 ⋄ z←(x,4)[k]", ":If x≠777", "k←0.5 2", ":EndIf", "z←+/k"], 2),
+    ],
+)
+def test_a_variable_keeps_its_value_on_every_path(lines, expected, idiomatic):
+    text = to_numpy(function(*lines, header="z←f x;k"), "f 3", idiomatic=idiomatic)
+    assert loaded(text)["f"](777) == expected
+
+
+def test_words_that_differ_by_nul_are_two_keys(idiomatic):
+    f = loaded(written("{≢⍵}⌸⍵", "f 'ab' 'cd' 'ab'", idiomatic))["f"]
+    assert f(["a\0", "\0a"]).tolist() == [1, 1]
+
+
+def test_least_squares_keeps_a_column_that_is_only_small(idiomatic):
+    f = loaded(written("⍵⌹⍺∘.*0 1 2 3", "1.5 2 3 4 5 f 1.5 2 4 9 11", idiomatic))["f"]
+    years = np.arange(1990.0, 2021)
+    assert np.allclose(f(years, (years - 2000) ** 3), [-8e9, 1.2e7, -6000, 1], rtol=1e-4)
 
 
 def test_pairs_of_indices(idiomatic):

@@ -1,6 +1,7 @@
 """`--idiomatic`: what it writes, and that its docstring tells the truth."""
 
 import ast
+import random
 import re
 import statistics
 
@@ -11,7 +12,7 @@ import aplish as ap
 from aplish import APLError
 from aplish.teach.compare import same
 from aplish.translate import load, to_numpy
-from aplish.translate.numpy import NumPyModule, checking, differences
+from aplish.translate.numpy import NumPyModule, checking
 from aplish.translate.numpy.applying import RULES
 from aplish.translate.numpy.rules.search import grade_down
 from aplish.translate.numpy.rules.structure import reverse
@@ -21,6 +22,7 @@ from tests.support import loaded
 
 from .classics import CLASSICS, drawn, nodes
 from .test_numpy import ALL_SIX, POINTS, SIX, function
+from .test_rules import generated, generated_loop
 
 
 def idiomatic(listing, example, **options):
@@ -63,7 +65,8 @@ DIFFERENT = [
     (ZSCORE, "f 3 2⍴1.5 2 4 7 3 1", "f[3]: APL's 0÷0 is 1"),
     (function("z←x=⌽x"), "f 0.5 2 3", "f[1]: APL's = forgives rounding"),
     (function("z←⌊x"), "f 0.5 2 3", "f[1]: APL's ⌊ counts a hair below"),
-    (function("z←3↑x"), "f 5 2 3 4", "f[1]: APL's ↑ pads"),
+    (function("z←3↑x"), "f 5 2 3 4", "f[1]: APL's ↑ is not this slice"),
+    (function("z←x*8"), "f 5 2 3", "f[1]: Past 2**63"),
     (function("z←a|x", header="z←a f x"), "3 f 5 2 7", "f[1]: APL's 0|b is b"),
     (function("z←⌈/x"), "f 5 2 3", "f[1]: NumPy may raise"),
     ("f←{\nt←⊢⍤1⊢⍵\n⊃t}", "f 5 2 3", "line 3: APL's First of an empty"),
@@ -74,7 +77,7 @@ DIFFERENT = [
 def test_a_difference_is_listed_with_a_call_that_shows_it(listing, example, entry):
     text = idiomatic(listing, example)
     module = loaded(text)
-    found = re.search(rf"- {re.escape(entry)}.*\n  Try (.*), where APL gives (.*)\.\n", text)
+    found = re.search(rf"- {re.escape(entry)}.*\n  Try (.*)\.\n  APL gives (.*), and this", text)
     call, said = found[1], ast.literal_eval(found[2])
     assert len(call) < 70
     assert same(eval(call, {"np": np, "f": load(listing).f}), said)
@@ -110,6 +113,18 @@ def test_what_ordinary_inputs_need_is_enforced():
     assert f(np.array([3, 0])).tolist() == [1, -1]
 
 
+@pytest.mark.parametrize(("make", "dialect"), [(generated, "dyalog"), (generated_loop, "apl2")])
+def test_the_conditions_explain_every_difference_of_generated_functions(make, dialect, monkeypatch):
+    monkeypatch.setattr(checking, "TRIALS", 12)
+    written = 0
+    for seed in range(12):
+        try:
+            written += bool(idiomatic(*make(random.Random(seed), dialect), dialect=dialect))
+        except APLError as error:
+            assert "the NumPy differs" not in str(error), seed
+    assert written >= 8
+
+
 def test_a_wrong_rule_is_not_printed(monkeypatch):
     """Ordinary floats have no ties, so only a failure that no condition explains can show it."""
     unstable = RULES[ap.grade_up]._replace(write=lambda w, x: reverse(w, grade_down(w, x)))
@@ -118,10 +133,9 @@ def test_a_wrong_rule_is_not_printed(monkeypatch):
         idiomatic(function("z←⍋x"), "f 3.5 1 2")
 
 
-def test_a_module_that_fails_on_ordinary_inputs_is_not_printed(monkeypatch):
-    monkeypatch.setattr(differences, "MOST_RAISING", 0)
+def test_a_module_that_fails_on_ordinary_inputs_is_not_printed():
     with pytest.raises(APLError, match="the NumPy differs on"):
-        idiomatic(function("z←⌈/(x>4.5)/x"), "f 1.5 5")
+        idiomatic(function("z←⌈/(x>4.9)/x"), "f 1.5 5")
 
 
 @pytest.mark.parametrize(
@@ -138,6 +152,11 @@ def test_a_module_that_fails_on_ordinary_inputs_is_not_printed(monkeypatch):
 def test_a_loop_counts_from_0(lines):
     text = idiomatic(function("z←0.5", *lines, header="z←f x;i"), "f 1.5 2")
     assert code_of(text) == ["z = 0.5", "for i in range(len(x)):", "z += x[i]", "return z"]
+
+
+def test_a_function_that_sets_the_origin_to_0_is_not_shifted():
+    listing = function("⎕IO←0 ⋄ i←1", "z←x[i]", header="z←f x;i;⎕IO")
+    assert code_of(idiomatic(listing, "f 1.5 2")) == ["i = 1", "return x[i]"]
 
 
 def test_a_loop_that_tests_at_its_end_goes_round_once():

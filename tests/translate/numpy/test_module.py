@@ -174,7 +174,7 @@ def test_a_module_that_never_ends_is_a_difference(monkeypatch):
     [
         ("1+t←v×2", "t + 1"),
         ("g v", "g(v)"),
-        ("g¨v", "np.array([g(item) for item in v])"),
+        ("g¨v", "np.array([g(item) for item in v], int)"),
         ("g¨0⍴v", ""),
         ("-twice v", ""),
         ("⍕2 2⍴v", ""),

@@ -12,6 +12,7 @@ from aplish.translate.numpy.rules.structure import reverse, right
 from . import sweep
 
 ON_RECORD = sweep.on_record()
+ONLY_EXACT = ["apl2: z←b ⋄ →(a=1)/0 ⋄ z←(⍴b)⍴⊂'ab' ⍝ [1 | 2] ; grid"]  # a matrix cannot hold a str
 
 
 def calls_that_raise(reason):
@@ -28,7 +29,7 @@ def test_it_gives_apls_answer_unless_it_is_known_to_decline(row):
 
 @pytest.mark.parametrize("row", list(sweep.rows()), ids=lambda row: row.place)
 def test_the_idiomatic_module_is_right_where_its_conditions_hold(row):
-    for expected, actual, text in sweep.idiomatic_answers(row):
+    for expected, actual, text in sweep.idiomatic_answers(row, {*ON_RECORD, *ONLY_EXACT}):
         assert same(expected, actual, scale=100, unwrap=True), text
 
 

@@ -15,7 +15,7 @@ def exact(function, *arguments, **options):
 
 
 def fits(n, below=9 * 10**18):  # a little under 2**63
-    """APL rounds integers that grow too large, and what follows would show the difference."""
+    """APL rounds a very large integer, where Python keeps every digit."""
     small = abs(n) < below if type(n) is int else n.dtype == int and (abs(n) < below).all()
     assert small, "APL would have rounded this number"
     return n
@@ -127,7 +127,7 @@ def logarithm(base, x):
 
 
 def modulo(b, a):
-    """APL's 0|b is b, where NumPy's b % 0 is 0."""
+    """APL's 0|b is b, which b % 0 is not."""
     return b % (a + (a == 0)) + b * (a == 0)
 
 
@@ -222,9 +222,3 @@ def encode_fractions(radices, n):
         digits[i] = residue(radix, n)
         n = np.rint((n - digits[i]) / (radix or 1))
     return digits
-
-
-def solve(a, b):
-    """APL's ⌹ is the least-squares solution. lstsq would drop a column that is only small."""
-    q, r = np.linalg.qr(a)
-    return np.linalg.solve(r, q.T @ b)

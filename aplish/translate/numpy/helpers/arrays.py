@@ -82,8 +82,8 @@ def mix(rows):
 
 
 def first_true(found):
-    """Where each row is first true. APL's ⍳ says one past the end if it never is; argmax says 0."""
-    return (found.cumsum(axis=-1) == 0).sum(axis=-1)
+    """APL's ⍳ gives one past the end for an item that is not found."""
+    return (found.cumsum(axis=-1) == 0).sum(axis=-1)  # where argmax would give 0
 
 
 def index_of(items, wanted):

@@ -6,5 +6,6 @@ templates       Python expressions from templates, with just the parentheses tha
 values          a value: its form, its Python and how it was made
 verbs           a function to apply, and the rule that writes it
 state           the variables at one point of a function, and the checks that have passed
+indices         the variables that an idiomatic module counts from 0
 program_names   what each name is called in Python, which are functions, and which are global
 """

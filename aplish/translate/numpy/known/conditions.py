@@ -20,7 +20,9 @@ from ...read.source import Line
 class Condition(NamedTuple):
     line: Line
     reason: str  # how APL differs: a sentence, or the name of the helper whose docstring says it
-    mends: bool  # whether to enforce it gives APL's answer, as a helper does and an `assert` cannot
+    mends: (
+        bool  # True if enforcing it gives APL's answer (a helper); False if it raises (an assert)
+    )
 
 
 @dataclass
@@ -55,7 +57,10 @@ def now_writing(line: Line) -> None:
 
 
 def assumes(reason: str, mends: bool = True) -> bool:
-    """Whether the simple NumPy is to be written, though APL may differ from it for this reason."""
+    """Whether the simple NumPy is to be written, though APL may differ from it for this reason.
+
+    The reason may be the name of a helper: `assumes("divide")` is true if that is to be left out.
+    """
     assumptions = IDIOMATIC.get()
     if not assumptions:
         return False

@@ -11,7 +11,7 @@ After `i←⍴v`, the variable `i` is a vector of one number, but Python is plai
 the number. Such a form is *bare*. If another path has `i←1`, the same Python number is a scalar on
 one path and a vector on the other, and the form is *blurred*.
 
-An idiomatic module holds a vector of characters as a `str`, where it can. That form is a *string*.
+An idiomatic module holds a vector of characters as a `str`, where it can. That form `is_str`.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ class Form:
     parts: tuple[Form, ...] = ()  # the form of each item, if it is held as a tuple
     either: tuple[Form, ...] = ()  # the forms that it may have, if that depends on the path taken
     bare: bool = False  # a variable holds this vector of one number as that number
-    string: bool = False  # this vector of characters is held as a str
+    is_str: bool = False  # this vector of characters is held as a str
     equals: Length | None = None  # the length that a whole number is equal to
 
     @property
@@ -82,7 +82,7 @@ class Form:
         """Whether one ndarray, or one number, holds it all."""
         if self.item:
             return self.item.regular and not self.listed
-        return self.simple and not self.string
+        return self.simple and not self.is_str
 
     @property
     def is_word(self) -> bool:
@@ -129,7 +129,7 @@ class Form:
     def layout(self) -> Hashable:
         """What two forms share if the same Python will do for both."""
         kind = None if self.inner else self.kind
-        held = self.listed, self.bare, self.string
+        held = self.listed, self.bare, self.is_str
         return self.rank, kind, held, *(form.layout for form in self.inner)
 
     @property
@@ -182,7 +182,7 @@ class Form:
         if self.item and self.rank <= 1:
             return holding(self.item.with_strings(), self.shape, self.listed)
         parts = tuple(part.with_strings() for part in self.parts)
-        return replace(self, parts=parts, string=self.is_word and is_idiomatic())
+        return replace(self, parts=parts, is_str=self.is_word and is_idiomatic())
 
     def named(self) -> Form:
         """This form with a Length for each axis that has none."""
@@ -251,7 +251,7 @@ def join(forms: Iterable[Form]) -> Form:
     if len(choices) == 1:
         return choices[0]
     choices.sort(key=lambda form: len(form.axes))
-    result = Form(either=tuple(replace(choice, string=False) for choice in choices))
+    result = Form(either=tuple(replace(choice, is_str=False) for choice in choices))
     is_number = len(choices) == 2 and choices[0].scalar and choices[0].kind is choices[1].kind
     return result if is_number else result.sharpened()
 
@@ -263,11 +263,11 @@ def merge(a: Form, b: Form) -> Form | None:
     shape = tuple(m if m == n else None for m, n in zip(a.shape, b.shape, strict=True))
     for empty, other in ((a, b), (b, a)):
         if empty.shape == (0,) and empty.simple and other.shape != (0,):
-            return replace(holding(other.element, shape, listed=True), string=other.string)
+            return replace(holding(other.element, shape, listed=True), is_str=other.is_str)
     if a.simple and b.simple and (a.kind is b.kind or {a.kind, b.kind} <= set(WIDENING)):
         form = Form(shape, widest([a.kind, b.kind]), min(a.low, b.low), max(a.high, b.high))
         equals = a.equals if a.equals is b.equals else None
-        return replace(form, bare=a.bare and b.bare, string=a.string and b.string, equals=equals)
+        return replace(form, bare=a.bare and b.bare, is_str=a.is_str and b.is_str, equals=equals)
     if a.parts and len(a.parts) == len(b.parts):
         return Form(shape, parts=tuple(map(join, zip(a.parts, b.parts, strict=True))))
     if a.simple or b.simple or list in (a.kind, b.kind):
@@ -300,8 +300,10 @@ def _listed(a: Array) -> Form:
     are_words = all(choice.simple and choice.kind is str for choice in item.choices)
     if a.rank == 1 and unlike and a.size <= RECORD and not are_words:
         return Form((a.size,), parts=parts)
-    if are_words and is_idiomatic():  # Python's "a" is a word like any other
-        item = Form((None,), str, string=True)
+    if (
+        is_idiomatic() and are_words and all(choice.rank < 2 for choice in item.choices)
+    ):  # Python's "a" is a word like any other
+        item = Form((None,), str, is_str=True)
     return holding(item, (None,) * a.rank, listed=True)
 
 
@@ -315,4 +317,4 @@ def general(form: Form, limit: float = INT64) -> Form:
     if form.item:
         return Form(shape, item=general(form.item, limit), listed=form.listed)
     bounds = (-limit, limit) if form.kind is int else ()
-    return replace(Form(shape).with_leaf(form.kind, *bounds), string=form.string)
+    return replace(Form(shape).with_leaf(form.kind, *bounds), is_str=form.is_str)

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-import aplish as ap
-
 from ...emit.spelling import Spelling, first_free, numbered
 from ...ir import flow, steps
 from ...ir.flow import Routine
@@ -16,6 +14,7 @@ from ...ir.steps import Function, Step
 from ...parse.names import is_lexical
 from ...program import Program
 from .forms import Form
+from .indices import indices_in
 from .values import Refused
 
 EVERYDAY = {  # a variable of such a name is respelled, so that the Python can be plain
@@ -72,7 +71,9 @@ class SymbolTable:
         # The names that any function assigns, and how often each name is assigned in all.
         self.changing = {name for f in functions for name in self.scopes.own[f].writes}
         self.assignments = Counter(n for p in parts if isinstance(p, Step) for n in p.assigned)
-        self.top = [step for step in program.main.contents if isinstance(step, steps.Apply)]
+        self.top_level_calls = [
+            step for step in program.main.contents if isinstance(step, steps.Apply)
+        ]
         self.names = Spelling(program)
         self.names.setdefault("⍺", self.names.fresh("alpha"))
         self.names.setdefault("⍵", self.names.fresh("omega"))
@@ -124,7 +125,9 @@ class SymbolTable:
     ) -> dict[str, str]:
         """What an idiomatic module calls the ⍺ and ⍵ of `f`, which have the `given` forms."""
         taken = self.visible_in(f) | {self.names[name] for name in passed}
-        calls = [step for step in self.top if getattr(step.function, "name", None) == f.title]
+        calls = [
+            step for step in self.top_level_calls if getattr(step.function, "name", None) == f.title
+        ]
         found = {}
         for i, (name, form) in enumerate((given | {"⍺": given.get("⍺", Form())}).items()):
             in_example = [s.arguments[i] for s in calls if i < len(s.arguments) == len(given)]
@@ -167,40 +170,8 @@ class SymbolTable:
 
 def _letters_for(form: Form) -> list[str]:
     """The names that a textbook might give an argument."""
-    if form.string:
+    if form.is_str:
         return ["text", "other"]
     if form.scalar and form.kind is int:
         return ["n", "k", "j"]
     return ["items", "others"] if form.listed else list("mab" if form.rank > 1 else "xyv")
-
-
-def indices_in(f: Routine) -> set[str]:
-    """The variables that `f` indexes with, and that are plainer if they count from 0.
-
-    One that is also multiplied, as a sieve's prime is, is plainer as it stands.
-    """
-    indices: list[Step | None] = []
-    numbers: list[Step] = []
-    others = {*f.arguments, *f.operands}  # those that are not set by a plain assignment
-    for step in f.contents:
-        match step:
-            case steps.Index() | steps.AssignIndexed():
-                indices += step.indices
-            case steps.Apply(_, steps.Primitive(_, g), given) if g.spec.glyph in "⊃⌷":
-                indices += given[:-1]
-            case steps.Apply(_, steps.Primitive(_, g), given) if g.spec.glyph in "×÷*|":
-                numbers += given
-        if isinstance(step, steps.Unpack | steps.AssignIndexed | steps.Amend):
-            others.update(step.assigned)
-    used = {name for index in indices if index for name in _terms(index)}
-    return used - others - {step.name for step in numbers if isinstance(step, steps.Read)}
-
-
-def _terms(index: Step) -> list[str]:
-    """The variables in an index such as `i`, `i+1` or `i,j`."""
-    match index:
-        case steps.Read(_, name):
-            return [name]
-        case steps.Apply(_, steps.Primitive(_, ap.plus | ap.minus | ap.catenate), [a, b]):
-            return _terms(a) or _terms(b)
-    return []

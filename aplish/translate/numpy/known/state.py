@@ -126,6 +126,7 @@ class Conversions:
     def __init__(self) -> None:
         self.wanted: dict[Hashable, Form] = {}  # the form that each assignment must give
         self.read_after_loop: set[Hashable] = set()  # loops whose counters are read later
+        self.not_indices: set[str] = set()  # variables that cannot count from 0 after all
         self.may_blur = True  # until a blurred number has been used where its rank matters
         self.has_learnt = False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import math
 import re
 from collections.abc import Sequence
@@ -74,7 +75,10 @@ class Concatenated(NamedTuple):
 
 
 class Stretched(NamedTuple):
-    """It is copies of `array`, which has the same rank. NumPy can broadcast that instead."""
+    """It is copies of `array`, which NumPy can broadcast instead.
+
+    The form of `array` has leading axes of length 1 that its Python lacks. So it has no other use.
+    """
 
     array: Value
 
@@ -87,20 +91,8 @@ class Mean:
     """It is `x.mean()`, so that an idiom must not take it for the quotient that the APL has."""
 
 
-class RecursiveCall:
-    """A function has called itself. A sum of such results may round, as `+/` may."""
-
-
 Origin: TypeAlias = (
-    Applied
-    | Subscripted
-    | Enclosed
-    | Filled
-    | Concatenated
-    | Stretched
-    | Cells
-    | Mean
-    | RecursiveCall
+    Applied | Subscripted | Enclosed | Filled | Concatenated | Stretched | Cells | Mean
 )
 
 
@@ -226,16 +218,16 @@ class Value:
     @property
     def string(self) -> Value | None:
         """This vector of characters as a str, if the module has one for it."""
-        if self.form.string:
+        if self.form.is_str:
             return self
         if self.each_axes or not (self.form.is_word and is_idiomatic()):
             return None
         if self.known is not None:
             text = quoted(string_of(self.known))
             return replace(self, form=self.form.with_strings(), core=code(text))
-        return self.before(LETTERS)
+        return self.argument_of(LETTERS)
 
-    def before(self, function: Any) -> Value | None:
+    def argument_of(self, function: Any) -> Value | None:
         """The one argument from which `function` computed this Python, if it did."""
         applied = self.computed
         return applied.arguments[0] if applied and applied.function == function else None
@@ -246,8 +238,9 @@ class Value:
         return self.made.array if isinstance(self.made, Enclosed) else None
 
     def computed_as(self, function: Any, *arguments: Value) -> Value:
-        """This value, with a record of the Verb that gave its ndarray from the `arguments`.
+        """This value, with a record of the function that gave its ndarray from the `arguments`.
 
+        That is a Verb, the Version that is called, or a label such as LETTERS.
         Unlike `made`, the record outlasts a change of nesting. It holds for as long as `core` does.
         """
         return replace(self, computation=(self.core, Applied(function, arguments)))
@@ -260,9 +253,6 @@ class Value:
         core, applied = self.computation
         return applied if text_of(core) == self.text else None
 
-    def as_recursive_call(self) -> Value:
-        return replace(self, made=RecursiveCall())
-
     def without_history(self) -> Value:
         """This value with no record of the others that it was made from, which may go stale."""
         return replace(self, made=None, ravelled=None)
@@ -273,7 +263,7 @@ class Value:
 
     def as_form(self, form: Form) -> Value:
         """The same Python, standing for another APL array."""
-        if self.form.string and form.regular:
+        if self.form.is_str and form.regular:
             return as_letters(self).as_form(form)
         return replace(self, form=form.named(), items=None, made=None, ravelled=None, seen=None)
 
@@ -376,7 +366,7 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
     if not form.regular:
         if len(shape) > 1:
             raise Refused("a table of unlike items")
-        written = code("(", comma_list(stored), ")") if form.parts else whole.core
+        written = tuple_of(stored) if form.parts else whole.core
         shares = frozenset[str]().union(*(item.shares for item in items))
         return replace(whole, core=written, shares=shares)
     if len(shape) == 1:
@@ -386,6 +376,11 @@ def array_of(items: Sequence[Value], shape: Shape = (), kind: type = int) -> Val
         raise Refused("a written table of tables")
     all_axes = shape_code((*shape, *[-1] * len(form.cell)))
     return replace(whole, core=py("np.reshape({}, {})", whole.core, all_axes))
+
+
+def tuple_of(items: Sequence[Value]) -> Code:
+    """A number in a tuple is always Python's own."""
+    return code("(", comma_list([as_python(item) for item in items]), ")")
 
 
 def _form_of_items(forms: list[Form], shape: Shape) -> Form:
@@ -470,7 +465,7 @@ def as_python(value: Value) -> Value:
 def as_string(value: Value) -> Value:
     """In an idiomatic module, a vector of characters as a str. Any other value stays as it is."""
     form = value.form.with_strings()
-    if value.string or value.each_axes or not form.string:
+    if value.string or value.each_axes or not form.is_str:
         return value.string or value
     if value.items and len(value.items) == 1:
         return value.items[0].as_form(form)
@@ -479,11 +474,11 @@ def as_string(value: Value) -> Value:
 
 def as_letters(value: Value) -> Value:
     """A str as an ndarray of characters, which is what most rules take."""
-    if not value.form.string:
+    if not value.form.is_str:
         return value
-    letters = replace(value, form=replace(value.form, string=False), is_new=True)
+    letters = replace(value, form=replace(value.form, is_str=False), is_new=True)
     letters = replace(letters, core=py('np.fromiter({}, "U1")', value), shares=frozenset())
-    return value.before(JOINED) or letters.computed_as(LETTERS, value)
+    return value.argument_of(JOINED) or letters.computed_as(LETTERS, value)
 
 
 def checked_to_fit(value: Value, limit: int = INT64) -> Value:
@@ -504,7 +499,7 @@ def storable(item: Value) -> Value:
 
 def copied(x: Code, form: Form) -> Code:
     """An array, or a list with all its items, in memory of its own."""
-    return x if form.string else py("{}.copy()" if form.regular else "deepcopy({})", x)
+    return x if form.is_str else py("{}.copy()" if form.regular else "deepcopy({})", x)
 
 
 def enclosed(x: Value) -> Value:
@@ -526,6 +521,14 @@ def item_of_each(x: Value, each_axes: Shape) -> Value:
     return replace(item, each_axes=each_axes)
 
 
+def is_slice(index: Code) -> bool:
+    """Whether the subscripts are one slice, such as `1:` or `::-1`."""
+    match ast.parse(f"x[{text_of(index)}]", mode="eval").body:
+        case ast.Subscript(slice=ast.Slice()):
+            return True
+    return False
+
+
 def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
     """`x[…]`. A subscript may be `:` or `None`, and the `each_axes` of `x` are skipped."""
     written = [*[":"] * len(x.each_axes), *subscripts]
@@ -535,8 +538,7 @@ def subscripted(form: Form, x: Value, *subscripts: Argument) -> Value:
         return x.as_form(form)
     offset = 0 if x.arange_size else x.offset  # `np.arange(1, n + 1)` takes in its own
     source, index = replace(x, offset=x.offset - offset), comma_list(written)
-    is_slice = ":" in code_of(written[0]).parts or "::" in text_of(index)
-    if x.string and "None" not in written and (is_slice or form.scalar):
+    if x.string and "None" not in written and (is_slice(index) or form.scalar):
         source, form = x.string, form.with_strings()
     if isinstance(x.made, Subscripted) and x.ndim == 1 and not x.offset:
         whole, inner = x.made

@@ -6,19 +6,22 @@ import aplish as ap
 
 from ..applying import apply, rule
 from ..context import Context, example_of
-from ..known.conditions import assumes, simply
-from ..known.forms import LONGEST, Form, same_lengths
+from ..known.conditions import assumes
+from ..known.forms import LONGEST, NOTHING, Form, same_lengths
 from ..known.values import (
     Refused,
     Value,
     apl_error,
     checked_to_fit,
     new,
+    view,
 )
 from ..known.verbs import derived
 from .arithmetic import booleans_as_ints, largest_power, may_wrap, signed_bounds, sum_kind
 from .logic import as_integers
-from .structure import as_vector, with_new_axis
+from .structure import as_vector
+
+TOO_LARGE = "APL's ⊤ also takes a number that is negative, or has too many digits"
 
 
 def numbers(*arguments: Value) -> list[Value]:
@@ -63,8 +66,8 @@ def encode(w: Context, radices: Value, x: Value) -> Value:
     most = max(radices.most, x.most)
     bounds = (0, radices.high - 1) if radices.low > 0 else (-most, most)
     template = "encode({}, {})"
-    if radices.low > 0 or example_of(radices) > 0:
-        template = simply("np.array(np.unravel_index({1}, {0}))", template)
+    if (radices.low > 0 or example_of(radices) > 0) and assumes(TOO_LARGE):
+        template = "np.array(np.unravel_index({1}, {0}))"
     return new(Form(shape, int, *bounds), template, radices.loose, x)
 
 
@@ -84,20 +87,18 @@ def matrix_inverse(w: Context, x: Value) -> Value:
     if _is_square(x):
         return new(Form(x.shape[::-1], float), "np.linalg.inv({})", x)
     x = w.measurable(x)
-    matrix = x if x.rank == 2 else with_new_axis(x, 1)
-    template = "solve({}, np.eye({}))" + ("" if x.rank == 2 else "[0]")
-    return new(Form(x.shape[::-1], float), template, matrix, w.length(x))
+    return matrix_divide(w, new(Form(x.shape[:1] * 2, float), "np.eye({})", w.length(x)), x)
 
 
 @rule(ap.matrix_divide)
 def matrix_divide(w: Context, b: Value, a: Value) -> Value:
     a, b = numbers(a, b)
     form = Form(a.shape[1:] + b.shape[1:], float)
-    template = "np.linalg.solve({}, {})"
-    if not _is_square(a):
-        template = simply("np.linalg.lstsq({}, {})[0]", "solve({}, {})")
-    template += "" if a.rank == 2 else "[0]"
-    return new(form, template, apply(w, ap.table, a), as_vector(w, b))
+    matrix, b = apply(w, ap.table, a), as_vector(w, b)
+    if not _is_square(a):  # least squares. np.linalg.lstsq would drop a column that is only small
+        qr = w.shared(new(NOTHING, "np.linalg.qr({})", matrix), "qr")
+        matrix, b = view(matrix.form, "{}.R", qr), view(b.form, "{}.Q.T @ {}", qr, b)
+    return new(form, "np.linalg.solve({}, {})" + ("" if a.rank == 2 else "[0]"), matrix, b)
 
 
 @rule(ap.encode_exactly)

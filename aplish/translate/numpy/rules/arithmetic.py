@@ -11,8 +11,8 @@ from ..context import Context, example_of
 from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import INT64, widest
 from ..known.state import Fact
+from ..known.templates import callees
 from ..known.values import (
-    RecursiveCall,
     Value,
     as_python,
     cast,
@@ -41,7 +41,10 @@ def overflows(kind: type, bounds: Bounds) -> bool:
 
 
 def may_wrap(kind: type, bounds: Bounds) -> bool:
-    """Whether NumPy's integers must be kept from wrapping round, by the helper `exact`."""
+    """Whether NumPy's integers must be kept from wrapping round, by the helper `exact`.
+
+    An idiomatic module assumes that they need not, and notes that as a condition.
+    """
     return overflows(kind, bounds) and not assumes("exact")
 
 
@@ -75,7 +78,7 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
         if a.rank or b.rank:
             if may_wrap(kind, bounds):
                 return scalar_result(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
-        elif "*" in symbol or may_wrap(kind, bounds):
+        elif "*" in symbol or a.python or b.python or may_wrap(kind, bounds):
             a, b = as_python(a), as_python(b)
     return scalar_result(kind, bounds, f"{{}} {symbol} {{}}", a, b)
 
@@ -92,7 +95,7 @@ def _sum(w: Context, a: Value, sign: int, b: Value) -> Value:
     bounds = a.low + low, a.high + high
     symbol = "+" if sign > 0 else "-"
     may_cancel = a.low < 0 < high or low < 0 < a.high
-    is_total = sign > 0 and isinstance(b.made, RecursiveCall)
+    is_total = sign > 0 and b.computed and callees(b.core)  # of recursive calls, which may round
     if may_cancel and _are_huge(a, b) and not is_total and not assumes("fits", mends=False):
         return scalar_result(int, bounds, "add({}, {})", a, b if sign > 0 else negative(w, b))
     if b.literal == 0 and a.kind is sum_kind(a, b):

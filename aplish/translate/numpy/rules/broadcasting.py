@@ -157,7 +157,12 @@ def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
 
 def _unstretched(a: Value, b: Value) -> tuple[Value, Value]:
     """`m-(⍴m)⍴v` is `m - v`: one argument need not be copied out to the other's shape."""
-    if same_lengths(a.shape, b.shape):
+    if (
+        a.simple
+        and b.simple
+        and same_lengths(a.shape, b.shape)
+        and not (a.each_axes or b.each_axes)
+    ):
         if isinstance(b.made, Stretched):
             return a, b.made.array
         if isinstance(a.made, Stretched):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import aplish as ap
 
-from ...emit.code import code, compound, simple
+from ...emit.code import Code, code, compound, simple
 from ..applying import ANY_ARGUMENTS, FEW_ITEMS, apply, rule
 from ..context import Context, example_of
 from ..converting import converted, with_strings
@@ -96,43 +96,41 @@ def rank(w: Context, f: Verb, ranks: Value, *arguments: Value) -> Value:
 
 @rule(ap.key, ragged=True)
 def key(w: Context, f: Verb, keys: Value, values: Value | None = None) -> Value:
-    """The groups are a dict. If `f` only counts the items of each, they are a Counter."""
+    """A comprehension over a dict of each key's places, or a Counter if `f` only counts them."""
     keys = w.insist_on_items(w.shared(keys, "keys"), 0, NO_PROTOTYPE)
     values = values and w.shared(values, "values")
-    items = cells(w, keys, keys.rank - 1) if keys.rank > 1 else keys
     name, places, count = w.fresh("key"), w.fresh("places"), w.fresh("count")
-    if hashed := keys_of(w, items):
-        own = _from_key(name, items.form.element)
-        own = own if keys.rank > 1 else apply(w, ap.enclose, own)
-    else:  # each key stands for the first that is like it
-        owners = replace(index_of_cells(w, keys, keys), offset=0)
-        hashed = new(owners.form, "{}.tolist()", owners)
-        own = _major(w, keys, new(owners.form.element, "{}", name, offset=w.origin))
-    mark, size = Length(), Length(1)
+    mark, size = Length(), Length(1)  # see `collected`
+    hashed, own = _hashed(w, keys, name)
     group = new(Form((size,), int, w.origin, LONGEST), "np.array({})", places, offset=w.origin)
     if values and values.regular and values.rank == 1:  # NumPy takes a list of indices as it is
         group = replace(group, core=code(places))
 
-    def of_group(length: Value) -> Value:
-        w.recipes[size] = length
+    def of_group(length: Code) -> Value:
+        """What `f` gives, where this is the Python for the size of the group."""
+        w.recipes[size] = new(Form((), int, 1, LONGEST, equals=size), "{}", length, python=True)
         return apply(w, f, own, _major(w, values, group) if values else group)
 
-    number = Form((), int, 1, LONGEST, equals=size)
-    result = w.inside(lambda: of_group(new(number, "{}", count, python=True)))
-    if not mentions(result.text, places):
-        clauses = code(f"for {name}, {count} in ", py("Counter({}).items()", hashed))
-    else:
-        result = w.inside(lambda: of_group(new(number, "len({})", places, python=True)))
+    result = w.inside(lambda: of_group(code(count)))
+    clauses = code(f"for {name}, {count} in ", py("Counter({}).items()", hashed))
+    if mentions(result.text, places):  # so a count is not enough
+        result = w.inside(lambda: of_group(py("len({})", places)))
         clauses = code(f"for {name}, {places} in ", py("{}.items()", _groups(w, hashed, name)))
-    return mixed(w, collected(w, result, clauses, [new(Form((Length(1),)), "{}", "")], mark))
+    distinct = hashed.as_form(Form((Length(1),)))  # only its shape is used
+    return mixed(w, collected(w, result, clauses, [distinct], mark))
 
 
-def _from_key(name: str, form: Form) -> Value:
-    """The item that `keys_of` made a key from."""
-    if form.scalar or (form.is_word and is_idiomatic()):
-        return new(form.with_strings(), "{}", name, python=True)
-    template = 'np.fromiter({}, "U1")' if form.is_word else f"np.array({{}}, {form.kind.__name__})"
-    return new(form, template, name)
+def _hashed(w: Context, keys: Value, name: str) -> tuple[Value, Value]:
+    """The major cells as keys for a dict, and the cell whose key is in the variable `name`."""
+    items = cells(w, keys, keys.rank - 1) if keys.rank > 1 else keys
+    if not (hashed := keys_of(w, items)):  # each stands for the first that is like it
+        owners = replace(index_of_cells(w, keys, keys), offset=0)
+        first = new(owners.form.element, "{}", name, offset=w.origin)
+        return new(owners.form, "{}.tolist()", owners), _major(w, keys, first)
+    form = items.form.element.with_strings()
+    template = "{}" if form.scalar or form.is_str else f"np.array({{}}, {form.kind.__name__})"
+    item = new(form, template, name, python=True)
+    return hashed, item if keys.rank > 1 else apply(w, ap.enclose, item)
 
 
 def _groups(w: Context, keys: Value, key: str) -> Value:
@@ -243,13 +241,13 @@ def until(w: Context, f: Verb, is_done: Verb, *arguments: Value) -> Value:
     old, result = settled(w, lambda last: apply(w, step, last), x, w.fresh("old"))
     start, latest = (
         converted(w, x, old.form),
-        replace(result.as_form(result.form), core=code(name), offset=0),
+        replace(view(result.form, "{}", name), shares=old.shares),
     )
     has_settled = (
         latest.regular and latest.kind is float and is_primitive(is_done, ap.match, ap.equal)
     )
-    if has_settled and assumes("APL's ≡ is false of two shapes, which allclose broadcasts"):
-        # With NumPy's own ==, floats may go round in their last bits for ever.
+    if has_settled and assumes("np.allclose broadcasts two shapes that APL's ≡ tells apart"):
+        # ⎕CT is kept here: with plain ==, floats may go round in their last bits for ever.
         test = new(TRUTH, f"np.allclose({{}}, {{}}, rtol={w.tolerance}, atol=0)", latest, old)
     else:
         test = w.inside(lambda: apply(w, is_done, latest, old))

@@ -96,8 +96,12 @@ def _declare_rounding(function: Any, name: str) -> None:
             return x
         most = EXACT - 1
         low, high = (min(max(bound, -most), most) for bound in bounds_of(x))
+        template = function.spec.name + "({})"
         plain = f"np.{name}({{}}).astype(int)" if x.rank else f"math.{name}({{}})"
-        template = simply(plain, function.spec.name + "({})")
+        if assumes(function.spec.name):
+            template = plain
+        elif assumes("APL's ⌊ and ⌈ forgive only ⎕CT, and this line forgives 1e-9"):
+            template = plain.format(f"{{}} {'+' if name == 'floor' else '-'} 1e-9")
         return scalar_result(int, (math.floor(low), math.ceil(high)), template, x)
 
 

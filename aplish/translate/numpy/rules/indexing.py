@@ -87,6 +87,7 @@ def _scattered(w: Context, x: Value, places: Value) -> Value:
     table = w.shared(table, "places")
     w.check(py("{}.shape[-1] == {}", table.core, x.rank), "a shorter index chooses a whole cell")
     columns = "tuple({}.T)" if places.rank < 2 else "tuple(np.moveaxis({}, -1, 0))"
+    x = replace(x, computation=None)  # a str cannot take a tuple
     return subscripted(x.form.shaped(*places.shape), x, py(columns, position(w, table)))
 
 

@@ -92,7 +92,7 @@ def _end_to_end(w: Context, a: Value, b: Value) -> Value:
             return apply(w, ap.ravel, other)
     if is_idiomatic() and (a.rank or b.rank) and all(x.simple and x.is_text for x in (a, b)):
         length = _total([(*x.shape, 1)[0] for x in (a, b)])
-        return new(Form((length,), str, string=True), "{} + {}", as_string(a), as_string(b))
+        return new(Form((length,), str, is_str=True), "{} + {}", as_string(a), as_string(b))
     if all(x.items is not None or not (x.rank or x.form.either) for x in (a, b)):
         items = [*w.items(a), *w.items(b)]
         if len(items) <= MOST_WRITTEN_ITEMS or all(item.literal is not None for item in items):

@@ -50,7 +50,10 @@ def facts_from(truth: Value, holds: bool) -> set[Fact]:
 
 
 def needs_tolerance(w: Context, a: Value, b: Value, helper: str = "equal") -> bool:
-    """Integers are compared exactly, and nothing but 0 is within ⎕CT of 0."""
+    """Integers are compared exactly, and nothing but 0 is within ⎕CT of 0.
+
+    An idiomatic module does without the `helper`, and notes that as a condition.
+    """
     kinds = {a.kind, b.kind}
     is_zero = any(x.low == x.high == 0 for x in (a, b))
     matters = float in kinds and str not in kinds and not is_zero and w.tolerance > 0

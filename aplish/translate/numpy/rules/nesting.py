@@ -94,8 +94,8 @@ def _mixed(w: Context, x: Value) -> Value:
 
 def _of_letters(w: Context, x: Value) -> Value:
     """A list, with any str in it as an ndarray."""
-    if any(form.string for form in x.form.inner):
-        return as_list(w, x, join(replace(form, string=False) for form in x.form.inner))
+    if any(form.is_str for form in x.form.inner):
+        return as_list(w, x, join(replace(form, is_str=False) for form in x.form.inner))
     return x
 
 
@@ -120,7 +120,7 @@ def enlist(w: Context, x: Value) -> Value:
 def _end_to_end(x: Value) -> Value:
     """A list of simple vectors as one."""
     form = x.form.element.shaped(Length())
-    if x.form.element.string:
+    if x.form.element.is_str:
         return new(form.with_strings(), '"".join({})', x)
     if least(x.shape[0]) or assumes("APL's ∊ joins no vectors too, where np.concatenate needs one"):
         return new(form, "np.concatenate({})", x)

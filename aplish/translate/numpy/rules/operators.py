@@ -6,7 +6,6 @@ cannot do that, it raises `OneAtATime`, and the Each is written as a comprehensi
 """
 
 import contextlib
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -18,7 +17,6 @@ from ..context import Context
 from ..converting import not_a_tuple
 from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import NOTHING, Dim, Form, Length, Shape, holding
-from ..known.templates import lambda_, words
 from ..known.values import (
     UNKNOWN,
     Argument,
@@ -228,7 +226,7 @@ def collected(w: Context, item: Value, clauses: Code, models: list[Value], mark:
     item = storable(item)
     form, items = holding(item.form, shape), code("[", item.loose, " ", clauses, "]")
     if item.form.scalar:
-        dtype = "" if is_idiomatic() else f", {item.kind.__name__}"
+        dtype = "" if item.kind is float else f", {item.kind.__name__}"
         result = new(form, f"np.array({{}}{dtype})", items)
     else:
         result = stacked(form, items)
@@ -247,22 +245,3 @@ def stacked(form: Form, items: Argument) -> Value:
     """A list of arrays of one shape, as an ndarray."""
     is_plain = assumes("with no items, APL still knows the shape of one", mends=False)
     return new(form, "np.array({})" if is_plain else "np.stack({})", items)
-
-
-def as_function(w: Context, f: Verb, *forms: Form) -> tuple[Value, Value]:
-    """A Python function for `f` on arguments of these forms, and the value that it gives.
-
-    The function shares the memory of whatever it may return.
-    """
-    names = [w.fresh(*wishes) for wishes in [("a", "x"), ("b", "y")][: len(forms)]]
-    parameters = [view(form, "{}", name) for form, name in zip(forms, names, strict=True)]
-    result = w.inside(lambda: apply(w, f, *parameters))
-    w.temporaries -= set(names)
-    written = lambda_(names, result.code)
-    # `lambda a, b: f(a, b)` is just `f`.
-    callee = result.text.removesuffix(f"({', '.join(names)})")
-    if callee != result.text and re.fullmatch(r"[\w.]+", callee):
-        # Keep the first word itself, which may yet be respelled.
-        start = next(filter(None, words(result.code)))
-        written = code(start, callee.removeprefix(start))
-    return Value(NOTHING, written, shares=result.shares), result

@@ -5,6 +5,7 @@ import aplish as ap
 from ..applying import FEW_ITEMS, OneAtATime, apply, arguments_of, rule
 from ..context import Context
 from ..converting import not_a_tuple
+from ..known.conditions import is_idiomatic
 from ..known.forms import Form, Length, greatest, holding
 from ..known.templates import text_of
 from ..known.values import (
@@ -25,6 +26,7 @@ from .arithmetic import (
     bounds_of,
     largest_power,
     may_wrap,
+    overflows,
     product_bounds,
     signed_bounds,
     sum_kind,
@@ -62,6 +64,8 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
     elif f.function in LOGICAL:
         kind = bool
     form = form.with_leaf(kind, *bounds)
+    if method == "prod" and overflows(kind, bounds) and x.ndim == 1 and is_idiomatic():
+        return new(form, "math.prod({}.tolist())", x, python=True)  # a few marks would wrap round
     if may_wrap(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{axis_argument(x, at, ', ')})", x)
     result = new(form, f"{{}}.{method}({axis_argument(x, at)})", x)
@@ -111,7 +115,7 @@ def reduce(w: Context, f: Verb, x: Value, axis: Axis = None) -> Value:
 def _joined(w: Context, x: Value) -> Value:
     """`,/` of a list of vectors."""
     x = w.insist_on_items(x, 0, IDENTITY)
-    if x.regular or x.form.element.string:
+    if x.regular or x.form.element.is_str:
         return apply(w, ap.enlist, x)
     return new(x.form.element.shaped(None), "np.concatenate({})", x)
 

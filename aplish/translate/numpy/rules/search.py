@@ -6,11 +6,13 @@ from typing import Any
 
 import aplish as ap
 
+from ...emit.code import Code
 from ..applying import OneAtATime, apply, rule
 from ..context import Context
-from ..converting import not_a_tuple
-from ..known.conditions import assumes, is_idiomatic, simply
+from ..converting import not_a_tuple, with_strings
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import NOTHING, TRUTH, Dim, Form, Shape, greatest, same_lengths
+from ..known.templates import lambda_
 from ..known.values import (
     Refused,
     Value,
@@ -21,13 +23,14 @@ from ..known.values import (
     item_of_each,
     new,
     py,
+    view,
     whole_of_each,
 )
-from ..known.verbs import Verb, derived
+from ..known.verbs import derived
 from .broadcasting import broadcast_shape, with_axes_added
 from .logic import equal, needs_tolerance
 from .nesting import all_axes
-from .operators import as_function, item_by_item, names_for
+from .operators import item_by_item, names_for
 from .structure import as_vector, reshaped
 
 
@@ -35,8 +38,9 @@ from .structure import as_vector, reshaped
 def match(w: Context, a: Value, b: Value) -> Value:
     if a.each_axes or b.each_axes:
         return _all_match(w, a, b)
-    if a.string and b.string:
-        return new(TRUTH, "{} == {}", a.string, b.string, python=True)
+    texts = [x.string or x for x in (a, b) if x.string or (x.form.scalar and x.is_text)]
+    if texts[1:] and (a.rank == b.rank or assumes("APL tells the letter 'a' from the word ,'a'")):
+        return new(TRUTH, "{} == {}", *texts, python=True)
     if a.rank != b.rank:
         w.compares_letters |= a.is_text and b.is_text
         return constant(False)
@@ -95,8 +99,7 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if items.each_axes or wanted.each_axes or (are_simple and not (wanted.rank or items.string)):
         if not are_simple:
             raise OneAtATime
-        template = simply("{}.argmax(axis=-1)" if wanted.ndim else "{}.argmax()", "first_true({})")
-        return new(form, template, _comparisons(w, items, wanted), offset=w.origin)
+        return _first_true(_comparisons(w, items, wanted), form, w.origin)
     if are_simple and needs_tolerance(w, items, wanted):
         return new(form, "index_near({}, {})", items, wanted, offset=w.origin)
     if wanted.rank > 1:
@@ -109,6 +112,13 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
     return _searched(w, items, wanted, form)
 
 
+def _first_true(found: Value, form: Form, origin: int) -> Value:
+    """Where each row of a table is first true, or one past its end."""
+    is_vector = found.rank == 1 and not found.each_axes
+    template = "np.append({}, True).argmax()" if is_vector else "first_true({})"
+    return new(form, template, found, offset=origin)
+
+
 def keys_of(w: Context, x: Value) -> Value | None:
     """The items of a vector as Python can hash them: numbers, strings, or tuples of numbers.
 
@@ -117,15 +127,13 @@ def keys_of(w: Context, x: Value) -> Value | None:
     item = x.form.element
     if x.form.parts or not item.simple or item.rank > 1 or needs_tolerance(w, x, x):
         return None
-    if x.string or item.string or x.form.scalar:
-        return x.string or x
+    if x.is_text and is_idiomatic():
+        return with_strings(w, x)
     if x.simple:
-        return new(x.form, "{}.tolist()", x)
-    template = '"".join({}.tolist())' if x.is_text else "tuple({}.tolist())"
+        return new(x.form, "{}.tolist()", x) if x.rank else x
     if not x.rank:
-        return new(x.form, template, x)
-    name = w.fresh(*names_for(item), "x")
-    return new(x.form, "[{} for {} in {}]", py(template, name), name, x)
+        return new(x.form, "tuple({}.tolist())", x)
+    return new(x.form, "[tuple({0}.tolist()) for {0} in {1}]", w.fresh(*names_for(item), "x"), x)
 
 
 def _keys_of_both(w: Context, items: Value, wanted: Value) -> tuple[Value, Value] | None:
@@ -139,9 +147,9 @@ def _keys_of_both(w: Context, items: Value, wanted: Value) -> tuple[Value, Value
 def _looked_up(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     """Where each wanted key is first among the keys of the items, counted from 0."""
     key = w.fresh(*names_for(wanted.form.element), "key") if wanted.rank else wanted
-    if items.form.string or not wanted.rank:  # an alphabet is short, however long a text is
+    if items.form.is_str or not wanted.rank:  # an alphabet is short, however long a text is
         items, key = w.shared(items, "keys"), key if wanted.rank else w.shared(wanted, "key")
-        ended = "({0} + {1})" if items.form.string else "[*{0}, {1}]"  # so that it is always found
+        ended = "({0} + {1})" if items.form.is_str else "[*{0}, {1}]"  # so that it is always found
         place = py(("{0}" if assumes("first_true") else ended) + ".index({1})", items, key)
     elif w.inline or not is_idiomatic():
         return new(form, "index_of({}, {})", items, wanted)
@@ -152,7 +160,7 @@ def _looked_up(w: Context, items: Value, wanted: Value, form: Form) -> Value:
         place = py("{}.get({}, {})", places, key, w.length(items))
     if not wanted.rank:
         return new(form, "{}", place, python=True)
-    return new(form, "np.array([{} for {} in {}])", place, key, wanted)
+    return new(form, "np.array([{} for {} in {}], int)", place, key, wanted)
 
 
 def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
@@ -167,11 +175,18 @@ def _searched(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     items = w.shared(not_a_tuple(w, items))
 
     def search(one: Value) -> Value:
-        same, _ = as_function(w, Verb(ap.match), items.form.element, one.form)
+        same = _matcher(w, items.form.element, one.form)
         template = "position({}, {}, {})"
         return new(form.element, template, items, one, same, python=True, offset=w.origin)
 
     return item_by_item(w, search, wanted)
+
+
+def _matcher(w: Context, *forms: Form) -> Code:
+    """A Python function for Match, on two arguments of these forms."""
+    names = [w.fresh("a", "x"), w.fresh("b", "y")]
+    a, b = (view(form, "{}", name) for form, name in zip(forms, names, strict=True))
+    return lambda_(names, w.inside(lambda: apply(w, ap.match, a, b)).code)
 
 
 @rule(ap.member, all_at_once=True, ragged=True)
@@ -193,7 +208,7 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
         ):
             return new(TRUTH, "{} in {}", wanted, items.string or items.loose, python=True)
         return new(TRUTH, "{}.any()", apply(w, ap.equal, items, wanted))
-    if items.form.element.string and wanted.form.element.string:
+    if items.form.element.is_str and wanted.form.element.is_str:
         template = "np.isin({}, {})" if wanted.rank else "{} in {}"
         return new(form, template, wanted, apply(w, ap.ravel, items), python=True)
     are_alike = items.simple and wanted.simple and wanted.is_text == items.is_text
@@ -248,7 +263,7 @@ def union(w: Context, a: Value, b: Value) -> Value:
 def unique(w: Context, x: Value) -> Value:
     if x.string:
         return new(x.form.shaped(None).with_strings(), '"".join(dict.fromkeys({}))', x.string)
-    if x.rank == 1 and x.form.element.string and x.form.listed:
+    if x.rank == 1 and x.form.element.is_str and x.form.listed:
         return new(x.form.shaped(None), "list(dict.fromkeys({}))", x)
     x = _vector(w, x)
     if x.simple and not needs_tolerance(w, x, x):  # np.unique alone would sort them

@@ -13,6 +13,7 @@ from ..known.forms import Dim, Length, least
 from ..known.templates import text_of
 from ..known.values import (
     Argument,
+    Concatenated,
     Subscripted,
     Value,
     apl_error,
@@ -28,6 +29,7 @@ from .indexing import between
 from .structure import axis_unless_first, resized, with_prototype
 
 PADS = "APL's ↑ pads where a slice stops short"
+NO_SLICE = "APL's ↑ is not this slice if the count is too large, 0 or of the other sign"
 FROM_THE_END = "APL's ↓ drops a negative count from the end"
 
 Slices = dict[int, tuple[Argument, Dim]]  # for each axis that is cut, the slice and the length left
@@ -125,7 +127,11 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
         overtakes |= bool(n.form.equals and x.shape[axis] in n.form.equals.longer_of)
         suits = _is_plain(w, amount, backwards) and is_data and not overtakes
         if x.regular and is_idiomatic():
-            if overtakes or not assumes(PADS):
+            if (
+                overtakes
+                or not (is_data or isinstance(x.made, Concatenated))
+                or not assumes(NO_SLICE)
+            ):
                 return None
         elif x.regular and not (suits and x.size is None):
             return None

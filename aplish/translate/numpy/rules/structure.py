@@ -117,7 +117,7 @@ def tally(w: Context, x: Value) -> Value:
 @rule(ap.depth, ragged=True)
 def depth(w: Context, x: Value) -> Value:
     if x.form.item:
-        _insist_on_items(w, w.measurable(x))
+        _not_empty(w, x)
     return constant(depth_of(x.form))
 
 
@@ -135,17 +135,16 @@ def with_prototype(w: Context, x: Value) -> Value:
     """
     variable = next((v for n, v in w.state.variables.items() if w.names.get(n) == x.text), None)
     is_argument = variable and all(isinstance(source, str) for source, _ in variable.sources)
-    if x.form.item and not (is_argument or isinstance(x.made, Cells) or is_idiomatic()):
-        x = w.measurable(x)
-        _insist_on_items(w, x)
+    if x.form.item and not (is_argument or isinstance(x.made, Cells)):
+        return _not_empty(w, x)
     return x
 
 
-def _insist_on_items(w: Context, x: Value) -> None:
-    """Check that `x` is not empty at any level of nesting but the last."""
-    outer = len(x.form.axes) - x.form.leaf.rank if x.regular else x.rank
-    for axis in range(outer):
-        w.insist(w.length(x, axis), "> 0", NO_PROTOTYPE)
+def _not_empty(w: Context, x: Value) -> Value:
+    """`x`, checked not to be empty at any level of nesting but the last."""
+    for axis in range(len(x.form.axes) - x.form.leaf.rank if x.regular else x.rank):
+        x = w.insist_on_items(x, axis, NO_PROTOTYPE)
+    return x
 
 
 def size(w: Context, x: Value) -> Value:
@@ -186,7 +185,7 @@ def shape_for_items(w: Context, lengths: Sequence[Value], x: Value) -> Code:
 
 def reshaped(w: Context, x: Value, lengths: Sequence[Value], shape: Shape) -> Value:
     """The same items in another shape of the same size."""
-    source = x.before(Verb(ap.reshape)) or x  # one `reshape` does for two
+    source = x.argument_of(Verb(ap.reshape)) or x  # one `reshape` does for two
     written = shape_for_items(w, lengths, x)
     result = view(x.form.shaped(*shape), "{}.reshape({})", source.code, written)
     return replace(result, shares=x.shares).computed_as(Verb(ap.reshape), source)
@@ -215,7 +214,6 @@ def reshape(w: Context, lengths: Value, x: Value) -> Value:
     result = new(form, "np.resize({}, {})", x.loose, written)
     added, cell = form.shape[: -x.rank], form.shape[-x.rank :]
     if added and x.simple and (same_lengths(cell, x.shape) or _fills_a_cell(w, x)):
-        # It has no axes for those of length 1 that it stands for, as broadcasting needs none.
         return replace(result, made=Stretched(x.as_form(x.form.shaped(*[1] * len(added), *cell))))
     return result
 
@@ -309,7 +307,7 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
     form, skip = x.form.shaped(*(x.shape[i] for i in order)), len(x.each_axes)
     axes = [*range(skip), *(skip + i for i in order), *range(skip + x.rank, x.ndim)]
     if axes == sorted(axes, reverse=True):
-        if original := x.before(Verb(ap.transpose)):  # `m.T.T` is `m`
+        if original := x.argument_of(Verb(ap.transpose)):  # `m.T.T` is `m`
             return replace(x.as_form(form), core=original.code, computation=original.computation)
         result = view(form, "{}.T", x).computed_as(Verb(ap.transpose), x)
         if isinstance(x.made, Stretched) and x.rank == 2:

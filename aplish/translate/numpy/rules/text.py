@@ -11,6 +11,7 @@ from ..known.forms import Form, Length
 from ..known.values import (
     Refused,
     Value,
+    as_string,
     cast,
     constant,
     new,
@@ -71,6 +72,6 @@ def fold_case(w: Context, x: Value) -> Value:
 @rule(ap.map_case, all_at_once=True)
 def map_case(w: Context, case: Value, x: Value) -> Value:
     method = {1: "upper", -1: "lower", -3: "casefold"}.get(w.fixed(case)[0])
-    if x.string and assumes("cased"):
-        return new(x.string.form, f"{{}}.{method}()", x.string)
+    if (text := as_string(x).string) and assumes("cased"):
+        return new(text.form, f"{{}}.{method}()", text)
     return new(x.form, f"cased({{}}, str.{method})", x) if x.is_text else x

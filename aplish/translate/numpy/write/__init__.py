@@ -11,11 +11,11 @@ assignments       assignment to whole variables
 amending          assignment to part of a variable
 statements        output, and which kind of assignment a step is
 library           the imports and helpers that a module needs
+tidying           drops dead stores, and merges an assignment with a copy or a `return` of it
 paths             `if`, and what is known of the variables on each path
 counted_loops     which loops can be Python's `for`, and what they go through
 loops             loops, written until what is known at the top holds on every pass
 bodies            a function's body, from its arguments to its result
-tidying           drops the assignments that nothing needs
 functions         writes each version of a function when it is first called
 module            the whole text
 

@@ -12,7 +12,7 @@ from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, form_of, general, join
 from ..known.values import comma_list, py
 
-ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most sums and products fit 64 bits
+LIMITS = ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most results fit 64 bits
 HELPERS = {float: "floats", int: "integers", bool: "booleans", str: "characters", object: "numbers"}
 NOT_A_MASK = "NumPy does not take 0s and 1s for Booleans"
 
@@ -38,6 +38,11 @@ def _largest_integer(form: Form) -> float:
 def form_for(a: Array) -> Form:
     """The form of arguments like the example's. They are limited, unless its own are large."""
     return form_of(a) if _is_large(a) else limited(form_of(a))
+
+
+def as_list_if_alike(form: Form) -> Form:
+    """`(1.5 2)(3 4 8)` is more likely a list of vectors than a pair of floats and integers."""
+    return form.shaped(None) if form.parts and not form.element.either else form
 
 
 def with_letters(form: Form) -> Form:
@@ -102,8 +107,7 @@ def _checked(x: Code, form: Form, depth: int) -> Code:
 
 
 def _regular(x: Code, leaf: Form, ndim: int) -> Code:
-    powers = [n for n in (ARRAY_LIMIT, SCALAR_LIMIT) if leaf.high == 10**n]
-    below = "".join(f", below=10**{n}" for n in powers)
+    below = "".join(f", below=10**{n}" for n in LIMITS if leaf.high == 10**n)
     if not ndim and leaf.kind in (int, float):
         return py(f"whole({{}}{below})" if leaf.kind is int else "real({})", x)
     written = py(f"{HELPERS[leaf.kind]}({{}}, ndim={ndim}{below})", x)

@@ -47,6 +47,16 @@ class Assignments(Calls):
             return replace(number, form=replace(number.form, shape=(1,), bare=True))
         return _stored(value)
 
+    def as_counted(self, name: str, value: Value) -> Value:
+        """`value`, less 1 if its variable counts from 0. Only one that is always an integer can."""
+        if name not in self.from_zero:
+            return value
+        if all(form.simple and form.kind is int for form in value.form.choices):
+            return value.plus(-1)
+        self.scope.conversions.not_indices.add(name)
+        self.scope.conversions.has_learnt = True
+        return value
+
     def share(self, name: str, others: frozenset[str]) -> None:
         """Note that a variable now uses the memory of these others."""
         self.state.disown(others)
@@ -66,14 +76,13 @@ class Assignments(Calls):
         spelled = self.names[name]
         self.make_way([name])
         value = self.as_stored(value, (step, name), self.scope.is_private(name))
-        held = value
-        if offset := self.offset_of(name, value.form):
-            held = value.plus(-offset)
+        held = self.as_counted(name, value)
         if item := self._appended(name, value):
             self.write(py("{}.append({})", spelled, item).of(step))
         elif held.text != spelled:
             self.write(_assignment(spelled, held).of(step))
         self.bind(name, replace(held, form=value.form), (step, name))
+        # In `z←k←0`, z need not read k, which may then turn out to be a dead store.
         return value if value.literal is not None and value.form.scalar else self.variable(name)
 
     def _appended(self, name: str, value: Value) -> Value | None:
@@ -121,8 +130,8 @@ class Assignments(Calls):
 
 
 def _stored(value: Value) -> Value:
-    """A scalar as Python's own. An idiomatic module leaves NumPy's numbers, which act alike."""
-    return value if is_idiomatic() and value.kind is not bool else as_python(value)
+    """A scalar as Python's own, whose integers cannot wrap round. NumPy's floats act alike."""
+    return value if is_idiomatic() and value.kind is float else as_python(value)
 
 
 def _assignment(name: str, value: Value) -> Code:

@@ -16,11 +16,12 @@ from ...ir.flow import Routine
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
 from ..converting import with_strings
+from ..known.conditions import is_idiomatic
 from ..known.forms import NOTHING, Dim, Form, general, holding, join, unmeasured
 from ..known.program_names import Bindings, Operand
 from ..known.state import SETTINGS, at_any_time
 from ..known.templates import mentions, words
-from ..known.values import Fails, Refused, Value, as_python, comma_list, view
+from ..known.values import Fails, Refused, Value, as_python, comma_list, tuple_of, view
 from .argument_checks import is_within_limit
 from .expressions import Expressions, Results, insist_on_ranks
 from .scope import FunctionScope
@@ -109,7 +110,7 @@ class Calls(Expressions):
             self.state.disown(shares)
         result = view(form, "{}({})", code(name), comma_list(given))
         if version in self.scope.module.unfinished:
-            result = result.as_recursive_call().computed_as(version, *arguments)
+            result = result.computed_as(version, *arguments)
         return replace(result, python=True) if form.scalar else replace(result, shares=shares)
 
     def _as_argument(self, f: Routine, name: str, x: Value) -> Value:
@@ -117,10 +118,9 @@ class Calls(Expressions):
         reads = [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
         unpacked = [step.value for step in f.contents if isinstance(step, steps.Unpack)]
         if x.items and x.items[1:] and x.rank == 1 and reads and set(reads) <= set(unpacked):
-            parts = [as_python(item) for item in x.items]
-            form = Form(x.shape, parts=tuple(part.form for part in parts))
-            return replace(x.as_form(form), core=code("(", comma_list(parts), ")"))
-        return with_strings(self, x)
+            form = Form(x.shape, parts=tuple(item.form for item in x.items))
+            return replace(x.as_form(form), core=tuple_of(x.items))
+        return with_strings(self, as_python(x) if is_idiomatic() and x.kind is int else x)
 
     def version_for(
         self, f: Routine, arguments: list[Form], bindings: Bindings, passed: dict[str, Form]

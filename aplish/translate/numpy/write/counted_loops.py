@@ -12,12 +12,13 @@ from ..converting import as_list
 from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, unmeasured
 from ..known.state import AFTER_THE_LOOP, State, Variable
-from ..known.values import Refused, constant, new, py
+from ..known.values import Refused, Subscripted, constant, is_slice, new, py
 from ..rules.logic import MIRRORED, OPPOSITES
 from ..rules.operators import counting_through, range_of
 from .expressions import insist_on_ranks, located
 from .paths import PathWriter
 from .statements import Statements
+from .tidying import LoopCounter
 
 STEPS = {ap.plus: 1, ap.minus: -1}
 GOES_ON = {  # for each comparison with the limit: the way to count, and where `range` stops
@@ -56,7 +57,7 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     if not (first.scalar or first.bare):
         return None
     body.conversions.learn(counter)
-    spelled, shift = w.names[name], w.offset_of(name, first)
+    spelled, shift = w.names[name], int(name in w.from_zero)
     start = new(Form((), int, first.low, first.high), "{}", spelled, python=True, offset=shift)
     start = (start if first.low < first.high else constant(int(first.low))).plus(count.ahead)
     stop = w.items(limit)[0].plus(count.past)
@@ -66,7 +67,10 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
     if is_unread and is_idiomatic() and count.by > 0 and start.literal is not None:
         shift = int(start.low)  # only the number of passes matters
     written = range_of(start.plus(-shift), stop.plus(-shift), count.by)
-    w.write("for ", spelled, " in ", written.of(loop.steps[-1]) if loop.steps else written, ":")
+    counter_name = spelled if start.literal is None else LoopCounter(spelled)
+    w.write(
+        "for ", counter_name, " in ", written.of(loop.steps[-1]) if loop.steps else written, ":"
+    )
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
     body.current_loop.breaks.append(after)
@@ -96,8 +100,10 @@ def items_of(w: Statements, head: steps.Loop, body: list[flow.Flow]) -> tuple[Fo
             raise Refused("a :For over a value whose rank depends on the path taken")
         x = as_list(w, x) if x.form.parts else apply(w, ap.ravel, x)
     form = x.form.element
-    if offset := w.offset_of(head.name, form):
-        x = x.plus(-offset)
+    match x.made:  # such as `1↓⍳n`. A range can be sliced, as an array can
+        case Subscripted(whole, index) if whole.arange_size and whole.simple and is_slice(index):
+            return form, py("{}[{}]", counting_through(w.as_counted(head.name, whole)), index)
+    x = w.as_counted(head.name, x)
     if x.string:
         return form, x.string.code
     if x.arange_size and x.simple:

@@ -153,7 +153,7 @@ class Expressions(Context, ABC):
         if (form.scalar or form.bare) and form.kind is int and not form.equals:
             form = replace(form, equals=Length())
         self.state.variables[name] = variable._replace(form=form)
-        value = Value(form, code(self.names[name]), self.offset_of(name, form))
+        value = Value(form, code(self.names[name]), offset=int(name in self.from_zero))
         if form.bare:
             return array_of([replace(value, form=replace(form, shape=(), bare=False), python=True)])
         if form.scalar or form.blurred:

@@ -52,6 +52,7 @@ class Functions(ModuleScope):
         recurses = self.symbols.recurses(version.routine, version.bindings)
         self.unfinished.append(version)
         names = self.symbols.names
+        # While `version` is being written, the table spells ⍺ and ⍵ as its own parameters.
         callers = {name: names[name] for name in "⍺⍵"}
         if is_idiomatic() and version.routine.is_braces:
             names |= dict.fromkeys("⍺⍵", "")

@@ -106,7 +106,7 @@ class LoopWriter(PathWriter):
             variable, spelled = self.state.variables.get(name), self.names[name]
             if not variable or variable.owned or variable.may_be_unset or variable.form.bare:
                 continue
-            if variable.form.rank and not (variable.form.parts or variable.form.string):
+            if variable.form.rank and not (variable.form.parts or variable.form.is_str):
                 written.append(own_copy(spelled, variable.form))
                 self.state.variables[name] = variable._replace(owned=True)
         return written

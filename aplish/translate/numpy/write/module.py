@@ -23,7 +23,7 @@ from ..known.state import MOST_PASSES, Conversions, State, current_settings, joi
 from ..known.templates import Free, Respell, respelled
 from ..known.values import Fails
 from . import library
-from .argument_checks import checked_arguments, form_for, with_letters
+from .argument_checks import as_list_if_alike, checked_arguments, form_for, with_letters
 from .bodies import Body
 from .expressions import located
 from .functions import Functions
@@ -159,8 +159,11 @@ class NumPyModule:
             return version, w.state
 
         forms = list(map(form_for, call.arguments))
+        contents = self.symbols.routines[call.name].contents
+        if not any(isinstance(step, steps.Unpack) for step in contents):
+            forms = list(map(as_list_if_alike, forms))
         version, after = written_for(forms)
-        if self.functions.compares_letters:
+        if self.functions.compares_letters and not self.idiomatic:
             with contextlib.suppress(APLError):
                 version, after = written_for(list(map(with_letters, forms)))
         self.called_by_example.setdefault(version, call)

@@ -11,7 +11,8 @@ from ...ir.steps import Step
 from ...program import Program
 from ...read.source import Span
 from ..known.conditions import is_idiomatic
-from ..known.program_names import SymbolTable, indices_in
+from ..known.indices import indices_in
+from ..known.program_names import SymbolTable
 from ..known.state import Conversions, State
 from .versions import Version
 
@@ -69,7 +70,9 @@ class FunctionScope:
         self.taken = {self.line_name, *self.symbols.visible_in(f)}  # no temporary may hide these
         self.taken.update(self.names[name] for name in self.callers_locals)
         is_shifted = version and is_idiomatic() and version.outside["⎕IO"].low == 1
-        self.from_zero = frozenset(filter(self.is_private, indices_in(f) if is_shifted else ()))
+        is_shifted = is_shifted and "⎕IO" not in self.symbols.scopes.effects(f.contents).writes
+        indices = indices_in(f) - conversions.not_indices if is_shifted else ()
+        self.from_zero = frozenset(filter(self.is_private, indices))
 
     @property
     def current_loop(self) -> Loop:

@@ -1,9 +1,9 @@
 """Last touches to a function's Python, which need the whole body in view.
 
-k = 0                 is dropped, if `for k in` comes next or nothing reads it
-z = t; z = z.copy()   becomes `z = t.copy()`
-z = x; return z       becomes `return x`, in an idiomatic module
-    continue              is dropped at the very end
+k = 0                   is dropped, if nothing reads it or a counted `for k in` comes next
+z = t ⋄ z = z.copy()    becomes `z = t.copy()`
+z = x ⋄ return z        becomes `return x`, in an idiomatic module
+continue                is dropped, at the end of the loop that a tail call has become
 """
 
 import re
@@ -18,6 +18,10 @@ from .amending import SHARED
 from .versions import words_in
 
 
+class LoopCounter(str):
+    """The name after `for`, where neither the `range` nor anything after the loop reads it."""
+
+
 def tidied(body: PythonBlock, shared: Container[str]) -> PythonBlock:
     """`shared` are the names that other functions can see. One change may allow another."""
     match body:
@@ -29,37 +33,42 @@ def tidied(body: PythonBlock, shared: Container[str]) -> PythonBlock:
 
 
 def _tidied(body: PythonBlock, shared: Container[str], whole: str) -> PythonBlock:
+    """One pass over a block, of a function whose text is `whole`."""
     block = [s._replace(body=s.body and _tidied(s.body, shared, whole)) for s in body]
     for i, statement in enumerate(block):
         name, value = _assignment_in(statement)
         if not name.isidentifier() or name in shared:
             continue
-        j = next((j for j in range(i + 1, len(block)) if _may_need(block[j], name)), i)
-        use, between = _text(block[j]), [s for s in block[i + 1 : j] if s.code]
-        is_counter = use.startswith(f"for {name} in range(") and _count(use, name) == 1
-        copy = re.fullmatch(rf"{name} = {name}(\.copy\(\)|\.astype\(\w+\))", use)
-        if (is_counter or _count(whole, name) == 1) and not _has_effects(value):
-            block[i] = statement._replace(code=None)
-        elif copy and j > i and block[j].comment in ("", SHARED):
-            block[i] = statement._replace(code=code(name, " = ", py("{}" + copy[1], value)))
-            block[j] = Statement(None)
-        elif use == f"return {name}" and is_idiomatic() and not between:
-            block[i] = statement._replace(code=code("return ", value))
-            is_closing = block[j].comment.endswith("] ∇")
-            block[j] = Statement(None) if is_closing else block[j]._replace(code=None)
+        if re.findall(r"\w+", whole).count(name) == 1:
+            block[i] = _dropped(statement, value)
+        elif j := next((j for j in range(i + 1, len(block)) if _may_need(block[j], name)), None):
+            is_next = not any(s.code for s in block[i + 1 : j])
+            block[i], block[j] = _merged(statement, block[j], is_next)
     return [statement for statement in block if statement.code or statement.comment]
 
 
-def _has_effects(value: Code) -> bool:
-    return bool(callees(value)) or "RL" in library.needed(words(value))
+def _merged(store: Statement, use: Statement, is_next: bool) -> tuple[Statement, Statement]:
+    """What is left of an assignment, and of the first later statement that may need it."""
+    name, value = _assignment_in(store)
+    if any(isinstance(word, LoopCounter) and word == name for word in words(use.code or code())):
+        return _dropped(store, value), use
+    copy = re.fullmatch(rf"{name} = {name}(\.copy\(\)|\.astype\(\w+\))", _text(use))
+    if copy and use.comment in ("", SHARED):
+        return store._replace(code=code(name, " = ", py("{}" + copy[1], value))), Statement(None)
+    if _text(use) == f"return {name}" and is_next and is_idiomatic():
+        comment = "" if use.comment.endswith("] ∇") else use.comment
+        return store._replace(code=code("return ", value)), Statement(None, use.line, comment)
+    return store, use
+
+
+def _dropped(store: Statement, value: Code) -> Statement:
+    """Only the comment of a dead store, unless its value calls a function or draws a number."""
+    has_effects = callees(value) or "RL" in library.needed(words(value))
+    return store if has_effects else store._replace(code=None)
 
 
 def _text(statement: Statement) -> str:
     return text_of(statement.code or code())
-
-
-def _count(text: str, name: str) -> int:
-    return re.findall(r"\w+", text).count(name)
 
 
 def _may_need(statement: Statement, name: str) -> bool:
@@ -67,16 +76,11 @@ def _may_need(statement: Statement, name: str) -> bool:
     return statement.body is not None or mentions(_text(statement), name)
 
 
-def _parts(written: Code | None) -> tuple[str | Code, ...]:
-    """The parts of some code, inside the layers that only mark it."""
-    match written:
-        case Code((Code() as inner,)):
-            return _parts(inner)
-    return written.parts if written else ()
-
-
 def _assignment_in(statement: Statement) -> tuple[str, Code]:
-    match _parts(statement.code):
-        case (name, " = ", Code() as value):
+    """The target and the value, or "" if the statement is not a plain assignment."""
+    match statement.code:
+        case Code((Code() as inner,)):  # a layer that only marks its step
+            return _assignment_in(Statement(inner))
+        case Code((name, " = ", Code() as value)):
             return text_of(code(name)), value
     return "", code()
