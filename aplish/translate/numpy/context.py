@@ -38,6 +38,7 @@ from .known.values import (
     view,
 )
 
+SAME_RANKS = "this decides a rank or an axis, and the code is for the example's"
 NAMES = {  # for a temporary, by the function that gives it
     "+/": "total", "+⌿": "total", "+\\": "sums", "⌈/": "most", "⌊/": "least", "⍋": "order",
     "⍒": "order", "⍳": "indices", "⍸": "indices", "/": "kept", ",": "joined", "-": "gap",
@@ -277,7 +278,7 @@ class Context:
             return x
         if x.seen is None or x.rank > 1:
             raise Refused("a rank that depends on a length, where the example does not show it")
-        return self.with_length(x, x.seen.size, "the code is for as many items as the example has")
+        return self.with_length(x, x.seen.size, SAME_RANKS)
 
     def with_length(self, x: Value, count: int, reason: str) -> Value:
         """A vector, checked to have so many items unless its length is known."""
@@ -330,9 +331,7 @@ class Context:
         numbers = x.seen.data.ravel().tolist()
         for item, number in zip(items, numbers, strict=True):
             if item.low != item.high:
-                self.check(
-                    py("{} == {}", item, constant(number)), "the code is for the example's axes"
-                )
+                self.check(py("{} == {}", item, constant(number)), SAME_RANKS)
         return list(numbers)
 
 

@@ -18,6 +18,7 @@ from ..trials.rounding import shaken
 from ..trials.shrinking import shrunk
 from . import checking
 from .checking import RAISES, SAME, WRONG, Comparison, Trial, brief
+from .context import SAME_RANKS
 from .known.conditions import Condition
 from .wording import as_call, signature
 from .write import library
@@ -39,10 +40,7 @@ def check_idiomatic(module: NumPyModule) -> list[str]:
         search.enforce_for(_top_level_agrees)
         said.append(checking.check_top_level(module))
     functions = [Comparison(module, i) for i in range(len(module.called_by_example))]
-    usual = {
-        f: list(f.trials(ordinary(f.call.arguments, ORDINARY_TRIALS), 10 * MOST_LINES))
-        for f in functions
-    }
+    usual = {f: search.ordinary_trials(f) for f in functions}
     for f in functions:
         for trial in [f.on_example, *usual[f]]:
             search.enforce_for(trial.passes)
@@ -83,13 +81,19 @@ class _Search:
             module = self.enforcing(found)
         return found
 
+    def ordinary_trials(self, f: Comparison) -> list[Trial]:
+        """Only those that have the example's ranks all through. In `s⍴x`, `s` must not grow."""
+        trials = f.trials(ordinary(f.call.arguments, ORDINARY_TRIALS), 10 * MOST_LINES)
+        ranks = frozenset(c for c in self.module.assumed if c.reason == SAME_RANKS)
+        checked = self.enforcing(ranks)
+        return [trial for trial in trials if trial.outcome(checked).detail != SAME_RANKS]
+
     def enforce_for(self, passes: Callable[[NumPyModule], bool]) -> None:
         """Enforce the fewest conditions that make the module pass a test, if any do."""
         if passes(self.module) or not passes(self.enforcing(needed := self._conditions())):
             return
-        for condition in sorted(
-            needed - self.module.enforced, key=lambda c: (c.line.row, c.reason)
-        ):
+        candidates = sorted(needed - self.module.enforced, key=lambda c: (c.line.row, c.reason))
+        for condition in candidates:
             if passes(self.enforcing(needed - {condition})):
                 needed -= {condition}
         self.module.write(needed)
@@ -156,10 +160,8 @@ class _Search:
 
         (found,) = _trials(f, [shrunk(found.arguments, f.call.arguments, fails, MOST_SHRINKS)])
         call = as_call(f.name, f.version, found.arguments)
-        outcome = found.outcome(self.module)
-        ours = (
-            f"raises {outcome.detail!r}" if outcome.verdict == RAISES else f"gives {outcome.detail}"
-        )
+        verdict, detail, _ = found.outcome(self.module)
+        ours = f"raises {detail!r}" if verdict == RAISES else f"gives {detail}"
         return f"\n  Try {call}.\n  APL gives {brief(found.expected)}, and this {ours}."
 
 

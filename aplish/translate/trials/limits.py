@@ -24,8 +24,8 @@ class Budget(AbstractContextManager["Budget"]):
     def __init__(self, limit: float = math.inf) -> None:
         self.limit, self.spent = limit, 0
 
-    def spend(self) -> None:
-        self.spent += 1
+    def spend(self, steps: int = 1) -> None:
+        self.spent += steps
         if self.spent > self.limit:
             raise TooLong(self)
 

@@ -219,6 +219,29 @@ def test_quotes_in_a_call_stay_inside_the_docstring():
     assert loaded(module.text)["__doc__"].splitlines()[-1] == '""" \\n \\'
 
 
+def test_lines_outside_functions_keep_what_they_need(capsys):
+    text = idiomatic("v←0 1.5 3\nw←v÷v\n'total ',⍕+/w=1", "")
+    assert helpers_in(text) == {"divide"}
+    assert loaded(text)["w"].tolist() == [1, 1, 1]
+    assert capsys.readouterr().out == "total 3\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "example", "head"),
+    [
+        ([":For i :In 1↓⍳≢x", "z+←x[i]"], "f 3 4 5", "for i in range(len(x))[1:]:"),
+        ([":For i :In x", "z+←i='a'"], "f 'banana'", "for i in x:"),
+    ],
+)
+def test_a_for_goes_through_a_range_or_a_str(lines, example, head):
+    assert head in idiomatic(function("z←0", *lines, ":EndFor", header="z←f x;i"), example)
+
+
+def test_a_trial_that_would_use_up_the_memory_is_dropped():
+    listing = function("z←,0", "L:→(x=0)/0", "z←z,z+1 ⋄ x←x-1 ⋄ →L")
+    assert loaded(idiomatic(listing, "f 3"))["f"](2).tolist() == [0, 1, 1, 2]
+
+
 def test_the_command(apl, tmp_path):
     (tmp_path / "f.apl").write_text(ZSCORE, "utf-8")
     done = apl("translate", "f.apl", "--numpy", "f 3 2⍴1.5 2 4 7 3 1", "--idiomatic")
