@@ -163,3 +163,12 @@ def test_what_looks_like_ipython_is_apl(shell):
 )
 def test_a_steps_numpy_is_idiomatic(apl, line, numpy):
     assert numpy in apl("trace", line).out
+
+
+@pytest.mark.parametrize(
+    "line", ["f←{{⍵+1}¨⍵} ⋄ f 1 2 3", "f←{⍺{⍺×⍵}¨⍵} ⋄ 1 2 f 3 4", "x←1 2 ⋄ (x←x+1)×2"]
+)
+def test_a_steps_numpy_that_is_right_is_not_called_wrong(apl, line):
+    shown = apl("trace", line).out
+    assert "NumPy: " in shown
+    assert "not APL's value" not in shown

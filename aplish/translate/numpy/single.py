@@ -75,9 +75,16 @@ class StepByStep(Observer):
         """Whether the NumPy is seen to give another value than the step gave."""
         if step not in self.results or "while " in statements:  # which might never end
             return False
-        reads = (s for s in steps.within(steps.in_order(step)) if isinstance(s, steps.Read))
-        held = {self.symbols.names[s.name]: self.results.get(s) for s in reads}
-        namespace = {name: as_python(a, None, True) for name, a in held.items() if a is not None}
+        own = steps.in_order(step)
+        reads: list[steps.Read | steps.Assign]
+        reads = [part for part in steps.within(own) if isinstance(part, steps.Read)]
+        # The last one counts. So an assignment hides the old value, and our ⍵ that of an inner {…}.
+        reads += [part for part in own if isinstance(part, steps.Read | steps.Assign)]
+        namespace = {
+            self.symbols.names[part.name]: as_python(self.results[part], strings=True)
+            for part in reads
+            if part in self.results
+        }
         try:
             with np.errstate(all="ignore"):
                 exec("\n".join([*library.IMPORTS.values(), statements]), namespace)
