@@ -28,12 +28,12 @@ from ..translate.trials.limits import Budget
 from .tracer import Event, Tracer
 
 OPTION = re.compile(r"\s*--([a-z][\w-]+)[ =]*")
-VALUES = {  # what follows each option. An example may be in quotes, or run up to the next option.
-    "dialect": r"(apl2|dyalog)\b",
-    "numpy": r"""(?:"([^"]*)"|'((?:[^']|'')*)'(?=\s*(?:--[a-z]|$))|(?!--)(.+?)(?=\s--[a-z]|$))""",
-    "idiomatic": "()",
-    "quiet": "()",
-}
+EXAMPLE = (  # in either kind of quotes, or else bare. In 'abc' f 'de', the quotes are APL's.
+    r'"([^"]*)"',
+    r"'((?:[^']|'')*)'(?=\s*(?:--[a-z]|$))",
+    r"(?!--)(.+?)(?=\s--[a-z]|$)",
+)
+VALUES = {"dialect": r"(apl2|dyalog)\b", "numpy": "|".join(EXAMPLE), "idiomatic": "", "quiet": ""}
 USAGE = "the options are --dialect apl2, --dialect dyalog, --numpy EXAMPLE, --idiomatic and --quiet"
 ENDS_IN_QUERY = re.compile(r"^(\s*(?:\w+ *= *)?)%apl (.*\?)(?=\s*$)")
 REHEARSED = 1_000  # the most steps of a cell that are rehearsed
@@ -105,15 +105,17 @@ class Cells:
     def _options(self, line: str) -> tuple[dict[str, str], str]:
         """The options, and the APL after them. If `total` is a variable, `--total` is APL."""
         options = {}
-        while (option := OPTION.match(line)) and (
-            option[1] in VALUES or option[1] not in {*self.workspace, *self.shell.user_ns}
-        ):
-            value = re.match(VALUES.get(option[1], "(?!)"), line[option.end() :])
+        while option := OPTION.match(line):
+            name, rest = option[1], line[option.end() :]
+            if name not in VALUES and (name in self.workspace or name in self.shell.user_ns):
+                break
+            value = name in VALUES and re.match(VALUES[name], rest)
             if not value:
                 raise UsageError(f"cannot read {line.strip()}: {USAGE}")
             text = "".join(value.groups(""))
-            options[option[1]] = text.replace("''", "'") if value.lastindex == 2 else text
-            line = line[option.end() + value.end() :]
+            in_apls_quotes = value.lastindex == 2  # the second form of an EXAMPLE
+            options[name] = text.replace("''", "'") if in_apls_quotes else text
+            line = rest[value.end() :]
         if "idiomatic" in options and "numpy" not in options:
             raise UsageError("--idiomatic needs --numpy and an example, such as --numpy 'f 1.5 4'")
         return options, line.strip()

@@ -168,11 +168,8 @@ def as_python(a: Array, form: Form | None = None, strings: bool = False) -> Any:
     """
     if strings and a.rank == 1 and is_simple_text(a):
         return string_of(a)
-    if (
-        a.ragged
-        or (form and form.rank and not form.regular)
-        or (strings and a.text and a.depth > 1)
-    ):
+    has_words = strings and a.text and a.depth > 1
+    if a.ragged or has_words or (form and form.rank and not form.regular):
         forms = itertools.cycle(form.inner if form and form.inner and not form.either else [None])
         items = [as_python(item, next(forms), strings) for item in a.items()]
         return np.fromiter(items, object).reshape(a.shape).tolist()

@@ -230,9 +230,8 @@ class Context:
         """The length of `x` along an axis, as the plainest Python that gives it."""
         n = x.form.axes[axis]
         form = Form((), int, least(n), LONGEST, equals=n if isinstance(n, Length) else None)
-        return self.known_length(n) or _measured(
-            form, (x.string or x).core, len(x.each_axes) + axis
-        )
+        held = x.string or x
+        return self.known_length(n) or _measured(form, held.core, len(x.each_axes) + axis)
 
     def lengths(self, x: Value) -> list[Value]:
         return [self.length(x, axis) for axis in range(x.rank)]
@@ -311,8 +310,9 @@ class Context:
         if not x.simple or (x.kind is str and x.size != 0):
             raise apl_error("DOMAIN")
         items = self.items(x)
-        is_seen = x.seen is not None and x.seen.size == len(items)
-        seen = x.seen.items() if x.seen is not None and is_seen else [i.seen for i in items]
+        seen = [item.seen for item in items]
+        if x.seen is not None and x.seen.size == len(items):
+            seen = [*x.seen.items()]
         return [replace(cast(item, int), seen=a) for item, a in zip(items, seen, strict=True)]
 
     def count(self, x: Value) -> Value:

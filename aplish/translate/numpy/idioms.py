@@ -33,16 +33,7 @@ from .applying import apply, arguments_of
 from .context import Context
 from .known.conditions import assumes, is_idiomatic
 from .known.forms import LONGEST, TRUTH, Form, holding
-from .known.values import (
-    Mean,
-    Value,
-    cast,
-    checked_to_fit,
-    new,
-    py,
-    subscripted,
-    view,
-)
+from .known.values import Mean, Value, cast, checked_to_fit, new, py, subscripted, view
 from .known.verbs import Axis, Verb, derived, is_primitive
 from .patterns import Idiom, of_data, of_step
 from .rules.arithmetic import (
@@ -205,11 +196,8 @@ def _by_method(w: Context, f: Verb, k: Axis, v: Value, m: Value, axes: str) -> V
     """`f/v`, written as a method of `m`, which has the same items. The total must not overflow."""
     if v.rank == 1 and v.simple and (method := method_for(f, v)):
         total = reduce(w, f, v, k)
-        return (
-            None
-            if total.big or total.python
-            else replace(total, core=py(f"{{}}.{method}({axes})", m))
-        )
+        if not (total.big or total.python):
+            return replace(total, core=py(f"{{}}.{method}({axes})", m))
     return None
 
 
@@ -234,9 +222,8 @@ def matrix_product(w: Context, a: Value, b: Value) -> Value | None:
 def reaches(w: Context, a: Value, b: Value) -> Value | None:
     """NumPy's product of Booleans has Or for its sum."""
     if all(x.simple and is_boolean(x) and x.rank in (1, 2) and x.size != 1 for x in (a, b)):
-        return new(
-            TRUTH.shaped(*a.shape[:-1], *b.shape[1:]), "{} @ {}", cast(a, bool), cast(b, bool)
-        )
+        form = TRUTH.shaped(*a.shape[:-1], *b.shape[1:])
+        return new(form, "{} @ {}", cast(a, bool), cast(b, bool))
     return None
 
 

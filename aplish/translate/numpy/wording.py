@@ -24,8 +24,10 @@ def _in_words(form: Form) -> str:
         kind = KINDS[form.leaf.kind]
         limit = "".join(f" below 10**{n}" for n in LIMITS if form.leaf.high == 10**n)
         return (f"{len(form.axes)}-d array of {kind}s" if form.axes else kind) + limit
-    inner = (" or " if form.either else ", ").join(map(_in_words, form.inner))
-    return "str" if form.is_str else inner if form.either else f"list of {inner or 'rows'}"
+    if form.is_str:
+        return "str"
+    inner = [_in_words(each) for each in form.inner]
+    return " or ".join(inner) if form.either else f"list of {', '.join(inner) or 'rows'}"
 
 
 def as_call(name: str, version: Version, arguments: Arrays) -> str:

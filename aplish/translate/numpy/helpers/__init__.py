@@ -6,7 +6,7 @@ docstrings and comments are copied too.
 calls        checks of a function's arguments, and its scope and branches
 arithmetic   ⎕CT, division by 0, and integers that would wrap round
 arrays       fills, searches, and selections that a subscript cannot make
-operators    loops for Power and Key, where there is no room for a statement
+operators    loops for Power and Key
 text         Format and case
 chance       Roll and Deal, from ⎕RL
 """

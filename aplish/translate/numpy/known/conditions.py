@@ -1,8 +1,8 @@
 """The conditions under which a rule's simple NumPy is APL.
 
-`a / b` is APL's `a÷b` unless both are 0. So the rule for Divide gives two templates:
+`np.lcm(a, b)` is APL's `a∧b` unless one of them is negative. So the rule for And says:
 
-    simply("{} / {}", "divide({}, {})")
+    template = "np.lcm({}, {})" if assumes("lcm") else "lcm({}, {})"
 
 The exact module enforces every condition, with a helper or an `assert`. The idiomatic module
 assumes them, and notes each one, so that its docstring can list them.
@@ -20,9 +20,7 @@ from ...read.source import Line
 class Condition(NamedTuple):
     line: Line
     reason: str  # how APL differs: a sentence, or the name of the helper whose docstring says it
-    mends: (
-        bool  # True if enforcing it gives APL's answer (a helper); False if it raises (an assert)
-    )
+    mends: bool  # enforcing it gives APL's answer, by a helper. If not, it raises, by an assert
 
 
 @dataclass
@@ -69,8 +67,3 @@ def assumes(reason: str, mends: bool = True) -> bool:
         return False
     assumptions.made.append(condition)
     return True
-
-
-def simply(plain: str, exact: str) -> str:
-    """One of two templates. The `exact` one starts with a helper, whose docstring is the reason."""
-    return plain if assumes(exact.partition("(")[0]) else exact

@@ -300,10 +300,8 @@ def _listed(a: Array) -> Form:
     are_words = all(choice.simple and choice.kind is str for choice in item.choices)
     if a.rank == 1 and unlike and a.size <= RECORD and not are_words:
         return Form((a.size,), parts=parts)
-    if (
-        is_idiomatic() and are_words and all(choice.rank < 2 for choice in item.choices)
-    ):  # Python's "a" is a word like any other
-        item = Form((None,), str, is_str=True)
+    if is_idiomatic() and are_words and all(choice.rank < 2 for choice in item.choices):
+        item = Form((None,), str, is_str=True)  # Python's "a" is a word like any other
     return holding(item, (None,) * a.rank, listed=True)
 
 

@@ -3,7 +3,7 @@
 import builtins
 import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from ...emit.spelling import Spelling, first_free, numbered
@@ -71,9 +71,7 @@ class SymbolTable:
         # The names that any function assigns, and how often each name is assigned in all.
         self.changing = {name for f in functions for name in self.scopes.own[f].writes}
         self.assignments = Counter(n for p in parts if isinstance(p, Step) for n in p.assigned)
-        self.top_level_calls = [
-            step for step in program.main.contents if isinstance(step, steps.Apply)
-        ]
+        self.main = program.main
         self.names = Spelling(program)
         self.names.setdefault("⍺", self.names.fresh("alpha"))
         self.names.setdefault("⍵", self.names.fresh("omega"))
@@ -125,21 +123,26 @@ class SymbolTable:
     ) -> dict[str, str]:
         """What an idiomatic module calls the ⍺ and ⍵ of `f`, which have the `given` forms."""
         taken = self.visible_in(f) | {self.names[name] for name in passed}
-        calls = [
-            step for step in self.top_level_calls if getattr(step.function, "name", None) == f.title
-        ]
         found = {}
-        for i, (name, form) in enumerate((given | {"⍺": given.get("⍺", Form())}).items()):
-            in_example = [s.arguments[i] for s in calls if i < len(s.arguments) == len(given)]
-            wishes = [self.names[x.name] for x in in_example if isinstance(x, steps.Read)]
+        with_default = given | {"⍺": given.get("⍺", Form())}  # `⍺←2` needs a name for ⍺ too
+        for i, (name, form) in enumerate(with_default.items()):
+            wishes = self._names_in_calls(f, i, len(given))
             candidates = itertools.chain(wishes, _letters_for(form), numbered("x", 2))
             found[name] = self._only_copy(f, name) or first_free(candidates, taken)
             taken.add(found[name])
         return found
 
+    def _names_in_calls(self, f: Routine, i: int, count: int) -> Iterator[str]:
+        """The variables that lines outside functions give to `f`, as argument `i` of `count`."""
+        for step in self.main.contents:
+            match step:
+                case steps.Apply(_, steps.Defined(_, f.title), given) if i < len(given) == count:
+                    if isinstance(argument := given[i], steps.Read):
+                        yield self.names[argument.name]
+
     def _only_copy(self, f: Routine, name: str) -> str | None:
         """`k`, if all that `f` does with its argument is `k←⍺`, and `k` never changes."""
-        reads = [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
+        reads = reads_of(name, f)
         for step in f.contents:
             if isinstance(step, steps.Assign) and reads == [step.value]:
                 is_plain = step.name in f.locals - self.shadowed(f) - indices_in(f)
@@ -166,6 +169,10 @@ class SymbolTable:
             if name in found.calls:
                 found.add(self.of_function(*operand))
         return found
+
+
+def reads_of(name: str, f: Routine) -> list[Step]:
+    return [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
 
 
 def _letters_for(form: Form) -> list[str]:

@@ -261,6 +261,10 @@ class Value:
         """Whether the two have the same Python."""
         return self.text == other.text
 
+    def is_part_of(self, whole: Value) -> bool:
+        """Whether this is `whole[…]`, so that an assignment to it changes `whole`."""
+        return isinstance(self.made, Subscripted) and self.made.array.is_like(whole)
+
     def as_form(self, form: Form) -> Value:
         """The same Python, standing for another APL array."""
         if self.form.is_str and form.regular:

@@ -8,14 +8,7 @@ from ..applying import apply, rule
 from ..context import Context, example_of
 from ..known.conditions import assumes
 from ..known.forms import LONGEST, NOTHING, Form, same_lengths
-from ..known.values import (
-    Refused,
-    Value,
-    apl_error,
-    checked_to_fit,
-    new,
-    view,
-)
+from ..known.values import Refused, Value, apl_error, checked_to_fit, new, view
 from ..known.verbs import derived
 from .arithmetic import booleans_as_ints, largest_power, may_wrap, signed_bounds, sum_kind
 from .logic import as_integers

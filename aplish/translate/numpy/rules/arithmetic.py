@@ -12,13 +12,7 @@ from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import INT64, widest
 from ..known.state import Fact
 from ..known.templates import callees
-from ..known.values import (
-    Value,
-    as_python,
-    cast,
-    checked_to_fit,
-    constant,
-)
+from ..known.values import Value, as_python, cast, checked_to_fit, constant
 from ..known.verbs import Verb
 from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, Bounds, boolean_result, scalar, scalar_result
 
@@ -78,6 +72,7 @@ def _operation(symbol: str, bounds: Bounds, a: Value, b: Value) -> Value:
         if a.rank or b.rank:
             if may_wrap(kind, bounds):
                 return scalar_result(int, bounds, f"exact({UFUNCS[symbol]}, {{}}, {{}})", a, b)
+        # Two scalars become Python's. Only a sum of two of NumPy's may be assumed to be safe.
         elif "*" in symbol or a.python or b.python or may_wrap(kind, bounds):
             a, b = as_python(a), as_python(b)
     return scalar_result(kind, bounds, f"{{}} {symbol} {{}}", a, b)

@@ -157,12 +157,8 @@ def _broadcast(w: Context, kernel: Kernel, arguments: Sequence[Value]) -> Value:
 
 def _unstretched(a: Value, b: Value) -> tuple[Value, Value]:
     """`m-(⍴m)⍴v` is `m - v`: one argument need not be copied out to the other's shape."""
-    if (
-        a.simple
-        and b.simple
-        and same_lengths(a.shape, b.shape)
-        and not (a.each_axes or b.each_axes)
-    ):
+    are_plain = all(x.simple and not x.each_axes for x in (a, b))
+    if are_plain and same_lengths(a.shape, b.shape):
         if isinstance(b.made, Stretched):
             return a, b.made.array
         if isinstance(a.made, Stretched):

@@ -11,15 +11,7 @@ from ..context import Context
 from ..converting import as_list
 from ..known.forms import LONGEST, Form, holding
 from ..known.templates import lambda_
-from ..known.values import (
-    Refused,
-    Value,
-    checked_to_fit,
-    constant,
-    form_of_any_item,
-    new,
-    py,
-)
+from ..known.values import Refused, Value, checked_to_fit, constant, form_of_any_item, new, py
 from ..known.verbs import Axis, Verb
 from . import search
 from .logic import is_boolean

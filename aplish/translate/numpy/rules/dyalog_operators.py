@@ -15,7 +15,6 @@ from ..known.values import (
     UNKNOWN,
     Argument,
     Refused,
-    Subscripted,
     Value,
     as_letters,
     cast,
@@ -153,6 +152,7 @@ def stencil(w: Context, f: Verb, sizes: Value, x: Value) -> Value:
     widths = [w.shared(n, "width") for n in w.counts(sizes)]
     if not (sizes.rank <= 1 and x.simple and len(widths) == x.rank):
         raise Refused("Stencil (⌺) with anything but one size for each axis of a simple array")
+    # Dyalog pads each side with (width - 1) // 2 fills.
     halves: list[Argument] = [
         py("{} // 2", n.plus(-1)) if n.low < n.high else int(n.low - 1) // 2 for n in widths
     ]
@@ -196,7 +196,7 @@ def at(w: Context, new_items: Verb | Value, where: Verb | Value, *arguments: Val
     if not w.inline:
         copy = w.kept(new(form, "{}.copy()", x) if item.kind is x.kind else cast(x, item.kind), "z")
         target = select(copy.as_form(form))
-        if isinstance(target.made, Subscripted) and target.made.array.is_like(copy):
+        if target.is_part_of(copy):
             w.before.append(simple(target.code, " = ", items.loose))
             return copy.as_form(form)
     return new(form, "amend({}, {}, {})", x, select(numbered_places(w, x)).loose, items.loose)
@@ -239,14 +239,11 @@ def until(w: Context, f: Verb, is_done: Verb, *arguments: Value) -> Value:
     step = derived(ap.bind, w.shared(arguments[0]), f) if len(arguments) == 2 else f
     x, name = with_strings(w, x), w.fresh("new", "z")
     old, result = settled(w, lambda last: apply(w, step, last), x, w.fresh("old"))
-    start, latest = (
-        converted(w, x, old.form),
-        replace(view(result.form, "{}", name), shares=old.shares),
-    )
-    has_settled = (
-        latest.regular and latest.kind is float and is_primitive(is_done, ap.match, ap.equal)
-    )
-    if has_settled and assumes("np.allclose broadcasts two shapes that APL's ≡ tells apart"):
+    start = converted(w, x, old.form)
+    latest = replace(view(result.form, "{}", name), shares=old.shares)
+    are_floats = latest.regular and latest.kind is float
+    is_fixed_point = are_floats and is_primitive(is_done, ap.match, ap.equal)
+    if is_fixed_point and assumes("np.allclose broadcasts two shapes that APL's ≡ tells apart"):
         # ⎕CT is kept here: with plain ==, floats may go round in their last bits for ever.
         test = new(TRUTH, f"np.allclose({{}}, {{}}, rtol={w.tolerance}, atol=0)", latest, old)
     else:

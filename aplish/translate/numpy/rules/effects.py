@@ -9,14 +9,7 @@ from ...emit.code import code, compound, quoted, simple
 from ..applying import apply, rule
 from ..context import Check, Context
 from ..known.forms import INT64, NOTHING, Form, least
-from ..known.values import (
-    Fails,
-    Value,
-    cast,
-    checked_to_fit,
-    new,
-    py,
-)
+from ..known.values import Fails, Value, cast, checked_to_fit, new, py
 
 
 @rule(ap.roll)

@@ -9,16 +9,9 @@ import aplish as ap
 from ....core.dyalog import SMALL_WHOLE
 from ....more.scalars import EXACT
 from ..context import Context, example_of
-from ..known.conditions import assumes, is_idiomatic, simply
+from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import INT64, Length, widest
-from ..known.values import (
-    Refused,
-    Value,
-    cast,
-    checked_to_fit,
-    of_one_kind,
-    py,
-)
+from ..known.values import Refused, Value, cast, checked_to_fit, of_one_kind, py
 from .arithmetic import booleans_as_ints, bounds_of, math_function
 from .broadcasting import ANY_NUMBER, NOT_NEGATIVE, helper_result, scalar, scalar_result
 
@@ -75,12 +68,13 @@ def residue(w: Context, a: Value, b: Value) -> Value:
         w.check(small, "Dyalog's ⎕CT may hide the residue")
     if float in (a.kind, b.kind):
         bounds = (0, a.high) if a.low > 0 else ANY_NUMBER
-        return helper_result(float, bounds, simply("{1} % {0}", "residue({}, {})"), a, b)
+        template = "{1} % {0}" if assumes("residue") else "residue({}, {})"
+        return helper_result(float, bounds, template, a, b)
     bounds = min(a.low + 1, 0), max(a.high - 1, 0)
-    if w.knows(a, "!= 0"):
-        return scalar_result(int, bounds, "{} % {}", b, a)
-    bounds = min(bounds[0], b.low), max(bounds[1], b.high)
-    if assumes("modulo"):
+    may_be_zero = not w.knows(a, "!= 0")
+    if may_be_zero:  # 0|b is b
+        bounds = min(bounds[0], b.low), max(bounds[1], b.high)
+    if not may_be_zero or assumes("modulo"):
         return scalar_result(int, bounds, "{} % {}", b, a)
     if not a.rank and a.cheap and b.cheap:
         return scalar_result(int, bounds, "{0} % {1} if {1} else {0}", b, a)
@@ -100,8 +94,9 @@ def _declare_rounding(function: Any, name: str) -> None:
         plain = f"np.{name}({{}}).astype(int)" if x.rank else f"math.{name}({{}})"
         if assumes(function.spec.name):
             template = plain
+        # If that fails on ordinary inputs, as 100×0.29 does, a margin may still spare the helper.
         elif assumes("APL's ⌊ and ⌈ forgive only ⎕CT, and this line forgives 1e-9"):
-            template = plain.format(f"{{}} {'+' if name == 'floor' else '-'} 1e-9")
+            template = plain.format("{} + 1e-9" if name == "floor" else "{} - 1e-9")
         return scalar_result(int, (math.floor(low), math.ceil(high)), template, x)
 
 

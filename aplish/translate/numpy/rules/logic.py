@@ -8,17 +8,11 @@ import aplish as ap
 
 from ..applying import arguments_of
 from ..context import Context
-from ..known.conditions import assumes, simply
+from ..known.conditions import assumes
 from ..known.forms import INT64
 from ..known.state import Fact
 from ..known.templates import callees
-from ..known.values import (
-    Applied,
-    Value,
-    cast,
-    checked_to_fit,
-    new,
-)
+from ..known.values import Applied, Value, cast, checked_to_fit, new
 from ..known.verbs import Verb
 from .arithmetic import booleans_as_ints
 from .broadcasting import ANY_NUMBER, boolean_result, helper_result, scalar, scalar_result
@@ -70,7 +64,8 @@ def _comparison(function: Any, symbol: str, helper: str) -> Callable[..., Value]
         if a.big and b.big:
             a, b = checked_to_fit(a), checked_to_fit(b)
         written = symbol
-        if a.literal is not None or b.offset > a.offset == 0:  # Python has `i < n`, and `i < 9`
+        # Python's habit is to put a constant last and an index first: `i < 9`, `i < n`.
+        if a.literal is not None or (b.offset > 0 and not a.offset):
             a, b, written = b, a, symbol.translate(str.maketrans("<>", "><"))
         if a.offset and (a.offset == b.offset or isinstance(b.literal, int)):
             a, b = a.plus(-a.offset), b.plus(-a.offset)
@@ -129,7 +124,7 @@ def as_integers(x: Value) -> Value:
 def and_(w: Context, a: Value, b: Value) -> Value:
     if is_boolean(a) and is_boolean(b):
         return _connected("&", "and", a, b)
-    template = simply("np.lcm({}, {})", "lcm({}, {})")
+    template = "np.lcm({}, {})" if assumes("lcm") else "lcm({}, {})"
     return helper_result(int, ANY_NUMBER, template, as_integers(a), as_integers(b))
 
 

@@ -10,17 +10,7 @@ from ..context import Context
 from ..converting import as_list, split
 from ..known.conditions import assumes
 from ..known.forms import Length, holding, join, least, table_of_rows
-from ..known.values import (
-    Cells,
-    Refused,
-    Value,
-    as_letters,
-    cast,
-    enclosed,
-    new,
-    py,
-    view,
-)
+from ..known.values import Cells, Refused, Value, as_letters, cast, enclosed, new, py, view
 from ..known.verbs import Axis, derived
 from .operators import stacked
 from .structure import transposed, with_prototype

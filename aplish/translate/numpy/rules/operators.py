@@ -143,9 +143,8 @@ def in_step(*sources: Argument) -> Code:
     """What a comprehension goes through. With one item against many, APL would repeat the one."""
     if not sources[1:]:
         return comma_list(sources)
-    is_plain = assumes(
-        "APL pairs a lone item with each of the others, where zip stops", mends=False
-    )
+    reason = "APL pairs a lone item with each of the others, where zip stops"
+    is_plain = assumes(reason, mends=False)
     return py("zip({})" if is_plain else "zip({}, strict=True)", comma_list(sources))
 
 

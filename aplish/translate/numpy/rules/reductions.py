@@ -65,7 +65,7 @@ def _totalled(f: Verb, x: Value, at: int, form: Form, method: str) -> Value:
         kind = bool
     form = form.with_leaf(kind, *bounds)
     if method == "prod" and overflows(kind, bounds) and x.ndim == 1 and is_idiomatic():
-        return new(form, "math.prod({}.tolist())", x, python=True)  # a few marks would wrap round
+        return new(form, "math.prod({}.tolist())", x, python=True)  # NumPy's would soon wrap round
     if may_wrap(kind, bounds):
         return new(form, f"exact(np.{method}, {{}}{axis_argument(x, at, ', ')})", x)
     result = new(form, f"{{}}.{method}({axis_argument(x, at)})", x)

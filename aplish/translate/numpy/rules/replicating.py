@@ -6,16 +6,7 @@ from ..applying import apply, rule
 from ..context import Context, example_of
 from ..converting import as_list
 from ..known.forms import LONGEST, Dim, Form
-from ..known.values import (
-    Refused,
-    Value,
-    apl_error,
-    cast,
-    new,
-    py,
-    subscripted,
-    view,
-)
+from ..known.values import Refused, Value, apl_error, cast, new, py, subscripted, view
 from ..known.verbs import Axis, derived
 from .indexing import indexed
 from .logic import is_boolean

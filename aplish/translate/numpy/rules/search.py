@@ -99,7 +99,9 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if items.each_axes or wanted.each_axes or (are_simple and not (wanted.rank or items.string)):
         if not are_simple:
             raise OneAtATime
-        return _first_true(_comparisons(w, items, wanted), form, w.origin)
+        found = _comparisons(w, items, wanted)
+        template = "np.append({}, True).argmax()" if found.ndim == 1 else "first_true({})"
+        return new(form, template, found, offset=w.origin)
     if are_simple and needs_tolerance(w, items, wanted):
         return new(form, "index_near({}, {})", items, wanted, offset=w.origin)
     if wanted.rank > 1:
@@ -110,13 +112,6 @@ def index_of(w: Context, items: Value, wanted: Value) -> Value:
     if not is_one_row and (keys := _keys_of_both(w, items, wanted)):
         return replace(_looked_up(w, *keys, form), offset=w.origin)
     return _searched(w, items, wanted, form)
-
-
-def _first_true(found: Value, form: Form, origin: int) -> Value:
-    """Where each row of a table is first true, or one past its end."""
-    is_vector = found.rank == 1 and not found.each_axes
-    template = "np.append({}, True).argmax()" if is_vector else "first_true({})"
-    return new(form, template, found, offset=origin)
 
 
 def keys_of(w: Context, x: Value) -> Value | None:
@@ -148,9 +143,14 @@ def _looked_up(w: Context, items: Value, wanted: Value, form: Form) -> Value:
     """Where each wanted key is first among the keys of the items, counted from 0."""
     key = w.fresh(*names_for(wanted.form.element), "key") if wanted.rank else wanted
     if items.form.is_str or not wanted.rank:  # an alphabet is short, however long a text is
-        items, key = w.shared(items, "keys"), key if wanted.rank else w.shared(wanted, "key")
-        ended = "({0} + {1})" if items.form.is_str else "[*{0}, {1}]"  # so that it is always found
-        place = py(("{0}" if assumes("first_true") else ended) + ".index({1})", items, key)
+        items = w.shared(items, "keys")
+        if not wanted.rank:
+            key = w.shared(wanted, "key")
+        if assumes("first_true"):
+            place = py("{}.index({})", items, key)
+        else:  # the key is put at the end, so that it is always found
+            searched = py("{} + {}" if items.form.is_str else "[*{}, {}]", items, key)
+            place = py("{}.index({})", searched, key)
     elif w.inline or not is_idiomatic():
         return new(form, "index_of({}, {})", items, wanted)
     else:
@@ -203,9 +203,8 @@ def member(w: Context, wanted: Value, items: Value) -> Value:
     if wanted.big and items.big:
         items = checked_to_fit(items)
     if items.simple and wanted.form.scalar:
-        if (items.items or (items.string and wanted.is_text)) and not needs_tolerance(
-            w, wanted, items
-        ):
+        has_python_items = items.items or (items.string and wanted.is_text)
+        if has_python_items and not needs_tolerance(w, wanted, items):
             return new(TRUTH, "{} in {}", wanted, items.string or items.loose, python=True)
         return new(TRUTH, "{}.any()", apply(w, ap.equal, items, wanted))
     if items.form.element.is_str and wanted.form.element.is_str:

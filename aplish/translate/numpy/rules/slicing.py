@@ -88,7 +88,8 @@ def _padded(w: Context, n: Value, x: Value, axis: int) -> Value:
         return new(form, f"take({{}}, {{}}{place})", n, x)
     amount = w.shared(amount, "n")
     if x.string:
-        padded = new(x.string.form, f"{{}}.{'r' if backwards else 'l'}just({{}})", x.string, amount)
+        template = "{}.rjust({})" if backwards else "{}.ljust({})"
+        padded = new(x.string.form, template, x.string, amount)
     else:
         sides = [py("(0, 0)")] * x.rank
         sides[axis] = py("({}, 0)" if backwards else "(0, {})", amount)
@@ -127,11 +128,8 @@ def _slice_for_take(w: Context, n: Value, x: Value, axis: int) -> tuple[Code, Di
         overtakes |= bool(n.form.equals and x.shape[axis] in n.form.equals.longer_of)
         suits = _is_plain(w, amount, backwards) and is_data and not overtakes
         if x.regular and is_idiomatic():
-            if (
-                overtakes
-                or not (is_data or isinstance(x.made, Concatenated))
-                or not assumes(NO_SLICE)
-            ):
+            seems_long_enough = is_data or isinstance(x.made, Concatenated)
+            if overtakes or not seems_long_enough or not assumes(NO_SLICE):
                 return None
         elif x.regular and not (suits and x.size is None):
             return None

@@ -8,14 +8,7 @@ from ..applying import rule
 from ..context import Context
 from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, Length
-from ..known.values import (
-    Refused,
-    Value,
-    as_string,
-    cast,
-    constant,
-    new,
-)
+from ..known.values import Refused, Value, as_string, cast, constant, new
 from .algebra import numbers
 from .arithmetic import booleans_as_ints
 from .operators import item_by_item

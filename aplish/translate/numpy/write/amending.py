@@ -78,7 +78,7 @@ class Amendment:
         changed = apply(w, derived(ap.each, f), old, value)
         if old.size == 1:
             self.write(changed)
-        elif f.function is ap.plus and old.simple and _is_part_of(old, w.read(self.name)):
+        elif f.function is ap.plus and old.simple and old.is_part_of(w.read(self.name)):
             self._add_at(value)
         else:
             places = w.shared(self.select(numbered_places(w, w.read(self.name))), "places")
@@ -125,7 +125,7 @@ class Amendment:
         w, x = self.w, self._ready_for(value)
         chosen = self.select(x)
         targets = list(chosen.items or [chosen])
-        if not all(_is_part_of(target, x) for target in targets):
+        if not all(target.is_part_of(x) for target in targets):
             raise Indirect
         if chosen.items or not chosen.rank or (value.size == 1 and x.regular):
             items = self._items(value, len(targets))
@@ -175,7 +175,3 @@ class Amendment:
         else:
             w.state.set(self.name, changed.form, (self.step, self.name), owned=True)
         return w.variable(self.name)
-
-
-def _is_part_of(part: Value, x: Value) -> bool:
-    return isinstance(part.made, Subscripted) and part.made.array.is_like(x)

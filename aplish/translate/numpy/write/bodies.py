@@ -114,8 +114,5 @@ class Body(LoopWriter):
         own = {name for name in arrays & self.f.locals if variables[name].owned}
         is_shared = result.shares - own if result.regular else result.shares
         global_arrays = arrays - self.f.locals - self.callers_locals.keys()
-        return (
-            copied(result.code, result.form)
-            if is_shared and global_arrays and not is_idiomatic()
-            else result.code
-        )
+        must_copy = is_shared and global_arrays and not is_idiomatic()
+        return copied(result.code, result.form) if must_copy else result.code

@@ -18,7 +18,7 @@ from ...parse.names import is_temporary
 from ..converting import with_strings
 from ..known.conditions import is_idiomatic
 from ..known.forms import NOTHING, Dim, Form, general, holding, join, unmeasured
-from ..known.program_names import Bindings, Operand
+from ..known.program_names import Bindings, Operand, reads_of
 from ..known.state import SETTINGS, at_any_time
 from ..known.templates import mentions, words
 from ..known.values import Fails, Refused, Value, as_python, comma_list, tuple_of, view
@@ -87,8 +87,8 @@ class Calls(Expressions):
     ) -> Value:
         """`operands` are a defined operator's arrays, and `bindings` its functions."""
         arguments = arguments[-1:] if f.ignores_left else arguments
-        pairs = zip(parameters(f, len(arguments))[::-1], arguments[::-1], strict=False)
-        arguments = [self._as_argument(f, name, x) for name, x in pairs][::-1]
+        pairs = zip(parameters(f, len(arguments)), arguments, strict=False)
+        arguments = [self._as_argument(f, name, x) for name, x in pairs]
         reads = self.symbols.effects(f, bindings).reads
         passed = {name: self.read(name) for name in sorted(reads) if self.scope.must_pass(name)}
         passed |= {name: as_python(value) for name, value in operands.items()}
@@ -115,9 +115,9 @@ class Calls(Expressions):
 
     def _as_argument(self, f: Routine, name: str, x: Value) -> Value:
         """`x` as `f` takes it. If `f` only shares it out, as in `a b←⍺`, a tuple will do."""
-        reads = [step for step in f.contents if isinstance(step, steps.Read) and step.name == name]
-        unpacked = [step.value for step in f.contents if isinstance(step, steps.Unpack)]
-        if x.items and x.items[1:] and x.rank == 1 and reads and set(reads) <= set(unpacked):
+        reads = set(reads_of(name, f))
+        unpacked = {step.value for step in f.contents if isinstance(step, steps.Unpack)}
+        if x.items and len(x.items) > 1 and x.rank == 1 and reads and reads <= unpacked:
             form = Form(x.shape, parts=tuple(item.form for item in x.items))
             return replace(x.as_form(form), core=tuple_of(x.items))
         return with_strings(self, as_python(x) if is_idiomatic() and x.kind is int else x)
@@ -128,9 +128,8 @@ class Calls(Expressions):
         """The version of `f` for these arguments, and for the variables `passed` after them."""
         if len(arguments) > len(f.arguments) + f.ignores_left:
             raise Refused("a call with too many arguments")
-        spelled = [
-            self.names[name] for name in f.locals.union(passed) & self.names.keys() - {*"⍺⍵"}
-        ]
+        named = f.locals.union(passed) - {"⍺", "⍵"}  # those two are still spelled as the caller's
+        spelled = [self.names[name] for name in named if name in self.names]
         if len(set(spelled)) < len(spelled):
             raise Refused("an operand that reads a name which its operator also has")
         reads, writes, _ = self.symbols.effects(f, bindings)

@@ -68,9 +68,8 @@ def counted_loop(body: PathWriter, loop: flow.While, before: State | None) -> Py
         shift = int(start.low)  # only the number of passes matters
     written = range_of(start.plus(-shift), stop.plus(-shift), count.by)
     counter_name = spelled if start.literal is None else LoopCounter(spelled)
-    w.write(
-        "for ", counter_name, " in ", written.of(loop.steps[-1]) if loop.steps else written, ":"
-    )
+    marked = written.of(loop.steps[-1]) if loop.steps else written
+    w.write("for ", counter_name, " in ", marked, ":")
     after = w.state.copy()
     after.variables[name] = Variable(unmeasured(first), frozenset([(loop, AFTER_THE_LOOP)]))
     body.current_loop.breaks.append(after)
@@ -141,7 +140,7 @@ def _count_in(loop: flow.While) -> Count | None:
             f = OPPOSITES[f] if leaves_if else f
         case _:
             return None
-    # A `continue` would miss whatever stands at the end, but not the next step of a `for`.
+    # After a `continue`, APL would skip the counting at the end, and a `for` would not.
     skips = any(isinstance(p, flow.Continue) for _, p in flow.pieces_outside_loops(loop.body))
     for counter, limit, comparison in ((left, right, f), (right, left, MIRRORED[f])):
         by, past = GOES_ON[comparison]

@@ -101,13 +101,9 @@ class Expressions(Context, ABC):
             value = self.value(operand)
             if value.form == NOTHING:
                 raise Fails("ValueError", f"{operand.span.text} has no result")
-            is_long = (
-                len(value.text) > MOST_CHARACTERS
-                and self.folds_constants
-                and value.regular
-                and not value.items
-            )
-            self.waiting[operand] = self.shared(value) if is_long and not value.each_axes else value
+            is_long = len(value.text) > MOST_CHARACTERS and self.folds_constants
+            is_one_array = value.regular and not (value.items or value.each_axes)
+            self.waiting[operand] = self.shared(value) if is_long and is_one_array else value
         return {operand: self.waiting.pop(operand) for operand in wanted}
 
     def evaluate(self, step: Step) -> Value:
