@@ -3,7 +3,8 @@
 Most tables lie on a small grid, where ties, duplicates and points on the sphere are common. Where
 a job takes means, the grid's unit is divisible by every cluster size. All the arithmetic is then
 exact, even 10⁹ from the origin, so right answers are equal and no tolerance hides a wrong one.
-The other tables are random reals, which have no ties at all, and up to 200 features.
+The other tables are random reals, which have no ties at all, and up to 200 features. For the two
+jobs that iterate, some are ramps, along which the centres creep for many passes.
 """
 
 import math
@@ -57,24 +58,42 @@ def clouds(draw: st.DrawFn, most_rows: int) -> Space:
     return Space(s, st.just(middles), st.just(random.uniform(0.2, 3) * math.sqrt(d)))
 
 
+@st.composite
+def ramps(draw: st.DrawFn) -> Space:
+    """Points in order along a line, ever closer together, so that a centre drifts along them."""
+    n = draw(st.integers(9, 120))
+    random = np.random.default_rng(draw(st.integers(0, 2**32)))
+    along = np.log1p(np.arange(n) + random.uniform(0, 0.5, n)) ** draw(st.sampled_from([1, 4]))
+    s = along[:, None] * random.normal(size=draw(st.integers(1, 2)))
+    radius = random.uniform(0.05, 0.3) * np.linalg.norm(s[-1])
+    return Space(s, st.just(s[: draw(st.integers(2, 8))]), st.just(float(radius)))
+
+
+def kinds_for(name: str) -> list[str]:
+    """The kinds of table for the twin called `name`."""
+    return ["grid", "cloud", "ramp"] if name in ("kmeans", "forel") else ["grid", "cloud"]
+
+
 def arguments(name: str) -> st.SearchStrategy[Arguments]:
-    """Arguments for the twin called `name`: four in five on a grid."""
-    return st.integers(0, 4).flatmap(lambda i: of_kind(name, on_grid=i < 4))
+    """Arguments for the twin called `name`. Most are on a grid."""
+    kinds = ["grid"] * 3 + kinds_for(name)
+    return st.integers(0, len(kinds) - 1).flatmap(lambda i: of_kind(name, kinds[i]))
 
 
 @st.composite
-def of_kind(draw: st.DrawFn, name: str, *, on_grid: bool, most_rows: int = 30) -> Arguments:
-    """Arguments for the twin called `name`, with the table on a grid or else in clouds."""
+def of_kind(draw: st.DrawFn, name: str, kind: str, most_rows: int = 30) -> Arguments:
+    """Arguments for the twin called `name`, with one kind of table."""
     least = 2 if name.startswith("cko") else 1
     means = name in ("cko", "cko_curve", "kmeans", "forel")
-    s, centres, radii = draw(grids(least, means) if on_grid else clouds(most_rows))
+    spaces = {"grid": grids(least, means), "cloud": clouds(most_rows), "ramp": ramps()}
+    s, centres, radii = draw(spaces[kind])
     if name == "cko_curve":
         return (s,)
     if name == "cko":
         return s, draw(st.integers(1, len(s) - 1))
-    if name == "kmeans":
+    if name == "kmeans" and kind != "ramp":
         k = draw(st.integers(1, min(len(s), 4)) | st.just(min(s.shape)))
         return s, s[draw(st.permutations(range(len(s))))[:k]]
     if name == "forel":
         return s, draw(radii)
-    return (s, draw(centres)) if name == "classify" else (s, draw(centres), draw(radii))
+    return (s, draw(centres)) if name in ("classify", "kmeans") else (s, draw(centres), draw(radii))

@@ -7,6 +7,7 @@
     inputs        reads the listing and the tables that the options name
     running       what `translate`, `run`, `eval` and `trace` share
     marks         what `aplish check` and `apl-cluster check` share
+    submissions   finds the students' work in folders and archives
     files         reads and writes files safely
     output        notes, JSON and progress bars
     spreadsheet   writes CSV

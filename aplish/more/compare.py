@@ -152,7 +152,7 @@ def _items(normal: Any) -> dict[Any, Any] | None:
 
 def _first_unequal(a: Data, b: Data, scale: ArrayLike) -> Difference | None:
     if a.dtype.kind in "biuf" and b.dtype.kind in "biuf":
-        equal = close(a, b, scale)
+        equal = a == b if (a == b).all() else close(a, b, scale)
     else:
         equal = a == b if a.dtype.kind == b.dtype.kind else np.zeros(a.shape, bool)
     if equal.all():

@@ -14,13 +14,11 @@ from typing import TYPE_CHECKING
 from ..lazy import loader
 
 if TYPE_CHECKING:
-    from .marking.exercise import check
     from .marking.listing_exercise import Porting
+    from .marking.marker import check
 
 __all__ = ["Porting", "check"]
-__getattr__ = loader(
-    __name__, {"Porting": ".marking.listing_exercise", "check": ".marking.exercise"}
-)
+__getattr__ = loader(__name__, {"Porting": ".marking.listing_exercise", "check": ".marking.marker"})
 
 
 def __dir__() -> list[str]:

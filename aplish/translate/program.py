@@ -92,6 +92,12 @@ class Program:
         """The global names that a run may read, write and call, through its functions too."""
         return self.scopes.effects(self.main.contents)
 
+    @property
+    def constants(self) -> list[float | str]:
+        """The numbers and strings that are written in the functions."""
+        parts = (part for f in self.functions for part in f.contents)
+        return [part.value for part in parts if isinstance(part, steps.Constant)]
+
     def checked(self) -> Program:
         """This program, if all its functions could be translated."""
         for f in self.functions:

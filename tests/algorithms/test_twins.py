@@ -100,7 +100,7 @@ def test_each_side_keeps_its_own_rule_for_an_emptied_cluster(twins, example):
 
 def tall(name):
     """Tables that `tuned` takes in several blocks."""
-    return of_kind(name, on_grid=False, most_rows=700)
+    return of_kind(name, kind="cloud", most_rows=700)
 
 
 def tuned_is_plain(name, given, functions=None):
@@ -146,7 +146,7 @@ SITUATIONS = {
     "one feature": ("kmeans", lambda s, m: s.shape[1] == 1 and len(m) > 1),
     "n = d = k": ("kmeans", lambda s, m: len(s) == s.shape[1] == len(m) > 2),
     "an emptied cluster": ("kmeans", empties_a_cluster),
-    "the handout's 200 features": ("forel", lambda s, r: s.shape[1] == 200),
+    "the handout's 200 features": ("members", lambda s, m, r: s.shape[1] == 200),
     "radius 0": ("forel", lambda s, r: r == 0 and len(s) > 2),
     "a large offset": ("cko", lambda s, k: s.min() > 1e8 and np.ptp(s) > 0),
 }

@@ -21,6 +21,10 @@ def run(arguments: Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         # Hypothesis would otherwise leave a cache in the student's folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", folder)
-        from ..exercises.checking import marker  # only now, because it imports Hypothesis
+        from ..exercises.checking import (  # only now, because it imports Hypothesis
+            marker,
+            twins_for,
+        )
 
-        return marks.report(arguments, marker(arguments.name, arguments.seconds))
+        functions = [pair.name for pair in twins_for(arguments.name)]
+        return marks.report(arguments, marker(arguments.name, arguments.seconds), functions)

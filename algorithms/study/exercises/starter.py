@@ -33,6 +33,8 @@ def starter(name: str) -> str:
     hard = "an offset of 1E9"
     if "radius" in parameters(pair):
         edges += ", points on the sphere, and radius 0"
+    if pair.name in ("kmeans", "forel"):
+        edges += ".\n# Some need many passes"
     if pair is PAIRS["kmeans"]:
         hard += ", and clusters that empty.\n# Leave an emptied cluster's centre where it is"
         hard += ". APL moves it to 0÷0, which is 1; that is accepted too"
@@ -42,7 +44,7 @@ def starter(name: str) -> str:
 #
 {apl}
 #
-# Ordinary inputs have up to 30 rows and 200 features.
+# Ordinary inputs have up to 120 rows and 200 features.
 # They include {edges}.
 # Hard inputs, which are marked apart, have {hard}.
 

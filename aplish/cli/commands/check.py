@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...teach.marking.exercise import check
+from ...teach.marking.marker import check
 from ...teach.marking.worker import FromFile
 from .. import marks, options
 from ..inputs import input_paths
@@ -22,5 +22,7 @@ def run(arguments: Namespace) -> int:
     return marks.report(
         arguments,
         lambda path: check(exercise, FromFile(path, name), seconds=arguments.seconds),
-        *input_paths(arguments),
+        [name],
+        input_paths(arguments),
+        lambda: exercise.strength,
     )

@@ -23,7 +23,16 @@ def run(arguments: Namespace) -> int:
 def add_exercise_options(parser: ArgumentParser) -> None:
     """The options that define an exercise, here and in `aplish check`."""
     parser.add_argument("file", help="the listing, or - for standard input")
-    parser.add_argument("example", help="APL that calls its function, as '2 moving 1.5 4 2 8'")
+    parser.add_argument(
+        "example", help="APL that calls its function, as '2 moving 1.5 4 2 8'; join several with ⋄"
+    )
+    parser.add_argument(
+        "--given",
+        action="append",
+        default=[],
+        metavar="APL",
+        help="a condition on the arguments, such as 'v≥0'; only inputs that meet it are tried",
+    )
     parser.add_argument(
         "--origin", type=int, choices=[0, 1], default=1, help="0 if the port's indices start at 0"
     )
@@ -36,6 +45,7 @@ def read_exercise(arguments: Namespace) -> Porting:
         read_listing(arguments),
         arguments.example,
         origin=arguments.origin,
+        given=arguments.given,
         dialect=dialect_of(arguments),
         names=tables,
     )
@@ -46,6 +56,8 @@ def _check_command(arguments: Namespace) -> str:
     words = ["aplish", "check", arguments.file, arguments.example, "this_file.py"]
     if arguments.origin == 0:
         words += ["--origin", "0"]
+    for condition in arguments.given:
+        words += ["--given", condition]
     for binding in arguments.data:
         words += ["--data", binding]
     for option in ("dialect", *Options._fields):

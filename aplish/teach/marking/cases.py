@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from ...more.compare import leaves
+from ...more.compare import as_lists, leaves
 from .worker import Answer, Mishap
 
 Arguments = tuple[Any, ...]
@@ -14,24 +14,39 @@ class Leeway(IntEnum):
     """What is forgiven on a hard input."""
 
     NONE = 0
-    MAY_ASSERT = 1  # an assertion that rules the input out
-    MAY_REFUSE = 2  # any exception, or NaN
+    MAY_REFUSE = 1  # a deliberate error
+    MAY_FAIL = 2  # any error, or NaN
     NOT_COUNTED = 3  # any answer
 
 
 class Hardship(NamedTuple):
-    """What makes an input hard, such as an empty array. A reasonable port may fail on it."""
+    """What makes an input hard, such as an empty array. A reasonable port may fail on it.
+
+    A *mild* one, such as a longer array, leaves the input ordinary for a port that answers it. It
+    makes the input hard only for a port that refuses it, or is too slow for it.
+    """
 
     title: str
+    leeway: Leeway
     hint: str = ""
-    leeway: Leeway = Leeway.NONE
+    is_mild: bool = False
+    given: str = ""  # a condition in APL that rules such inputs out
 
 
 class Case(NamedTuple):
     arguments: Arguments
     expected: Any
-    hardship: Hardship | None = None  # None for an ordinary input
+    hardship: Hardship | None = None
     quirk: Any = None  # the APL's answer, where the exercise expects another; both are right
+
+    @property
+    def is_ordinary(self) -> bool:
+        return self.hardship is None or self.hardship.is_mild
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """How much there is to read: the number of items, and then of characters."""
+        return len(leaves(self.arguments)), len(repr(as_lists(self.arguments)))
 
 
 class Trial(NamedTuple):
@@ -42,15 +57,25 @@ class Trial(NamedTuple):
     right: bool
 
     @property
+    def hardship(self) -> Hardship | None:
+        """None if this counts as a try at an ordinary input."""
+        is_answered = self.answer.mishap not in (Mishap.REFUSED, Mishap.HUNG)
+        return None if self.case.is_ordinary and is_answered else self.case.hardship
+
+    @property
     def is_forgiven(self) -> bool:
         """Whether it is a difference that does not count."""
-        leeway = self.case.hardship.leeway if self.case.hardship else Leeway.NONE
+        leeway = self.hardship.leeway if self.hardship else Leeway.NONE
         return not self.right and leeway >= _leeway_needed(self.answer)
+
+    @property
+    def fails(self) -> bool:
+        return not (self.right or self.is_forgiven)
 
 
 def _leeway_needed(answer: Answer) -> Leeway:
-    if answer.mishap is Mishap.ASSERTED:
-        return Leeway.MAY_ASSERT
+    if answer.mishap is Mishap.REFUSED:
+        return Leeway.MAY_REFUSE
     floats = (x for x in leaves(answer.value) if isinstance(x, float))
-    is_refusal = answer.mishap is Mishap.RAISED or not all(map(math.isfinite, floats))
-    return Leeway.MAY_REFUSE if is_refusal else Leeway.NOT_COUNTED
+    has_no_answer = answer.mishap is Mishap.RAISED or not all(map(math.isfinite, floats))
+    return Leeway.MAY_FAIL if has_no_answer else Leeway.NOT_COUNTED

@@ -1,27 +1,24 @@
-"""Finds the smallest input on which a student's function differs from a reference."""
+"""What a port is marked against: the inputs, their right answers, and the hints."""
 
 import contextlib
 import copy
 import functools
 import pickle
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import APLError
-from ...more.compare import as_lists, leaves
+from ...more.compare import leaves
 from ...translate.trials.limits import TooLong, time_limit
 from ...translate.trials.rounding import agrees, shaken
-from .cases import Arguments, Case, Hardship, Leeway, Trial
-from .verdict import Verdict
-from .worker import Answer, FromFile, Mishap, PythonFunction, Worker
+from .cases import Arguments, Case, Trial
+from .worker import Answer, PythonFunction
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-EXAMPLES = 300  # inputs drawn from each strategy
+EXAMPLES = 300  # inputs drawn from each strategy; three or more share twice as many
 SECONDS = 3.0  # for one call
-PATIENCE = 20  # all the calls together may take this many times as long
 
 
 class Exercise:
@@ -41,6 +38,7 @@ class Exercise:
     ) -> None:
         self.reference, self.strategies = reference, strategies
         self._asked: dict[bytes, Case | None] = {}
+        self._pickles: dict[int, tuple[Arguments, bytes]] = {}  # by the id of the arguments
         self._reruns: dict[tuple[bytes, int], Any] = {}
 
     @functools.cached_property
@@ -56,7 +54,7 @@ class Exercise:
         for strategy in self.strategies:
             from .sampling import drawn
 
-            for arguments in drawn(strategy, EXAMPLES):
+            for arguments in drawn(strategy, min(EXAMPLES, 2 * EXAMPLES // len(self.strategies))):
                 self.ask_once(arguments)
         return filter(None, self._asked.values())
 
@@ -71,6 +69,10 @@ class Exercise:
     def accepts(self, case: Case, value: Any) -> bool:
         """Whether the student's `value` is a right answer."""
         return agrees(case.expected, value, case.arguments, self._rerun_once, unwrap=True)
+
+    def reconsidered(self, case: Case) -> Case:
+        """The case, with any hardship that is worth looking for only once a port has differed."""
+        return case
 
     def rerun(self, arguments: Arguments, seed: int) -> Any:
         """The reference's answer when numbers have other last bits; None if it then has none."""
@@ -91,7 +93,7 @@ class Exercise:
 
     def ask_once(self, arguments: Arguments) -> Case | None:
         """As `ask`, but the case is remembered."""
-        key = self._key(arguments)
+        key = self.pickled(arguments)
         if key not in self._asked:
             try:
                 self._asked[key] = self.ask(arguments)
@@ -100,89 +102,25 @@ class Exercise:
         return self._asked[key]
 
     def remember(self, case: Case) -> None:
-        self._asked[self._key(case.arguments)] = case
+        self._asked.setdefault(self.pickled(case.arguments), case)
 
-    def mark(self, worker: Worker) -> Verdict:
-        if (loaded := worker.load()).mishap:
-            return Verdict(failure=loaded)
-        trials = list(self._trials(worker))
-        if trials[-1].answer.mishap is Mishap.BORROWED:
-            return Verdict(failure=trials[-1].answer)
-        failed = next((trial for trial in trials if not (trial.right or trial.is_forgiven)), None)
-        if failed is None:
-            return Verdict(trials)
-        case, answer, _ = failed if worker.closed else self._smallest(failed, worker)
-        ordinary = [trial for trial in trials if not trial.case.hardship]
-        hint = case.hardship.hint if case.hardship else self.hint(ordinary)
-        return Verdict(trials, answer, case, self.names, hint, self.author)
+    def judged(self, case: Case, answer: Answer) -> Trial:
+        trial = Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
+        return trial._replace(case=self.reconsidered(case)) if trial.fails else trial
 
-    def _key(self, arguments: Arguments) -> bytes:
-        return pickle.dumps(self.given(arguments))
+    def pickled(self, arguments: Arguments) -> bytes:
+        """The arguments as they are sent to a port. This is also their key in a dict."""
+        if id(arguments) not in self._pickles:
+            self._pickles[id(arguments)] = arguments, pickle.dumps(self.given(arguments))
+        return self._pickles[id(arguments)][1]
 
     def _rerun_once(self, arguments: Arguments, seed: int) -> Any:
-        key = self._key(arguments), seed
+        key = self.pickled(arguments), seed
         if key not in self._reruns:
             self._reruns[key] = self.rerun(arguments, seed)
         return self._reruns[key]
 
-    def _try(self, case: Case, worker: Worker) -> Trial:
-        answer = worker.call(self.given(case.arguments))
-        return Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
 
-    def _trials(self, worker: Worker) -> Iterator[Trial]:
-        """Try each case, until the port hangs, dies or is found to import its answer."""
-        cases = self.cases  # collected now, so that the student is not charged for the time
-        limit = PATIENCE * worker.seconds
-        deadline = time.monotonic() + limit
-        for case in cases:
-            if time.monotonic() > deadline:
-                account = f"did not get through the inputs within {limit:g} seconds"
-                worker.close()
-                yield Trial(case, Answer(None, Mishap.HUNG, account), False)
-                return
-            trial = self._try(case, worker)
-            yield trial
-            if worker.closed or trial.answer.mishap is Mishap.BORROWED:
-                return
-
-    def _smallest(self, failed: Trial, worker: Worker) -> Trial:
-        """A failure of the same kind, on the simplest input that can be found."""
-        trials = {self._key(failed.case.arguments): failed}
-
-        def fails(arguments: Arguments) -> bool:
-            case, key = self.ask_once(arguments), self._key(arguments)
-            if case is None or case.hardship != failed.case.hardship:
-                return False
-            if key not in trials and not worker.closed:
-                trials[key] = self._try(case, worker)
-            trial = trials.get(key)
-            if trial is None or trial.right or trial.is_forgiven:
-                return False
-            return trial.answer.mishap is failed.answer.mishap
-
-        return trials.get(self._key(self.shrink(failed.case.arguments, fails)), failed)
-
-
-def check(
-    reference: PythonFunction | Exercise,
-    student: PythonFunction | FromFile,
-    *strategies: "SearchStrategy[Any]",
-    seconds: float = SECONDS,
-) -> Verdict:
-    """Compare two functions on arguments drawn from `strategies`, one for each argument.
-
-    An `Exercise` brings its own inputs. Those that the APL rejects are skipped. The student's
-    function runs in another process, and is stopped if a call takes more than `seconds`.
-    """
-    if not isinstance(reference, Exercise):
-        from hypothesis.strategies import tuples
-
-        reference = Exercise(reference, [tuples(*strategies)])
-    with contextlib.closing(Worker(student, reference.ready_made, seconds)) as worker:
-        return reference.mark(worker)
-
-
-def _difficulty(case: Case) -> tuple[Leeway, str, int, int]:
+def _difficulty(case: Case) -> tuple[Any, ...]:
     """A key that sorts the ordinary cases first, and within each kind the smallest."""
-    title, _, leeway = case.hardship or Hardship("")
-    return leeway, title, len(leaves(case.arguments)), len(repr(as_lists(case.arguments)))
+    return not case.is_ordinary, case.hardship or (), case.size

@@ -1,4 +1,4 @@
-"""The hints: for each kind of hard input, and for each classic slip in carrying APL into NumPy.
+"""The hints for the classic slips in carrying APL into NumPy.
 
 A slip is written as APL. A student who ports `v>60` as `v >= 60` gets the answers of the listing
 with `≥` in place of `>`. If that edited listing agrees with the port, the slip's hint is given.
@@ -10,34 +10,6 @@ from typing import NamedTuple
 
 from ...translate.ir import steps
 from ...translate.read.source import Span
-from .cases import Hardship, Leeway
-
-OFFSET = Hardship(
-    "an offset of 1E9",
-    "a large offset: far from 0, a difference of squares cancels, and np.allclose holds too soon",
-    Leeway.MAY_ASSERT,
-)
-ZERO_BY_ZERO = Hardship("0÷0", "0÷0 is 1 in APL, and NaN or an error in Python", Leeway.MAY_ASSERT)
-EMPTY = Hardship(
-    "an empty array",
-    "an empty array: APL reduces it to the identity, and its mean is 0÷0, which is 1",
-    Leeway.MAY_REFUSE,
-)
-PADDING = Hardship(
-    "a take past the end",
-    "↑ pads with zeros or blanks, where a slice stops short",
-    Leeway.MAY_REFUSE,
-)
-COUNT = Hardship(
-    "a count of 0 or past the length",
-    "a count at its edge: v[-0:] is all of v, and a slice does not wrap round",
-    Leeway.MAY_REFUSE,
-)
-SIGN = Hardship("0 or less for a positive number", leeway=Leeway.MAY_REFUSE)
-LENGTH = Hardship("another length than the listing is written for", leeway=Leeway.MAY_REFUSE)
-SENSELESS = Hardship("a count that is negative or leaves nothing", leeway=Leeway.NOT_COUNTED)
-HUGE = Hardship("numbers past 2*53", leeway=Leeway.NOT_COUNTED)
-ROUNDING = Hardship("an answer that hangs on ⎕CT or on rounding", leeway=Leeway.NOT_COUNTED)
 
 FROM_0 = "index origin: APL counts from 1, and yours from 0; add 1, or pass --origin 0"
 ORIGIN = "index origin: ⍳, ⍋ and indexing count from 1 in this listing, and yours count from 0"
@@ -49,6 +21,7 @@ AXIS = "the wrong axis: / \\ and ⌽ work along the last, and ⌿ ⍀ and ⊖ al
 TIES = (
     "ties: APL's grade keeps equal items in their order; use a stable sort, and do not reverse it"
 )
+PADS = "↑ pads with zeros or blanks, where a slice stops short"
 LEFT_TO_RIGHT = "order: APL works from right to left, and has no precedence"
 
 SLIPS = {  # for a glyph and its valence: what a port may do in its place, as APL, and the hint
@@ -82,7 +55,7 @@ SLIPS = {  # for a glyph and its valence: what a port may do in its place, as AP
         "{⌊⍺÷⍵}": "÷ is true division: use /, and not //",
         "{(×⍺÷⍵)×⌊|⍺÷⍵}": "fractions are lost, as they are in an array of integers",
     },
-    ("↑", 2): {"{((×⍺)×(|⍺)⌊⍴⍵)↑⍵}": PADDING.hint},
+    ("↑", 2): {"{((×⍺)×(|⍺)⌊⍴⍵)↑⍵}": PADS},
     ("*", 2): {"×": "* is power in APL, and × is times"},
 }
 OPERATOR_SLIPS = {  # the same, with F for the operand

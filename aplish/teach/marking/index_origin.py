@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from ...core.arrays import Array
 from ...more.compare import as_lists, leaves
-from ...translate.trials.arguments import Arrays, changed, variations
-from .reference import Reference
+from ...translate.trials.arguments import Arrays, changed
+from .reference import Reference, Run
 
 SAMPLE = 60  # inputs on which the two origins are compared
 
 
-def recounter(apl: Reference) -> Callable[[Arrays, Array], Array] | None:
+def recounter(apl: Reference, runs: list[Run]) -> Callable[[Arrays, Array], Array] | None:
     """A function that takes arguments and the APL's answer, and gives the answer from 0.
 
     None if the answers need no change. A listing that works in either origin shows which numbers
@@ -26,8 +26,8 @@ def recounter(apl: Reference) -> Callable[[Arrays, Array], Array] | None:
         other = from_0.answer(arguments)
         return lowered(answer) if other is None else other
 
-    sample = [apl.arguments, *variations(apl.arguments, SAMPLE)]
-    answers = [(answer, from_0.answer(a)) for a in sample if (answer := apl.answer(a)) is not None]
+    sample = runs[:: 1 + len(runs) // SAMPLE]
+    answers = [(run.answer, from_0.answer(run.arguments)) for run in sample]
     drops = {drop for answer, other in answers for drop in _drops(answer, other)}
     if drops in ({1}, {0, 1}):
         return ask_from_0

@@ -2,25 +2,32 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ...core.arrays import Array, Data, Value
-from ...more.compare import as_lists
+from ...more.compare import ROUNDING, as_lists, leaves, same
 from ...translate.choosing import Choice
 from ...translate.emit.spelling import Spelling
 from ...translate.trials.arguments import changed
-from ...translate.trials.limits import Budget
+from ...translate.trials.rounding import shaken
+from ...translate.trials.search import Effort, Search
 from ...translate.trials.shrinking import shrunk
-from . import hints, inputs
+from . import hardships, hints, mutants
 from .cases import Arguments, Case, Trial
 from .exercise import Exercise
-from .hard_inputs import Hardness
+from .hard_inputs import Hardness, shifted
 from .index_origin import lowered, recounter
-from .reference import Reference
+from .reference import Callee, Reference, Run
+from .worker import Answer, Mishap
 
-ALL_STEPS = 500_000  # of APL, after which no more inputs are collected
+EFFORT = Effort(inputs=500, numbers=1000, longest=400, steps=400_000)
+SHIFTED = 20  # of the inputs are tried again, far from 0
+STEPS_A_MUTANT = 60_000  # after which it counts as missed
+UNNAMED = {"⍺": "alpha", "⍵": "omega"}
 MOST_SLIPS = 300  # that are tried in looking for a hint
+MOST_EXPLAINED = 150  # answers on which each is tried
 MOST_SHRINKS = 500  # simpler inputs that are tried
 UNEXPLAINED = 0.05  # the share of wrong answers that a slip need not explain, as where ⎕CT decides
 
@@ -30,7 +37,8 @@ Slipped = Callable[[Case], Any]  # gives the answer that a slip leads to
 class Porting(Exercise):
     """The exercise of porting the function of `source` that `example` calls.
 
-    With `origin=0`, the port is to return indices from 0. `names` are given to the APL.
+    With `origin=0`, the port is to return indices from 0. `names` are given to the APL. Only
+    inputs that meet each condition in `given`, such as `"w≥0"`, are tried.
     """
 
     ready_made = ("aplish.translate",)
@@ -42,6 +50,7 @@ class Porting(Exercise):
         /,
         *,
         origin: int = 1,
+        given: Sequence[str] = (),
         dialect: Choice = None,
         names: Mapping[str, Value] | None = None,
     ) -> None:
@@ -49,43 +58,60 @@ class Porting(Exercise):
         super().__init__(apl.run)
         spelling = Spelling(apl.program)
         self.name = spelling[apl.name]
-        self.names = tuple(spelling.get(name) or default for name, default in apl.parameters)
-        self.recount = recounter(apl) if origin == 0 else None
+        self.names = tuple(UNNAMED.get(name) or spelling[name] for name in apl.parameters)
+        self.conditions = [given] if isinstance(given, str) else list(given)
+        self._tests = [apl.condition(text) for text in self.conditions]
+        search = Search(apl.examples, apl.program.constants, self._run, apl.watcher, EFFORT)
+        self._hardness, self._branches = Hardness(apl, search), search.branches
+        far = (self._run(shifted(run.arguments)) for run in search.found[:SHIFTED])
+        self._runs = [*apl.example_runs, *search.found, *filter(None, far)]
+        self.recount = recounter(apl, self._runs) if origin == 0 else None
         if self.recount:
             self.author = "The APL, from 0,"
-        self._hardness = Hardness(apl)
         self._altered = functools.cache(apl.altered)
-        self.example = self._case(apl.arguments, apl.example_run.answer)
+        self._hangs_on_rounding: dict[bytes, bool] = {}
+        self._slack = apl.slack
+
+    @property
+    def example(self) -> Case:
+        return next(case for case in self.cases if case.arguments is self._runs[0].arguments)
+
+    @functools.cached_property
+    def strength(self) -> mutants.Strength:
+        """How well the inputs would show a small fault."""
+        return mutants.strength(self.apl, len(self.cases), self._branches, self._catches)
 
     def given(self, arguments: Arguments) -> Arguments:
         """What is ragged in the example is always a list, even where its items happen to match."""
         return tuple(
             [_for_a_port(item) for item in a] if model.ragged and a.rank else _for_a_port(a)
-            for a, model in zip(arguments, self.apl.arguments, strict=True)
+            for a, model in zip(arguments, self.apl.examples[0], strict=True)
         )
 
     def collect(self) -> Iterable[Case]:
-        self.remember(self.example)
-        example, watcher = self.apl.arguments, self.apl.watcher
-        others = inputs.ordinary(example, self.apl.constants), inputs.shifted(example)
-        spent = 0
-        for arguments in itertools.chain(*others):
-            watcher.start(Budget())  # so that an input that has been asked before costs nothing
-            self.ask_once(arguments)
-            spent += watcher.budget.spent
-            if spent > ALL_STEPS:
-                break
+        for case in filter(None, map(self._case, self._runs)):
+            self.remember(case)
         return super().collect()
 
     def ask(self, arguments: Arguments) -> Case | None:
-        if (run := self.apl.run(arguments)) is None:
-            return None
-        case = self._case(arguments, run.answer)
-        return case._replace(hardship=next(self._hardness.of(arguments, run), None))
+        run = self._run(arguments)
+        return self._case(run) if run else None
+
+    def reconsidered(self, case: Case) -> Case:
+        if any(case.arguments is run.arguments for run in self.apl.example_runs):
+            return case
+        key = self.pickled(case.arguments)
+        if key not in self._hangs_on_rounding:
+            self._hangs_on_rounding[key] = self._hardness.hangs_on_rounding(case.arguments)
+        return case._replace(hardship=hardships.ROUNDING) if self._hangs_on_rounding[key] else case
 
     def accepts(self, case: Case, value: Any) -> bool:
         """Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`."""
         if super().accepts(case, value):
+            return True
+        if (margin := self._margin(case)) and same(
+            case.expected, value, margin / ROUNDING, unwrap=True
+        ):
             return True
         is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
         return is_enclosed and super().accepts(Case(case.arguments, [case.expected]), value)
@@ -94,7 +120,7 @@ class Porting(Exercise):
         return self.apl.answer(arguments, seed)
 
     def shrink(self, arguments: Arguments, fails: Callable[[Arguments], bool]) -> Arguments:
-        return shrunk(arguments, self.apl.arguments, fails, MOST_SHRINKS)
+        return shrunk(arguments, self.apl.examples[0], fails, MOST_SHRINKS)
 
     def hint(self, trials: list[Trial]) -> str:
         """The first slip that would lead to the port's answers."""
@@ -102,6 +128,7 @@ class Porting(Exercise):
         answered = sorted((t for t in trials if not t.answer.mishap), key=lambda t: t.right)
         if len(answered) < len(trials) / 2 or all(trial.right for trial in answered):
             return ""
+        answered = answered[:: 1 + len(answered) // MOST_EXPLAINED]
         allowed = int(UNEXPLAINED * sum(not trial.right for trial in answered))
         for hint, slipped in self._slips():
             misses = (trial for trial in answered if not self._leads_to(slipped, trial))
@@ -109,14 +136,46 @@ class Porting(Exercise):
                 return hint
         return ""
 
+    def _margin(self, case: Case) -> float:
+        """By how much a port may be out, beyond the usual tolerance.
+
+        Far from 0, that is about as much as the answer moves with the last bits of the data.
+        """
+        if case.hardship != hardships.OFFSET:
+            return self._slack
+        near, far = (leaves(self.apl.answer(shaken(case.arguments, seed))) for seed in (0, 2))
+        moves = [abs(a - b) for a, b in zip(near, far, strict=False) if isinstance(a, float)]
+        return 100 * max(moves, default=0)
+
+    def _catches(self, mutant: Callee) -> bool:
+        """Whether a port that answered as the mutant does would lose its mark."""
+        spent, unlowered = 0, {id(run.arguments): run.answer for run in self._runs}
+        for case in random.Random(0).sample(self.cases, len(self.cases)):
+            value = mutant.answer(case.arguments)
+            spent += mutant.watcher.budget.spent
+            answer = Answer(value) if value is not None else Answer(mishap=Mishap.RAISED)
+            if self.judged(case._replace(expected=unlowered[id(case.arguments)]), answer).fails:
+                return True
+            if spent > STEPS_A_MUTANT:
+                break
+        return False
+
     def _leads_to(self, slipped: Slipped, trial: Trial) -> bool:
         answer = slipped(trial.case)
         case = Case(trial.case.arguments, answer)
         return answer is not None and self.accepts(case, trial.answer.value)
 
-    def _case(self, arguments: Arguments, answer: Array) -> Case:
-        answer = self.recount(arguments, answer) if self.recount else answer
-        return Case(arguments, changed([answer], _without_booleans)[0])
+    def _run(self, arguments: Arguments) -> Run | None:
+        is_allowed = all(is_met(arguments) for is_met in self._tests)
+        return self.apl.run(arguments) if is_allowed else None
+
+    def _case(self, run: Run) -> Case | None:
+        """None if it lacks two of the example's properties, since a failure would blame neither."""
+        found = self._hardness.of(run)
+        if sum(bool(hardship.given) for hardship in found) > 1:
+            return None
+        answer = self.recount(run.arguments, run.answer) if self.recount else run.answer
+        return Case(run.arguments, changed([answer], _without_booleans)[0], next(iter(found), None))
 
     def _slips(self) -> Iterator[tuple[str, Slipped]]:
         if self.apl.origin == 0:

@@ -10,8 +10,8 @@ from .listing_exercise import Porting
 from .verdict import shown
 
 PROMISES = {
-    Leeway.MAY_ASSERT: "Hard inputs are marked apart. You may rule these out by an assert:",
-    Leeway.MAY_REFUSE: "On these hard ones, you may raise any error:",
+    Leeway.MAY_REFUSE: "Hard inputs are marked apart. You may refuse these, by raise or assert:",
+    Leeway.MAY_FAIL: "On these hard ones, you may give NaN or raise any error:",
 }
 KINDS = {"i": "integers", "f": "floats", "U": "characters"}
 
@@ -47,12 +47,13 @@ def {exercise.name}({", ".join(exercise.names)}):
 
 
 def _what_is_tried(exercise: Porting) -> list[str]:
-    ordinary = sum(not case.hardship for case in exercise.cases)
+    ordinary = sum(case.is_ordinary for case in exercise.cases)
     texts = [
-        f"Ordinary inputs, {ordinary} of them, have the example's ranks, kinds and equal lengths. "
-        "They include ties, short arrays, zeros, negative numbers and the listing's own constants."
+        f"Ordinary inputs, {ordinary} of them, have the example's ranks and kinds. They include "
+        "short and long arrays, ties, zeros or punctuation, and the listing's own constants."
     ]
-    hardships = dict.fromkeys(case.hardship for case in exercise.cases)
+    texts += [f"Every input meets {condition}." for condition in exercise.conditions]
+    hardships = dict.fromkeys(case.hardship for case in exercise.cases if not case.is_ordinary)
     for leeway, promise in PROMISES.items():
         if titles := [h.title for h in hardships if h and h.leeway is leeway]:
             texts.append(f"{promise} {'; '.join(titles)}.")

@@ -1,14 +1,16 @@
 """Calls a student's function in another process, so that one that never returns can be stopped."""
 
 import contextlib
+import dis
 import faulthandler
 import multiprocessing
 import os
 import pickle
-import runpy
+import re
 import signal
 import sys
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,9 +19,12 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from ...more.compare import leaves
+from .scripts import defined_by
 
 LOADING = 10.0  # seconds for the student's file to import what it needs
 GRACE = 2.0  # seconds past a limit for the parent to stop the process, before that ends itself
+
+LIMIT = re.compile("must|range|domain")  # in the message of an error from compiled code
 
 PythonFunction = Callable[..., Any]
 
@@ -29,7 +34,7 @@ class Mishap(Enum):
 
     UNDEFINED = auto()  # the file has no such function
     RAISED = auto()
-    ASSERTED = auto()  # it raised an AssertionError, and so states a limit of its own
+    REFUSED = auto()  # it raised an error on purpose, and so states a limit of its own
     DIED = auto()
     HUNG = auto()
     BORROWED = auto()  # it called a package that holds the answer
@@ -46,7 +51,7 @@ class _Undefined(Exception):
 
 
 class FromFile(NamedTuple):
-    """The function called `name` in a Python file."""
+    """The function called `name` in a Python file or a notebook."""
 
     path: str
     name: str
@@ -55,8 +60,7 @@ class FromFile(NamedTuple):
         sys.dont_write_bytecode = True
         folder = os.path.dirname(os.path.abspath(self.path))
         sys.path.append(folder)  # last, so that a classmate's random.py hides nothing
-        with open(self.path, "rb"):  # runpy would take a folder for a package
-            names = runpy.run_path(self.path)
+        names = defined_by(self.path, self.name)
         if callable(names.get(self.name)):
             return names[self.name]
         own = [n for n, f in names.items() if getattr(f, "__module__", "") == names["__name__"]]
@@ -83,7 +87,7 @@ def _unpickled(function: bytes) -> _InMemory:
 
 
 class Worker:
-    """One process for one function, which runs until `close` is called.
+    """One process for one function, which runs from `start` until `close`, or until it hangs.
 
     `ready_made` names the packages that the function may not call. `seconds` is for each call.
     """
@@ -91,11 +95,18 @@ class Worker:
     def __init__(
         self, function: PythonFunction | FromFile, ready_made: tuple[str, ...], seconds: float
     ) -> None:
-        self.seconds = seconds
-        source = function if isinstance(function, FromFile) else _InMemory(function)
+        self.source = function if isinstance(function, FromFile) else _InMemory(function)
+        self.ready_made, self.seconds = ready_made, seconds
+        self.closed = True
+        self.waited = 0.0  # seconds, for all the answers so far
+
+    def start(self) -> Answer:
+        """Start the process, unless it is running. The answer has a mishap if the file fails."""
+        if not self.closed:
+            return Answer()
         self.pipe, theirs = multiprocessing.Pipe()
         self.process = multiprocessing.Process(
-            target=_serve, args=(source, ready_made, seconds, theirs)
+            target=_serve, args=(self.source, self.ready_made, self.seconds, theirs)
         )
         self.process.start()
         theirs.close()
@@ -103,26 +114,32 @@ class Worker:
         if self._receive(6 * LOADING).mishap:
             advice = 'a script must call check under `if __name__ == "__main__":`'
             raise RuntimeError(f"the student's process did not start; {advice}")
-
-    def load(self) -> Answer:
         return self._receive(LOADING)
 
-    def call(self, arguments: tuple[Any, ...]) -> Answer:
+    def call(self, arguments: bytes, share: float = 1) -> Answer:
+        """`arguments` are a pickled tuple. The call is allowed a `share` of the usual time."""
         with contextlib.suppress(ConnectionError):  # then no answer will come, which is reported
-            self.pipe.send(arguments)
-        return self._receive(self.seconds)
+            self.pipe.send_bytes(arguments)
+        sent = time.monotonic()
+        answer = self._receive(share * self.seconds)
+        self.waited += time.monotonic() - sent
+        return answer
 
     def close(self) -> None:
-        self.closed = True
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
+        if not self.closed:
+            self.closed = True
+            self.process.kill()
+            self.process.join()
+            self.pipe.close()
 
     def _receive(self, seconds: float) -> Answer:
         try:
             if self.pipe.poll(seconds):
                 return Answer(*self.pipe.recv())
-            answer = Answer(None, Mishap.HUNG, f"did not return within {seconds:g} seconds")
+            plural = "" if seconds == 1 else "s"
+            answer = Answer(
+                None, Mishap.HUNG, f"did not return within {seconds:.3g} second{plural}"
+            )
         except (EOFError, ConnectionError):
             answer = Answer(None, Mishap.DIED, "ended its process")
         except Exception as error:
@@ -136,6 +153,7 @@ def _serve(
 ) -> None:
     """The other process. It says when it has started and when it has loaded, then answers calls."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _silence()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     pipe.send(())
@@ -217,5 +235,14 @@ def _raised(error: BaseException) -> Answer:
     theirs = [(file, n) for file, n in places if not file.startswith(ours)]
     own = [n for file, n in theirs if file == theirs[0][0]]
     line = f" (line {own[-1]})" if own else ""
-    mishap = Mishap.ASSERTED if isinstance(error, AssertionError) else Mishap.RAISED
+    mishap = Mishap.REFUSED if _is_deliberate(error) else Mishap.RAISED
     return Answer(None, mishap, f"raised {type(error).__name__}: {error}{line}")
+
+
+def _is_deliberate(error: BaseException) -> bool:
+    """Whether it comes from `raise` or `assert`, or states a limit as `datetime.date` does."""
+    if isinstance(error, NotImplementedError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_stated = frame.f_code.co_code[frame.f_lasti] == dis.opmap["RAISE_VARARGS"]
+    return is_stated or (isinstance(error, ValueError) and bool(LIMIT.search(str(error))))

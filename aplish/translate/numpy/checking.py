@@ -25,18 +25,21 @@ from ...core.errors import APLError
 from ...more.compare import as_lists
 from ...more.formatting import is_simple_text, string_of
 from ..read.source import Line
-from ..trials.arguments import Arrays, changed, variations
+from ..trials.arguments import Arrays, changed
 from ..trials.limits import Budget
-from ..trials.rounding import agrees, turns_on_rounding
+from ..trials.rounding import agrees, is_noise, turns_on_rounding
+from ..trials.search import Effort, Search
 from .example import Call, Example
 from .known.forms import Form
 from .write.module import NumPyModule
 from .write.versions import Version
 
-TRIALS = 60  # sets of generated arguments, for each function
-STEPS_A_TRIAL = 5_000  # of APL, past which the trial is dropped
+TRIALS = 48  # sets of generated arguments, for each function
+STEPS_A_TRIAL = 5_000  # of APL, besides twice the example's, past which the trial is dropped
 STEPS_IN_ALL = 60_000  # of APL, past which a function gets no more trials
+FEWEST_TRIALS = 6  # but a slow function is allowed the steps for this many like its example
 MOST_LINES = 3_000_000  # of Python in a trial, past which the module is taken never to end
+LINES_A_STEP = 10  # but it may always run this many for each step that the APL took
 
 # What a trial can show. WRONG fails the check of an exact module.
 SAME, ROUNDING = "same", "the answer turns on rounding, and differs"
@@ -88,7 +91,10 @@ class Trial:
         if agrees(expected, actual, arguments, rerun, unwrap=module.idiomatic):
             return Outcome(SAME)
         # A rerun that has no answer shows nothing, so it counts as unchanged.
-        is_excused = turns_on_rounding(expected, arguments, lambda *a: rerun(*a) or expected)
+        tests = turns_on_rounding, is_noise
+        is_excused = any(
+            test(expected, arguments, lambda *a: rerun(*a) or expected) for test in tests
+        )
         return Outcome(ROUNDING if is_excused else WRONG, brief(actual))
 
 
@@ -99,7 +105,7 @@ def check_exact(module: NumPyModule) -> list[str]:
         function = Comparison(module, i)
         function.insist_on_example(module)
         counts = Counter[str]()
-        for trial in function.trials(variations(function.call.arguments, TRIALS)):
+        for trial in function.searched():
             outcome = trial.outcome(module)
             if outcome.verdict == WRONG:
                 raise trial.error(outcome)
@@ -187,20 +193,35 @@ class Comparison:
         settings = self.call.settings
         changing = {"⎕RL", *module.program.effects.writes} & settings.keys()
         self.reset_settings = "\n".join(f"{name}←{settings[name]:.30f}" for name in changing)
-        self.steps_spent = 0
         self.example.start(Budget())  # the example has no limit on its steps
         self.on_example = Trial(
             self, self.call.arguments, self._in_apl(self.call.arguments), math.inf
         )
+        self.example_steps = self.example.budget.spent
+        self.most_steps = max(STEPS_IN_ALL, FEWEST_TRIALS * self.example_steps)
+
+    def trial(self, arguments: Arrays, most_lines: int = MOST_LINES) -> Trial | None:
+        """None if the APL has no answer."""
+        expected = self.rerun(arguments, 0)
+        most_lines = max(most_lines, LINES_A_STEP * self.example.budget.spent)
+        return None if expected is None else Trial(self, arguments, expected, most_lines)
+
+    def searched(self, most_lines: int = MOST_LINES) -> list[Trial]:
+        """Trials on the inputs that `aplish check` would find, though fewer."""
+        effort = Effort(inputs=TRIALS, numbers=TRIALS // 3, longest=40, steps=self.most_steps)
+        ask = functools.partial(self.trial, most_lines=most_lines)
+        constants = self.example.program.constants
+        return Search([self.call.arguments], constants, ask, self.example, effort).found
 
     def trials(self, candidates: Iterable[Arrays], most_lines: int = MOST_LINES) -> Iterator[Trial]:
         """Those on which the APL has an answer, until they have taken too many steps."""
-        self.steps_spent = 0
+        spent = 0
         for arguments in candidates if self.call.arguments else ():
-            if self.steps_spent >= STEPS_IN_ALL:
+            trial = self.trial(arguments, most_lines)
+            spent += self.example.budget.spent
+            yield from [trial] if trial else []
+            if spent >= self.most_steps:
                 return
-            if (expected := self.rerun(arguments, 0, STEPS_A_TRIAL)) is not None:
-                yield Trial(self, arguments, expected, most_lines)
 
     def insist_on_example(self, module: NumPyModule) -> None:
         """Nothing is forgiven on the example."""
@@ -214,22 +235,25 @@ class Comparison:
             raise self.on_example.error(outcome)
 
     def summary(self, counts: Counter[str]) -> str:
-        others = f" and on {counts[SAME]} other arguments" if self.call.arguments else ""
+        others = f" and on {counts[SAME]} other arguments" if counts[SAME] else ""
+        if self.call.arguments and not counts[SAME]:
+            why = "it agrees on none" if counts else "none was found that the APL accepts"
+            others = f", but is NOT checked on other arguments: {why}"
         rest = [f"on {counts[what]} {what}" for what in (RAISES, ROUNDING, WRONG) if counts[what]]
         return "; ".join([f"{self.name} gives APL's answer on the example{others}", *rest])
 
     def _entry(self, module: NumPyModule) -> tuple[Version, Call]:
         return list(module.called_by_example.items())[self.number]
 
-    def rerun(
-        self, arguments: Sequence[Array], seed: int, most_steps: int = STEPS_IN_ALL
-    ) -> list[Any] | None:
+    def rerun(self, arguments: Sequence[Array], seed: int) -> list[Any] | None:
         """As `_in_apl`, with a `seed` for the last bits of its sums. None if it has no answer."""
         answer = None
-        with contextlib.suppress(APLError), Budget(most_steps) as budget:
+        with (
+            contextlib.suppress(APLError),
+            Budget(STEPS_A_TRIAL + 2 * self.example_steps) as budget,
+        ):
             self.example.start(budget, seed)
             answer = self._in_apl(arguments)
-        self.steps_spent += budget.spent
         return answer
 
     def _in_apl(self, arguments: Sequence[Array]) -> list[Any]:

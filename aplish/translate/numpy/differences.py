@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 
 from ...core.errors import APLError
 from ..read.source import Line
-from ..trials.arguments import Arrays, enlarged, ordinary, variations
+from ..trials.arguments import Arrays, enlarged, ordinary
 from ..trials.rounding import shaken
 from ..trials.shrinking import shrunk
 from . import checking
@@ -101,11 +101,11 @@ class _Search:
     def try_all(self, f: Comparison, usual: list[Trial]) -> str:
         """No `usual` trial may be wrong, and few may raise. Others may fail for a listed reason."""
         f.insist_on_example(self.module)
-        varied = list(variations(f.call.arguments, checking.TRIALS))
-        near_ties = [shaken(arguments, seed=1) for arguments in varied[1::4]]
+        varied = f.searched(MOST_LINES)
+        near_ties = [shaken(trial.arguments, seed=1) for trial in varied[1::4]]
         larger = [enlarged(trial.arguments) for trial in usual[:3]]
         counts, strictest = Counter[str](), self.enforcing(self._conditions(asserts=True))
-        for i, trial in enumerate(usual + _trials(f, varied + near_ties + larger)):
+        for i, trial in enumerate(usual + varied + _trials(f, near_ties + larger)):
             outcome = trial.outcome(self.module)
             counts[outcome.verdict] += 1
             if outcome.verdict == SAME:

@@ -18,10 +18,6 @@ from ..trials.observer import TrialObserver
 from .known.state import current_settings
 from .write.argument_checks import form_for
 
-# A trial is dropped if it makes an array that is past both of these, as all the subsets of 30 are.
-MOST_ITEMS = 20_000
-MOST_GROWTH = 100  # times the example's largest
-
 
 class Call(NamedTuple):
     """A call of one of the listing's functions that the example makes directly."""
@@ -61,7 +57,6 @@ class Example(TrialObserver):
         self._stack: list[bool] = []  # for each running call, whether the listing defines it
         self._signatures: list[object] = []  # the name and the forms of each of `calls`
         self._is_recording = True
-        self._most_items = MOST_ITEMS
         self._is_in_example = False
 
         self.workspace = Workspace(program.dialect, show=self.shown.append, observer=self)
@@ -87,17 +82,10 @@ class Example(TrialObserver):
                 case steps.Apply(_, steps.Defined(_, name)) if name in self._tacit:
                     self._note_call(name, arguments)
 
-    def looping(self) -> None:
-        self.budget.spend()
-
     def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
         super().step(step, arguments, result)
         if self._is_recording and isinstance(result, Array):
             self.seen.setdefault(step, result)
-            self._most_items = max(self._most_items, MOST_GROWTH * result.size)
-        elif isinstance(result, Array) and result.size > self._most_items:
-            # A few more steps could use up the memory.
-            self.budget.spend(int(min(self.budget.limit, result.size)))
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         is_listed = self._is_recording and routine.title in self.workspace and not routine.operands
@@ -106,6 +94,7 @@ class Example(TrialObserver):
         self._stack.append(is_listed)
 
     def returned(self, routine: Routine, result: Array | None) -> None:
+        super().returned(routine, result)
         self._stack.pop()
 
     def _end_listing(self) -> None:

@@ -244,14 +244,14 @@ class Compiler(FlowWalker[None]):
 
     def while_(self, piece: flow.While) -> None:
         with self.inside("while True:"):
-            if self.observer:
-                self.write(self.call(self.observer.looping))
+            self.announce_pass(piece)
             self.block(body_with_exit(piece))
 
     def for_(self, piece: flow.For) -> None:
         *before, head = piece.steps
         name = identifier(head.assigned[0])
         with self.inside(f"for {name} in {self.items(self.statement(before))}:", head):
+            self.announce_pass(piece)
             self.announce(head, [name])
             self.block(piece.body)
 
@@ -315,6 +315,10 @@ class Compiler(FlowWalker[None]):
         if self.observer:
             self.write(f"given = [{', '.join(arguments)}]")
             self.write(f"{self.constant(self.observer)}.starting({self.constant(step)}, given)")
+
+    def announce_pass(self, loop: Flow) -> None:
+        if self.observer:
+            self.write(f"if {self.call(self.observer.looping, self.constant(loop))}: break")
 
     def observe(self, step: Step, arguments: str, result: str) -> None:
         """Tell the observer, if there is one, that a step has run."""

@@ -10,7 +10,7 @@ from ...core.declare import spec_of
 from ...core.errors import APLError
 from ...fast.native.calls import Stack
 from ..ir import steps
-from ..ir.flow import Routine
+from ..ir.flow import Flow, Routine
 from ..ir.steps import Step
 from ..parse.names import written
 
@@ -35,8 +35,9 @@ class Observer:
         """What a function is to be given in place of an argument. Its first is on `side` 0."""
         return argument
 
-    def looping(self) -> None:
-        """A loop is starting a pass, which may have no steps."""
+    def looping(self, loop: Flow) -> bool:
+        """A loop is starting a pass, which may have no steps. Return True to leave it instead."""
+        return False
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         """A function is about to run."""

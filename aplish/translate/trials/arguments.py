@@ -1,7 +1,6 @@
 """Other arguments like an example's, on which to compare two versions of a function.
 
-They keep the example's ranks, nesting and kinds, and axes of equal length stay equal. Sizes and
-values change. Small ones come first, so the first difference that is found is easy to read.
+They keep the example's ranks, nesting and kinds. Their lengths and values change.
 """
 
 import math
@@ -12,45 +11,249 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...core.arrays import Array, Data, pack
+from ...core.arrays import Array, Data, Shape, pack
+from ...more.compare import leaves
 
 T = TypeVar("T")
 Arrays = tuple[Array, ...]
 
-LONGEST = 9  # items on an axis, unless the example's length is kept
+SHORT = 9  # most axes have no more items than this
 MOST_KEPT = 300  # an axis longer than this is always shortened
-STYLES = (
-    "near",  # small values with the signs or kinds of the example's
+FIELDS = 4  # an axis that is no longer than this may hold the fields of a record
+STYLES = (  # of the values
+    "small",  # from 1 to 9; or letters like the example's
     "few",  # so few different values that there are ties
     "own",  # the example's own values, rearranged
     "edges",  # zeros, negative numbers, counts past the end, and near ties
+    "spread",  # anywhere in the example's range
+    "wide",  # of any size up to ten times the example's; or any printable character
+    "constants",  # the listing's own, and their neighbours: `v≥60` needs a 60
+    "close",  # within a few percent of each other
+    "edges",  # again, since they find most
 )
 TIES = (0.3, 0.1 + 0.2, 0.6, 0.1 * 6, 1.0, 1 - 2**-53)  # in pairs that only ⎕CT makes equal
+ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
+PRINTABLE = "".join(ALPHABETS) + string.punctuation + " " * 8
 
 
-def variations(example: Sequence[Array], count: int = 100, seed: int = 0) -> Iterator[Arrays]:
-    """`count` other sets of arguments. The APL may well refuse some, or never end on them.
+class Maker:
+    """Makes one set of arguments. As `progress` goes from 0 to 1, the sets grow.
+
+    A long vector has up to `longest` items, and so has a large matrix.
 
     >>> from aplish import array
-    >>> all(a.shape == b.shape for a, b in variations([array([1, 2]), array([0.5, 4])]))
+    >>> maker = Maker(random.Random(0), "small", progress=1)
+    >>> maker.like(array([1, 2])).shape == maker.like(array([0.5, 4])).shape
     True
     """
-    chance = random.Random(seed)
-    for i in range(count):
-        maker = _Maker(chance, STYLES[i % len(STYLES)], progress=(i + 1) / count)
-        yield tuple(maker.like(a) for a in example)
+
+    def __init__(
+        self,
+        chance: random.Random,
+        style: str,
+        progress: float,
+        longest: int = SHORT,
+        constants: Sequence[float | str] = (),
+    ) -> None:
+        self.chance, self.style, self.longest = chance, style, longest
+        self.numbers = [c for c in constants if not isinstance(c, str)]
+        self.letters = "".join(c for c in constants if isinstance(c, str))
+        self.size = 2 + round(progress * (SHORT - 2))  # the greatest short length, or small number
+        self.digits = chance.choice([1, 2, 2, 3, 3, 15])  # real data is mostly rounded
+        self.density = chance.choice([0.1, 0.3, 0.5, 0.5, 0.9])  # of the 1s among Booleans
+        self.stickiness = 0.85 if chance.random() < 0.1 else 0  # the odds that a run goes on
+        self.ties_axes = chance.random() < 0.85  # whether the lengths that are equal stay equal
+        self.keeps_shape = chance.random() < 0.15
+        self.keeps_fields = chance.random() < 0.6
+        self.lengths: dict[int, int] = {}  # for each length in the example, the new one
+
+    def like(self, model: Array) -> Array:
+        if model.ragged:
+            return self.ragged(model) if model.size else model
+        data = model.data
+        shape = tuple(self.length(n, data.ndim) for n in data.shape)
+        if not data.size:  # it has no item to imitate
+            data = np.array(["a" if model.text else 2])
+        items = [self.item(self.fields(data, shape, at)) for at in np.ndindex(shape)]
+        for i in range(1, len(items)):
+            if self.chance.random() < self.stickiness:
+                items[i] = items[i - 1]
+        dtype = np.int64 if model.data.dtype == bool else model.data.dtype
+        return Array(np.array(items, dtype).reshape(shape), model.levels)
+
+    def fields(self, data: Data, shape: Shape, at: Shape) -> Data:
+        """The items of `data` to imitate `at` a place. A date's second number is a month."""
+        if not self.keeps_fields or data.dtype.kind == "U":
+            return data
+        places = zip(at, shape, data.shape, strict=False)
+        index = [i if new == old <= FIELDS else slice(None) for i, new, old in places]
+        return data if is_boolean(data) else data[*index, ...]
+
+    def length(self, old: int, rank: int) -> int:
+        """The new length for an axis of length `old`, in an array with `rank` axes."""
+        if old not in self.lengths or not self.ties_axes:
+            luck = self.chance.random()
+            if old <= MOST_KEPT and (self.keeps_shape or luck < 0.15):
+                new = old
+            elif luck < 0.45 and (longest := self.longest ** (1 / rank)) > SHORT:
+                new = round(
+                    SHORT * (longest / SHORT) ** self.chance.random() ** 2
+                )  # mostly near SHORT
+            else:
+                new = self.chance.randint(int(luck < 0.9), self.size)  # now and then it is empty
+            self.lengths[old] = new
+        return self.lengths[old]
+
+    def ragged(self, model: Array) -> Array:
+        """A record such as `'name' 3 (1 2)` keeps its items' places. A list of words may grow."""
+        items = model.items()
+        if not _are_alike(items) or self.chance.random() < (0.8 if len(items) == 2 else 0.3):
+            return pack([self.like(item) for item in items], model.shape)
+        shape = tuple(self.length(n, model.rank + 1) for n in model.shape)
+        # A length that all the example's items share is shared again. Each item draws the others.
+        common = set.intersection(*[set(item.data.shape) for item in items])
+        kept = {n: self.length(n, 2) for n in sorted(common)}
+        outer = self.lengths, self.longest
+        made = []
+        for _ in range(math.prod(shape)):
+            self.lengths, self.longest = dict(kept), SHORT  # so that the items are short
+            made.append(self.like(self.chance.choice(items)))
+        self.lengths, self.longest = outer
+        return pack(made, shape)
+
+    def item(self, data: Data) -> float | str:
+        """A number or a character for an array whose example is `data`."""
+        places = min(data.size, 3) if self.style == "few" else data.size
+        own: float | str = data.flat[self.chance.randrange(places)].item()
+        if isinstance(own, str):
+            return self.character(own)
+        if own in (0, 1) and is_boolean(data):
+            return int(self.chance.random() < self.density)
+        number = self.number(own, data)
+        return number if isinstance(own, float) else max(-(2**62), min(round(number), 2**62))
+
+    def character(self, own: str) -> str:
+        choices = {
+            "small": next((alphabet for alphabet in ALPHABETS if own in alphabet), own),
+            "edges": "aAzZ09 .,",
+            "wide": PRINTABLE,
+            "constants": self.letters + own,
+        }
+        return self.chance.choice(choices.get(self.style, own))
+
+    def number(self, own: float, data: Data) -> float:
+        """`own` is one of the example's numbers, `data`."""
+        chance, is_float = self.chance, isinstance(own, float)
+        sign = -1 if own < 0 else 1
+        match self.style:
+            case "small" if is_float:  # quarters add up without rounding, so their ties are exact
+                return sign * chance.randint(1, 4 * self.size) / 4 * min(1, ceiling(data) / 10)
+            case "small":
+                return sign * chance.randint(1, self.size)
+            case "few" if self.density < 0.4:
+                return chance.randint(0, 2)
+            case "edges":
+                return chance.choice([0, 0, 1, -1, -1, -2, *(TIES if is_float else [self.size])])
+            case "spread":
+                low, high = (data.min(), data.max()) if data.ndim else (own / 2, own)
+                return self.rounded(chance.uniform(low, high))
+            case "wide":
+                most = ceiling(data) * (1 if is_float and chance.random() < 0.97 else 10)
+                return sign * self.rounded(most * math.pow(min(1 / most, 0.01), chance.random()))
+            case "constants":
+                usable = [c for c in self.numbers if abs(c) <= max(1000, 10 * abs(own))]
+                near = chance.choice([*usable, own])
+                others = near + 1, near - 1, near * chance.randint(2, 9)
+                return chance.choice([near, near, *others])
+            case "close":
+                return float(data.flat[0]) * (
+                    1 + chance.randint(-9, 9) / (1000 if is_float else 100)
+                )
+        return own
+
+    def rounded(self, number: float) -> float:
+        return float(f"{number:.{self.digits}g}")
+
+    def perturbed(self, arguments: Arrays, example: Arrays) -> Arrays:
+        """`arguments`, with one change in one of them.
+
+        Now and then it is first made a copy of the other, so that the two nearly match.
+        """
+        changing = list(arguments)
+        i = self.chance.randrange(len(changing))
+        kinds = {(a.levels, a.data.dtype, is_boolean(a.data)) for a in example}
+        if len(kinds) == 1 and not example[i].ragged and self.chance.random() < 0.15:
+            changing[i] = changing[i - 1]
+        others = leaves(changing[:i] + changing[i + 1 :])
+        changing[i] = self._changed(changing[i], example[i], others)
+        return tuple(changing)
+
+    def _changed(self, a: Array, model: Array, others: list[Any]) -> Array:
+        """`others` are the items of the other arguments."""
+        if not a.data.size or not model.data.size:
+            return a
+        chance, items = self.chance, a.data.ravel().tolist()
+        i = chance.randrange(len(items))
+        j = chance.choice([min(i + 1, len(items) - 1), chance.randrange(len(items))])
+        others = [x for x in others if type(x) is type(items[i])]
+        match chance.randrange(8):
+            case _ if a.ragged or model.ragged:  # one item changes within itself, or is repeated
+                is_repeat = _are_alike(a.items()) and chance.random() < 0.5
+                parts = a.items()
+                i, j = i % len(parts), j % len(parts)
+                parts[i] = parts[j] if is_repeat else self._changed(parts[i], parts[i], [])
+                return pack(parts, a.shape)
+            case 0 if i != j:
+                items[i] = items[j]
+            case 1 if i != j:
+                items[i], items[j] = items[j], items[i]
+            case 2 if i != j:
+                items.sort(reverse=i < j)
+            case 3 if i != j:  # a palindrome
+                half = len(items) // 2
+                items[-half:] = items[:half][::-1]
+            case 4 if others and not is_boolean(
+                model.data
+            ):  # as a word is found in a text, or a key in a table
+                part = others[chance.choice([0, chance.randrange(len(others))]) :][: len(items)]
+                items[: len(part)] = part
+            case luck if luck == 5 or a.text or is_boolean(model.data):
+                items[i] = self.item(model.data)
+            case _:
+                items[i] = self._moved(items[i])
+        return Array(np.array(items, a.data.dtype).reshape(a.data.shape), a.levels)
+
+    def _moved(self, number: float) -> float:
+        """A number that is a little larger or smaller."""
+        step = number * self.chance.uniform(-1, 1) * self.chance.choice([0.03, 0.3])
+        if isinstance(number, float):
+            return float(f"{number + step:.3g}")
+        return min(number + (round(step) or self.chance.choice([1, -1])), 2**62)
 
 
-def ordinary(example: Sequence[Array], count: int) -> Iterator[Arrays]:
-    """Arguments with no edge cases put in: as long as the example's or longer, and in its range.
+class _OrdinaryMaker(Maker):
+    """For `ordinary`."""
 
-    Real data is often rounded, so two in three have only one or two decimals.
-    """
+    def length(self, old: int, rank: int) -> int:
+        more = self.chance.choice([0, self.chance.randint(1, SHORT)])
+        return self.lengths.setdefault(old, min(old, MOST_KEPT) + more)
+
+    def rounded(self, number: float) -> float:
+        """Real data often has only one or two decimals."""
+        return round(number, self.digits) or number
+
+
+def _are_alike(items: list[Array]) -> bool:
+    return len({(item.levels, item.text, item.ragged) for item in items}) == 1
+
+
+def ordinary(example: Arrays, count: int) -> Iterator[Arrays]:
+    """Arguments with no edge cases put in: as long as the example's or longer, and in its range."""
     chance = random.Random(0)
-    for i in range(count):
-        maker = _OrdinaryMaker(chance, "own", progress=1)
-        maker.decimals = (15, 1, 2)[i % 3]
-        yield tuple(maker.like(a) for a in example)
+    for _ in range(count):
+        maker = _OrdinaryMaker(chance, "spread", progress=1)
+        maker.stickiness, maker.keeps_fields = 0, False
+        yield tuple(map(maker.like, example))
 
 
 def enlarged(arguments: Arrays) -> Arrays:
@@ -63,100 +266,19 @@ def enlarged(arguments: Arrays) -> Arrays:
     return changed(arguments, enlarge)
 
 
-class _Maker:
-    """Makes one set of arguments. `progress` goes from 0 to 1 as the sets grow."""
-
-    def __init__(self, chance: random.Random, style: str, progress: float) -> None:
-        self.chance, self.style, self.progress = chance, style, progress
-        self.size = 2 + round(progress * (LONGEST - 2))  # the greatest new length or whole number
-        self.lengths: dict[int, int] = {}  # for each length in the example, the new one
-
-    def like(self, model: Array) -> Array:
-        if model.ragged:
-            return self.ragged(model) if model.size else model
-        shape = tuple(map(self.length, model.data.shape))
-        if not model.data.size and not model.text:  # it has no number to imitate, so take 2
-            model = Array(np.full((1,) * len(shape), 2), model.levels)
-        items = [self.item(model.data) for _ in range(math.prod(shape))]
-        dtype = np.int64 if model.data.dtype == bool else model.data.dtype
-        return Array(np.array(items, dtype).reshape(shape), model.levels)
-
-    def length(self, old: int) -> int:
-        """The length of the axes that have the length `old` in the example."""
-        if old not in self.lengths:
-            luck = self.chance.random()
-            odds_of_keeping = 0.25 if old <= 3 else 0.4 * self.progress
-            is_kept = luck < odds_of_keeping and old <= MOST_KEPT
-            shortest = int(luck < 0.85)  # now and then an axis may be empty
-            self.lengths[old] = old if is_kept else self.chance.randint(shortest, self.size)
-        return self.lengths[old]
-
-    def ragged(self, model: Array) -> Array:
-        """A record such as `'name' 3 (1 2)` keeps its items' places. A list of words may grow."""
-        items = model.items()
-        alike = len({(item.levels, item.text, item.ragged) for item in items}) == 1
-        if not alike or self.chance.random() < (0.8 if len(items) == 2 else 0.3):
-            return pack([self.like(item) for item in items], model.shape)
-        shape = tuple(map(self.length, model.shape))
-        # A length that all the example's items share is shared again. Each item draws the others.
-        common = set.intersection(*[set(item.data.shape) for item in items])
-        kept = {n: self.length(n) for n in sorted(common)}
-        outer = self.lengths
-        made = []
-        for _ in range(math.prod(shape)):
-            self.lengths = dict(kept)
-            made.append(self.like(self.chance.choice(items)))
-        self.lengths = outer
-        return pack(made, shape)
-
-    def item(self, data: Data) -> float | str:
-        """A number or a character, like one that is picked from `data`."""
-        own = data.flat[self.chance.randrange(data.size)].item() if data.size else "a"
-        if isinstance(own, str):
-            others = "ab " if self.style == "few" else string.ascii_letters + " .1"
-            return own if self.style in ("own", "near") else self.chance.choice(others)
-        if isinstance(own, float):
-            return self.fraction(own)
-        if data.ndim and ((data == 0) | (data == 1)).all():
-            return self.chance.randint(0, 1)
-        return self.whole(int(own), is_count=not data.ndim)
-
-    def whole(self, own: int, is_count: bool) -> int:
-        """A lone whole number is often a count or an index, so it stays small."""
-        if self.style == "edges":
-            return self.chance.choice([0, 0, 1, -1, -1, -2, self.size + 1])
-        if self.style == "own" and (not is_count or abs(own) <= MOST_KEPT * self.progress):
-            return own
-        most = 2 if self.style == "few" else self.size
-        return self.chance.randint(1, most) * (-1 if own < 0 else 1)
-
-    def fraction(self, own: float) -> float:
-        """Most are multiples of 0.25. Those add up without rounding, so their ties are exact."""
-        if self.style == "edges":
-            return self.chance.choice([0.0, 0.0, -1.0, 0.5, *TIES])
-        if self.style == "own":
-            return own
-        if self.style == "few":
-            return float(self.chance.randint(0, 2))
-        return self.chance.randint(-self.size, 4 * self.size) / 4
+def ceiling(data: Data) -> float:
+    """The first power of ten that is above all these numbers: 1 for 0.25, and 100 for 55 72 90."""
+    largest = min(float(abs(data).max(initial=0)), 1e300) or 1
+    return float(f"1e{math.floor(math.log10(largest)) + 1}")
 
 
-class _OrdinaryMaker(_Maker):
-    decimals: int
+def is_boolean(data: Data) -> bool:
+    """A lone 0 or 1 is taken for a number like any other."""
+    return bool(data.ndim and data.dtype.kind in "bi" and ((data == 0) | (data == 1)).all())
 
-    def length(self, old: int) -> int:
-        more = self.chance.choice([0, self.chance.randint(1, LONGEST)])
-        return self.lengths.setdefault(old, min(old, MOST_KEPT) + more)
 
-    def item(self, data: Data) -> float | str:
-        if data.dtype.kind == "U":
-            return super().item(data)
-        low, high = data.min().item(), data.max().item()
-        if not data.ndim:  # a lone number may be a count, which must not outgrow the arrays
-            low, high = sorted([high - high // 2 if isinstance(high, int) else high / 2, high])
-        if data.dtype != float:
-            return self.chance.randint(low, high)
-        return float(min(max(round(self.chance.uniform(low, high), self.decimals), low), high))
+def is_lone_integer(a: Array) -> bool:
+    return not a.data.ndim and a.data.dtype.kind in "bi"
 
 
 def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, ...]:

@@ -5,6 +5,7 @@ other last bits give it other digits, so a port may say 0. They leave the digits
 as they are, so there a port that says 0 is wrong.
 """
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -64,6 +65,12 @@ def turns_on_rounding(
     """Whether the answer jumps with the last bits of the arguments, as it may at a tie."""
     others = (rerun(nudged(arguments, way, keep), 0) for way in WAYS)
     return not all(agrees(expected, other, arguments, rerun) for other in others)
+
+
+def is_noise(expected: Any, arguments: Sequence[Array], rerun: Rerun) -> bool:
+    """Whether each rerun gives yet another answer, as when the huge terms of a series cancel."""
+    answers = expected, rerun(arguments, 1), rerun(arguments, 3)
+    return not any(agrees(a, b, arguments, rerun) for a, b in itertools.combinations(answers, 2))
 
 
 def nudged(

@@ -92,6 +92,26 @@ def test_a_classic_slip_gets_its_hint(name, right, wrong, hint, submit):
     assert result.out.endswith(f"Hint: {hint}\n")
 
 
+@pytest.mark.parametrize("passes", [5, 20])
+def test_a_kmeans_that_stops_too_soon_is_wrong(passes, submit):
+    port = SOLUTIONS["Kmean"].replace("while True", f"for _ in range({passes})")
+    assert submit("Kmean", port + "\n    return centres").out.startswith("They differ. ")
+
+
+def test_a_forel_that_stops_too_soon_is_wrong(submit):
+    port = SOLUTIONS["Forel"].replace("while not np.array_equal(old, c)", "for _ in range(10)")
+    assert submit("Forel", port).out.startswith("They differ. ")
+
+
+def test_a_centre_that_becomes_nan_keeps_the_ordinary_score(submit):
+    port = SOLUTIONS["Kmean"].replace("else c for", "else c * np.nan for")
+    out = submit("Kmean", port).out
+    assert re.match(r"They agree on all \d+ ordinary inputs.\n.*a cluster that empties", out)
+    assert "Yours did not return" in out
+    ending = port.replace("equal(new, centres)", "equal(new, centres) or np.isnan(new).any()")
+    assert submit("Kmean", ending).status == 0
+
+
 def test_the_input_shown_is_the_smallest(submit):
     out = submit("fclass", SOLUTIONS["fclass"].replace("<=", "<")).out
     assert re.search(r"s = \[\[\d.0\]\]\n  centres = \[\[\d.0\]\]\n", out)

@@ -18,7 +18,7 @@ def sample(name, count, **options):
 
 @functools.cache
 def plain_grids():
-    return sample("members", 300, on_grid=True)
+    return sample("members", 300, kind="grid")
 
 
 def cells(a):
@@ -45,7 +45,7 @@ def test_many_grids_are_crowded_and_some_are_square():
 
 @pytest.mark.parametrize("name", ["cko", "cko_curve", "kmeans", "forel"])
 def test_where_means_are_taken_they_are_exact(name):
-    tables = [given[0] for given in sample(name, 60, on_grid=True)]
+    tables = [given[0] for given in sample(name, 60, kind="grid")]
     assert min(map(len, tables)) == (2 if "cko" in name else 1)
     for s in tables:
         unit = math.lcm(*range(1, len(s) + 1))
@@ -54,12 +54,12 @@ def test_where_means_are_taken_they_are_exact(name):
 
 
 def test_the_radius_is_in_the_grids_unit():
-    for s, radius in sample("forel", 60, on_grid=True):
+    for s, radius in sample("forel", 60, kind="grid"):
         assert radius / math.lcm(*range(1, len(s) + 1)) in (0, 0.5, 1, 1.5, 2, 3, 4, 5)
 
 
 def test_a_cloud_has_up_to_30_rows_and_200_features_around_a_few_middles():
-    tables, middles, radii = zip(*sample("members", 300, on_grid=False), strict=True)
+    tables, middles, radii = zip(*sample("members", 300, kind="cloud"), strict=True)
     assert {len(s) for s in tables} == set(range(9, 31))
     assert {s.shape[1] for s in tables} == {1, 2, 3, 4, 5, 70, 200}
     assert {len(m) for m in middles} == {1, 2, 3, 4}
@@ -72,19 +72,21 @@ def test_a_cloud_has_up_to_30_rows_and_200_features_around_a_few_middles():
 
 
 def test_every_cut_is_drawn():
-    cuts = [(k, len(s) - k) for s, k in sample("cko", 100, on_grid=True) if len(s) > 2]
+    cuts = [(k, len(s) - k) for s, k in sample("cko", 100, kind="grid") if len(s) > 2]
     before, after = zip(*cuts, strict=True)
     assert min(before) == min(after) == 1
 
 
 def test_kmeans_starts_from_up_to_4_rows_or_as_many_as_there_are_features():
-    given = sample("kmeans", 80, on_grid=False)
+    given = sample("kmeans", 80, kind="cloud")
     assert {len(m) for s, m in given if len(m) != min(s.shape)} == {1, 2, 3, 4}
     assert any(len(m) == min(s.shape) > 4 for s, m in given)
     for s, m in given:
         assert len({*map(tuple, m)} & {*map(tuple, s)}) == len(m)
 
 
-def test_four_inputs_in_five_are_on_a_grid(monkeypatch):
-    monkeypatch.setattr(strategies, "of_kind", lambda name, on_grid: st.just(on_grid))
-    assert sorted(drawn(arguments("cko"), 100)) == [False, True, True, True, True]
+def test_most_inputs_are_on_a_grid_and_the_jobs_that_iterate_have_ramps(monkeypatch):
+    monkeypatch.setattr(strategies, "of_kind", lambda name, kind: st.just(kind))
+    assert sorted(drawn(arguments("cko"), 100)) == ["cloud"] + ["grid"] * 4
+    assert "ramp" in drawn(arguments("kmeans"), 100)
+    assert "ramp" in drawn(arguments("forel"), 100)

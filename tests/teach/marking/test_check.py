@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from aplish import array
 from aplish.teach import Porting, check
-from aplish.teach.marking import hints
+from aplish.teach.marking import hardships, hints
 from aplish.teach.marking.verdict import Grade
 from aplish.translate.trials.limits import time_limit
 from tests.support import APLISH, ROOT
@@ -33,11 +33,7 @@ WORDS = "∇z←words t\nz←(t≠' ')⊂t\n∇", "words 'to be or'"
 
 porting = functools.cache(Porting)
 
-
-@pytest.fixture(autouse=True)
-def fewer_inputs(monkeypatch):
-    monkeypatch.setattr("aplish.teach.marking.inputs.VARIED", 80)
-    monkeypatch.setattr("aplish.teach.marking.inputs.SPRINKLED", 40)
+pytestmark = pytest.mark.usefixtures("fewer_inputs")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +65,7 @@ def test_a_natural_port_is_right(task, port):
         (TURN, lambda n, v: np.roll(v, n), hints.ROLL, 3),
         (MOVING, lambda n, v: np.convolve(v, np.ones(n), "valid") // n, "÷ is true division", 1),
         (("f←{-/⍵}", "f 1 2 3"), np.subtract.reduce, "order: -/a b c", 3),
-        (("f←{⍺×⍵+1}", "1 2 f 3 4"), lambda a, b: a * b + 1, hints.LEFT_TO_RIGHT, 1),
+        (("f←{⍺×⍵+1}", "1 2 5 f 3 4 2"), lambda a, b: a * b + 1, hints.LEFT_TO_RIGHT, 1),
         (("f←{+/⍵}", "f 2 3⍴⍳6"), lambda m: m.sum(axis=0), hints.AXIS, 2),
         (("f←{⍒⍵}", "f 3 1 2"), lambda v: v.argsort(kind="stable")[::-1] + 1, hints.TIES, 2),
     ],
@@ -85,7 +81,7 @@ def test_dyalogs_glyphs_have_the_same_hints_and_hard_inputs():
     ties = Porting("f←{⎕IO←0 ⋄ ⊃⍒⍵}", "f 5 1 2", dialect="dyalog")
     assert check(ties, lambda v: len(v) - 1 - v[::-1].argmax()).hint.startswith(hints.TIES)
     pads = Porting("f←{⍺↑⍵}", "2 f 5 1 2", dialect="dyalog")
-    assert check(pads, lambda n, v: v[:n]).hint == hints.PADDING.hint
+    assert hardships.PADDING in check(pads, lambda n, v: v[:n]).hardships
 
 
 def test_a_fraction_is_a_number_and_a_list_that_holds_itself_is_a_crash():
@@ -112,16 +108,17 @@ def test_no_hint_is_given_that_does_not_account_for_the_answers():
 @pytest.mark.parametrize(
     ("task", "port", "hardship"),
     [
-        (VARIANCE, lambda v: (v**2.0).mean() - v.mean() ** 2, hints.OFFSET),
-        (SHARES, lambda v: v / v.sum(), hints.ZERO_BY_ZERO),
-        (TURN, lambda n, v: np.r_[v[n:], v[:n]], hints.COUNT),
-        (("f←{⍺↑⍵}", "2 f 1 2 3"), lambda n, v: v[:n], hints.PADDING),
+        (VARIANCE, lambda v: (v**2.0).mean() - v.mean() ** 2, hardships.OFFSET),
+        (SHARES, lambda v: v / v.sum() if v.sum() else v, hardships.ZERO_BY_ZERO),
+        (TURN, lambda n, v: np.r_[v[n:], v[:n]], hardships.COUNT),
+        (("f←{⍺↑⍵}", "2 f 1 2 3"), lambda n, v: v[:n], hardships.PADDING),
     ],
 )
 def test_failing_only_on_hard_inputs_is_reasonable(task, port, hardship):
     verdict = check(porting(*task), port)
     assert not verdict
-    assert (verdict.grade, verdict.smallest.hardship) == (Grade.REASONABLE, hardship)
+    assert verdict.grade is Grade.REASONABLE
+    assert hardship in verdict.hardships
 
 
 def test_a_port_may_rule_out_a_hard_input_but_not_an_ordinary_one():

@@ -13,12 +13,7 @@ from aplish.translate import numpy as writer
 from aplish.translate.program import Program
 from aplish.translate.trials.rounding import WAYS, nudged
 
-
-@pytest.fixture(autouse=True)
-def fewer_inputs(monkeypatch):
-    monkeypatch.setattr("aplish.teach.marking.inputs.VARIED", 30)
-    monkeypatch.setattr("aplish.teach.marking.inputs.SPRINKLED", 10)
-    monkeypatch.setattr("aplish.teach.marking.inputs.SHIFTED", 0)
+pytestmark = pytest.mark.usefixtures("fewer_inputs")
 
 
 def grade(line, example, port):
@@ -93,7 +88,9 @@ def test_a_module_that_loses_a_small_number_fails_its_check(source, example):
 )
 def test_a_module_may_add_in_another_order(source, example):
     said = checked_with_a_slip(source, example, r"\.sum\(\)", "[np.newaxis].cumsum()[-1]")
-    assert re.search(r"and on 60 other arguments$|give what they do in APL", said[0])
+    assert re.search(
+        r"and on \d\d other arguments(; on . it raises)?$|give what they do in APL", said[0]
+    )
 
 
 @pytest.mark.parametrize("way", WAYS)

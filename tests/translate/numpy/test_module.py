@@ -1,5 +1,7 @@
 """What surrounds a module's rules: its first lines, globals, output, names and checks."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -200,3 +202,23 @@ def test_a_letter_is_told_from_a_word_in_the_limit_of_a_counted_loop():
     source = "∇z←f w;i\nz←0\ni←0\nL:→((3+'a'≡w)<i←i+1)/0\nz←z+1\n→L\n∇"
     f = loaded(to_numpy(source, "f 'abc'"))["f"]
     assert (f("abc"), f("a")) == (3, 4)
+
+
+FIT = "∇w←x fit y;i\nw←i←0\nL:w←w-0.01×((x×w)-y)+.×x\n→(500>i←i+1)/L\n∇"
+
+
+def said(source, example):
+    return check(NumPyModule(Program.of(source, example), example, {}))[0]
+
+
+def test_a_fit_of_many_passes_is_checked_on_other_arguments():
+    assert re.search("and on [5-9] other arguments", said(FIT, "1.5 2 3 fit 2 3.5 7"))
+
+
+def test_a_function_that_accepts_only_its_example_is_said_to_be_unchecked():
+    assert "NOT checked" in said("f←{÷⍵=123456.789}", "f 123456.789")
+
+
+def test_a_series_whose_huge_terms_cancel_is_still_written():
+    series = "∇z←n f x;k\nk←¯1+2×⍳n\nz←-/(x*k)÷!k\n∇"
+    assert "gives APL's answer" in said(series, "40 f 1 ⋄ 30 f 1.5")

@@ -1,0 +1,42 @@
+"""The kinds of hard input that any listing may have. Others come from its example's properties."""
+
+from . import hints
+from .cases import Hardship, Leeway
+
+# Mild: the input is ordinary, if the port answers it.
+LONGER = Hardship("longer arrays than the example's", Leeway.NONE, is_mild=True)
+SHORTER = Hardship("shorter arrays than the example's", Leeway.MAY_REFUSE, is_mild=True)
+UNEQUAL = Hardship(
+    "unequal lengths, where the example's are equal", Leeway.MAY_REFUSE, is_mild=True
+)
+NUMBERS = Hardship("larger or smaller numbers than the example's", Leeway.MAY_REFUSE, is_mild=True)
+REPEATS = Hardship("repeats in a sorted array", Leeway.MAY_REFUSE, is_mild=True)
+CHARACTERS = Hardship("other characters than the example's", Leeway.MAY_REFUSE, is_mild=True)
+
+OFFSET = Hardship(
+    "an offset of 1E9",
+    Leeway.MAY_REFUSE,
+    "a large offset: far from 0, a difference of squares cancels, and np.allclose holds too soon",
+)
+
+# Degenerate: APL has an answer by convention, and the port need not.
+ZERO_BY_ZERO = Hardship("0÷0", Leeway.MAY_FAIL, "0÷0 is 1 in APL; give that, NaN or an error")
+EMPTY = Hardship(
+    "an empty array",
+    Leeway.MAY_FAIL,
+    "an empty array: APL reduces it to the identity, and its mean is 0÷0, which is 1",
+)
+PADDING = Hardship("a take past the end", Leeway.MAY_FAIL, hints.PADS)
+COUNT = Hardship(
+    "a count of 0 or past the length",
+    Leeway.MAY_FAIL,
+    "a count at its edge: v[-0:] is all of v, and a slice does not wrap round",
+)
+ZERO = Hardship("0 for a positive number", Leeway.MAY_FAIL)
+LENGTH = Hardship("another length than the listing is written for", Leeway.MAY_FAIL)
+
+# APL's own answer means nothing.
+SENSELESS = Hardship("a count that is negative or leaves nothing", Leeway.NOT_COUNTED)
+UNLISTED = Hardship("a character that is not in the listing's alphabet", Leeway.NOT_COUNTED)
+HUGE = Hardship("numbers past 2*53", Leeway.NOT_COUNTED)
+ROUNDING = Hardship("an answer that hangs on ⎕CT or on rounding", Leeway.NOT_COUNTED)

@@ -1,0 +1,185 @@
+"""Finds the inputs on which to try a listing. They come from three sources, in turn:
+
+1. The example, cut down to 0, 1 and 2 items; with each small whole number in place of a lone one;
+   and with each printable character in place of its text.
+2. Fresh arguments like the example's, which grow as the search goes on.
+3. Perturbed copies of the example, of the first input to take each branch, and of the inputs with
+   most steps and with the largest answer. So the search climbs towards many passes of a loop.
+
+The third also serves a listing that accepts little but its example. The search is seeded and counts
+steps of APL, not seconds, so it finds the same inputs on every machine.
+"""
+
+import itertools
+import pickle
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from ...core.arrays import array
+from ...more.compare import as_lists
+from .arguments import PRINTABLE, STYLES, Arrays, Maker, is_lone_integer
+from .limits import Budget
+from .observer import Branch, TrialObserver
+from .properties import properties_of
+from .shrinking import axes, without
+
+T = TypeVar("T")
+
+PATIENCE = 4  # inputs that are made for each that is wanted, since the listing may reject them
+ODDS_OF_BREAKING = 0.3  # one of the example's properties
+ODDS_OF_KEEPING = 0.85  # a length that the listing needs
+
+
+class Effort(NamedTuple):
+    """How far a search goes."""
+
+    inputs: int  # fresh and perturbed
+    numbers: int  # are tried for a function of one whole number; of two, only their square root
+    longest: int  # of the vectors; a matrix has about as many items
+    steps: int  # of APL, after which it stops
+
+
+class Candidate(NamedTuple):
+    arguments: Arrays
+    example: Arrays  # that they were made from
+
+
+class Search(Generic[T]):
+    """Making one does the search. What `ask` gave for each input is then in `found`.
+
+    `ask` runs the listing under the `observer`, and gives None if the listing rejects the input.
+    `constants` are those that are written in the listing.
+    """
+
+    def __init__(
+        self,
+        examples: Sequence[Arrays],
+        constants: Sequence[float | str],
+        ask: Callable[[Arrays], T | None],
+        observer: TrialObserver,
+        effort: Effort,
+    ) -> None:
+        self.found: list[T] = []
+        self.rejected: list[Arrays] = []
+        self.branches: set[Branch] = set()  # that the accepted inputs took
+        self.properties = properties_of(examples, constants)
+
+        self._examples, self._constants = examples, constants
+        self._ask, self._observer, self._effort = ask, observer, effort
+        self._chance = random.Random(0)
+        self._progress = 0.0  # of the source that is in use, from 0 to 1
+        self._seen: set[bytes] = set()
+        self._parents = [Candidate(example, example) for example in examples]
+        self._records: dict[str, tuple[float, Candidate]] = {}  # the highest of each measure
+        for example in list(self._parents):
+            self._try(example)
+        self.fixed_lengths = set(self._fixed_lengths())
+        if examples[0]:
+            self._search()
+
+    def _fixed_lengths(self) -> Iterator[int]:
+        """The example's lengths that cannot be shorter, as for `v[1]×v[2]`.
+
+        Where there is room, two items are left out as well as one, in case the length must be odd.
+        """
+        example = self._examples[0]
+        for axis in axes(example, example):
+            cuts = [[0], [0, 1]][: axis.length // 2]
+            shorter = (self._with_properties(without(cut, axis, example, example)) for cut in cuts)
+            if cuts and all(self._ask(arguments) is None for arguments in shorter):
+                yield axis.length
+
+    def _search(self) -> None:
+        """Each source gets a third of the steps. What one leaves or fails to find goes on."""
+        inputs, steps = self._effort.inputs, self._effort.steps
+        example = self._examples[0]
+        listed = [Candidate(arguments, example) for arguments in self._systematic(example)]
+        spent = self._draw(iter(listed), len(listed), steps / 3)
+        before = len(self.found)
+        spent += self._draw(self._fresh(), inputs * 3 // 4, max(steps - spent, steps / 2) / 2)
+        wanted = inputs - (len(self.found) - before)
+        self._draw(self._perturbed(), wanted, max(steps - spent, steps / 3))
+
+    def _draw(self, source: Iterator[Candidate], wanted: int, most_steps: float) -> int:
+        """Try candidates until enough are accepted, and return the steps that they took."""
+        goal, spent = len(self.found) + wanted, 0
+        for made, candidate in enumerate(itertools.islice(source, PATIENCE * wanted), 1):
+            self._observer.start(Budget())  # so that one that is never run costs nothing
+            if (answer := self._try(candidate)) is not None:
+                self.found.append(answer)
+            spent += self._observer.budget.spent
+            if len(self.found) == goal or spent > most_steps:
+                break
+            self._progress = min(1, max(made / wanted, spent / most_steps))
+        self._progress = 0
+        return spent
+
+    def _try(self, candidate: Candidate) -> T | None:
+        """Run the listing on a new input. Keep it as a parent if it does something new."""
+        arguments, run = candidate.arguments, self._observer
+        key = pickle.dumps([(a.shape, as_lists(a)) for a in arguments])
+        if key in self._seen:
+            return None
+        self._seen.add(key)
+        if (answer := self._ask(arguments)) is None:
+            self.rejected.append(arguments)
+            return None
+        if not run.branches <= self.branches:
+            self.branches |= run.branches
+            self._parents.append(candidate)
+        for measure, value in {"steps": run.steps, "answer": run.largest}.items():
+            is_record = measure not in self._records or value > self._records[measure][0]
+            if is_record and all(found.holds(arguments) for found in self.properties):
+                self._records[measure] = value, candidate
+        return answer
+
+    def _systematic(self, example: Arrays) -> Iterator[Arrays]:
+        has_record = any(a.ragged for a in example)  # whose fields must all stay
+        for axis, kept in itertools.product([] if has_record else axes(example, example), range(3)):
+            shorter = without(list(range(kept, axis.length)), axis, example, example)
+            yield self._with_properties(shorter)
+        for n in range(round(self._effort.numbers ** (1 / len(example)))):
+            for i, a in enumerate(example):
+                if is_lone_integer(a):
+                    yield (*example[:i], array(n), *example[i + 1 :])
+                elif a.text and a.levels == (1,) and (letters := PRINTABLE[6 * n : 6 * n + 6]):
+                    yield (*example[:i], array(letters), *example[i + 1 :])
+
+    def _fresh(self) -> Iterator[Candidate]:
+        chance = self._chance
+        for style in itertools.cycle(STYLES):
+            example, maker = chance.choice(self._examples), self._maker(style)
+            arguments: Arrays = ()
+            for model in example:
+                arguments += (maker.like(model),)
+                maker.style = chance.choice([style, chance.choice(STYLES)])  # for the next
+            while chance.random() < 0.4:
+                arguments = maker.perturbed(arguments, example)
+            if style != "edges" or chance.random() < 0.5:
+                arguments = self._with_properties(arguments, ODDS_OF_BREAKING)
+            yield Candidate(arguments, example)
+
+    def _perturbed(self) -> Iterator[Candidate]:
+        chance = self._chance
+        while True:
+            holders = [candidate for _, candidate in self._records.values()]
+            arguments, example = chance.choice([*holders, chance.choice(self._parents)])
+            for _ in range(chance.randint(1, 3)):
+                arguments = self._maker(chance.choice(STYLES)).perturbed(arguments, example)
+            yield Candidate(self._with_properties(arguments, ODDS_OF_BREAKING), example)
+
+    def _maker(self, style: str) -> Maker:
+        longest = round(self._effort.longest**self._progress)
+        maker = Maker(self._chance, style, self._progress, longest, self._constants)
+        kept = (n for n in sorted(self.fixed_lengths) if self._chance.random() < ODDS_OF_KEEPING)
+        maker.lengths = {n: n for n in kept}
+        return maker
+
+    def _with_properties(self, arguments: Arrays, odds_of_breaking: float = 0) -> Arrays:
+        """The arguments, with all the example's properties imposed, or now and then all but one."""
+        is_breaking = self.properties and self._chance.random() < odds_of_breaking
+        broken = self._chance.choice(self.properties) if is_breaking else None
+        for found in self.properties:
+            arguments = found.imposed_on(arguments, spoilt=found is broken)
+        return arguments

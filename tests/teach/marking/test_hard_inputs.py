@@ -1,0 +1,192 @@
+"""Which inputs are ordinary, what is forgiven on the others, and what the teacher can say."""
+
+import datetime
+import functools
+import math
+import re
+import shlex
+import time
+
+import numpy as np
+import pytest
+
+from aplish import APLError
+from aplish.teach import Porting, check
+from aplish.teach.marking import hardships
+from aplish.teach.marking.verdict import Grade
+
+pytestmark = pytest.mark.usefixtures("fewer_inputs")
+porting = functools.cache(Porting)
+
+LARGEST = "∇z←f v\nz←⌈/v\n∇"
+DEVIATION = "f←{((+/(⍵-(+/⍵)÷≢⍵)*2)÷¯1+≢⍵)*0.5}", "f 1.5 4 2 8"
+
+
+def from_zero(v):
+    return max(0, *v)
+
+
+def refusing(is_refused, port):
+    def careful(*arguments):
+        if is_refused(*arguments):
+            raise ValueError("no")
+        return port(*arguments)
+
+    return careful
+
+
+@pytest.mark.parametrize(
+    ("source", "example", "port", "lack"),
+    [
+        (LARGEST, "f 1.5 4 2", from_zero, "a negative number in v"),
+        (LARGEST, "f 55 72 60", lambda v: min(v.max(), 100), "a number of 100 or more in v"),
+        (LARGEST, "f 1 4 5 9", lambda v: v[-1], "v not sorted"),
+        ("f←{+/⍵}", "f 2 2⍴2 1 1 3", lambda m: m.sum(0), "⍵ not symmetric"),
+        ("f←{⌈/⍵÷+/⍵}", "f 0.2 0.7 0.1", np.max, "a sum other than 1 in ⍵"),
+        ("f←{⍋⍵}", "f 3 1 4 2", lambda p: [[*p].index(i) + 1 for i in sorted(p)], "permutation"),
+    ],
+)
+def test_the_condition_that_is_suggested_makes_the_port_right(source, example, port, lack):
+    verdict = check(porting(source, example), port)
+    assert verdict.grade is Grade.REASONABLE
+    assert lack in verdict.summary
+    words = shlex.split(re.search("Pass (.*) to rule", verdict.summary)[1])
+    assert check(Porting(source, example, given=words[1::2]), port).grade is Grade.RIGHT
+
+
+def test_a_second_example_makes_its_like_ordinary():
+    assert check(Porting(LARGEST, "f 1.5 4 2 ⋄ f ¯3 0.5"), from_zero).grade is Grade.WRONG
+    assert check(Porting("f←{⍵×2}", "f 3\nf 2.5"), lambda x: 2 * int(x)).grade is Grade.WRONG
+
+
+@pytest.mark.parametrize(
+    ("source", "example", "port", "lack"),
+    [
+        ("f←{+/⍺≤⍵}", "1 f 2", lambda a, b: abs(a) <= abs(b), "a negative number in ⍺"),
+        ("f←{+/∧\\⍺≤⍵}", "1 3 7 9 f 4.5", lambda v, x: (v <= x).sum(), "⍺ not sorted"),
+        ("f←{+/,⍵}", "f 3 3⍴0 1 1 1 0 0 1 0 0", lambda m: 2 * np.triu(m).sum(), "not symmetric"),
+        ("f←{+/¯1↓⍵}", "f 0.2 0.7 0.1", lambda p: 1 - p[-1], "a sum other than 1"),
+        ("f←{'ACGT'⍳⍵}", "f 'GATTACA'", lambda t: ["ACGT".find(c) + 1 for c in t], "alphabet"),
+    ],
+)
+def test_an_input_that_the_listing_is_not_meant_for_is_named_and_not_counted(
+    source, example, port, lack
+):
+    verdict = check(porting(source, example), port)
+    assert verdict.grade is Grade.RIGHT, verdict
+    assert lack in " ".join(str(verdict).partition("Not counted")[2].split())
+
+
+def test_ties_stay_ordinary_in_a_sorted_example():
+    task = porting("f←{+/⍺≤⍵}", "1 3 7 9 f 4")
+    assert check(task, lambda v, x: len({*v[v <= x]})).grade is Grade.WRONG
+
+
+@pytest.mark.parametrize(
+    "port",
+    [
+        lambda v: np.std(v, ddof=1),
+        refusing(lambda v: len(v) < 2, lambda v: np.std(v, ddof=1)),
+        lambda v: math.sqrt(sum(((v - v.mean()) ** 2).tolist()) / (len(v) - 1)),
+    ],
+    ids=["NaN", "ValueError", "ZeroDivisionError"],
+)
+def test_no_answer_is_right_on_a_degenerate_input(port):
+    assert check(porting(*DEVIATION), port).grade is Grade.RIGHT
+
+
+def test_each_kind_of_hard_input_is_reported_even_after_a_hang():
+    def port(v):
+        while len(v) == 1:
+            pass
+        return np.std(abs(v), ddof=1) if len(v) else 7
+
+    verdict = check(porting(*DEVIATION), port, seconds=1.5)
+    assert verdict.grade is Grade.REASONABLE
+    assert verdict.ordinary.right == verdict.ordinary.tried > 50
+    titles = {hardship.title for hardship in verdict.hardships}
+    assert titles == {"0÷0", "an empty array", "a negative number in ⍵"}
+    assert str(verdict).count("They differ on hard inputs") == 3
+
+
+def test_a_wrong_port_is_told_of_its_hard_inputs_too():
+    verdict = check(porting(*DEVIATION), lambda v: np.std(v) + 1 if len(v) else 7)
+    assert verdict.grade is Grade.WRONG
+    assert re.search("(?s)hard inputs too: .*an empty array", str(verdict).replace("\n", " "))
+
+
+def test_a_library_may_refuse_a_date_that_does_not_exist():
+    task = Porting("f←{⍵[3]+(0 31 59)[⍵[2]]}", "f 2023 2 15")
+    verdict = check(task, lambda d: datetime.date(2023, *d[1:]).timetuple().tm_yday)
+    assert verdict.grade is Grade.RIGHT
+    assert hardships.NUMBERS.title in verdict.summary
+
+
+@pytest.mark.parametrize(
+    ("example", "port", "grade"),
+    [
+        ("f 13", refusing(lambda n: n > 60, lambda n: 2 * n), Grade.RIGHT),
+        ("f 13", refusing(lambda n: n != 13, lambda n: 26), Grade.CRASHES),
+        ("f 13", lambda n: [2 * i for i in range(60)][n], Grade.CRASHES),
+        ("f 13", lambda n: [*range(60)].index(n) * 2, Grade.CRASHES),
+        ("f 13", lambda n: time.sleep(9) if n == 1 else 2 * n, Grade.HANGS),
+        ("f 13", lambda n: time.sleep(9) if n == 70 else 2 * n, Grade.REASONABLE),
+        ("f 3 1 2", refusing(lambda v: len(v) > 5, lambda v: 2 * v), Grade.REASONABLE),
+        ("f 3 1 2", refusing(lambda v: len({*v}) < len(v), lambda v: 2 * v), Grade.CRASHES),
+    ],
+)
+def test_what_may_be_refused(example, port, grade):
+    assert check(porting("f←{2×⍵}", example), port, seconds=1).grade is grade
+
+
+def test_a_port_that_grows_slow_is_spared_the_largest_inputs():
+    def slow(n):
+        time.sleep(0.1 if n > 40 else 0)
+        return 2 * n
+
+    verdict = check(porting("f←{2×⍵}", "f 13"), slow, seconds=1.5)
+    assert verdict.grade is Grade.RIGHT
+    assert "too slow for some" in verdict.summary
+    assert "Not all tried" in str(verdict)
+
+
+def test_a_port_may_find_the_limit_of_a_loop_but_not_stop_sooner():
+    task = Porting("∇z←f x\nz←0\nL:z←z+x←x÷2\n→(1E¯8<|x)/L\n∇", "f 1.5")
+    assert check(task, lambda x: x).grade is Grade.RIGHT
+    assert check(task, lambda x: x - x / 2**15).grade is Grade.WRONG
+
+
+@pytest.mark.parametrize("condition", ["n<≢v", "⍺<≢⍵", "{⍺<≢⍵}", "(⍳n)≠≢v"])
+def test_only_inputs_that_meet_the_condition_are_tried(condition):
+    cases = Porting("∇z←n f v\nz←n↓v\n∇", "2 f 5 1 2", given=[condition]).cases
+    assert len(cases) > 50
+    assert all(int(n) < len(v) or not len(v) for n, v in (case.arguments for case in cases))
+
+
+def test_a_condition_on_the_length_leaves_other_lengths_ordinary():
+    task = Porting(LARGEST, "f 1 4 2 8 5", given=["2|≢v"])
+    assert check(task, lambda v: v[:5].max()).grade is Grade.WRONG
+
+
+def test_a_condition_that_the_example_breaks_is_refused():
+    with pytest.raises(ValueError, match="example itself"):
+        Porting(LARGEST, "f 1 4 2", given=["v>1"])
+    with pytest.raises(APLError, match="VALUE ERROR"):
+        Porting(LARGEST, "f 1 4 2", given=["w>1"])
+
+
+def test_the_strength_counts_branches_and_mutants_and_names_those_missed():
+    source = "∇z←f n\nz←0\nL:→(n≤0)/0\nz←z+n\nn←n-1\n→L\n∇"
+    strong, weak = (Porting(source, "f 3", given=[f"n<{most}"]).strength for most in (99, 6))
+    assert "take 2 of 2 branches" in str(strong)
+    missed = [what for what, is_caught in strong.mutants if not is_caught]
+    assert missed == ["f[2] with ¯1 for 0: L:→(n≤¯1)/0", "f[2] with < for ≤: L:→(n<0)/0"]
+    assert f"catch {len(strong.mutants) - 2} of {len(strong.mutants)} mutants" in str(strong)
+    assert re.search(r"Missed: the loop at f\[2\], cut after 10 passes", str(weak))
+
+
+def test_the_strength_names_a_branch_that_is_never_taken():
+    task = Porting("f←{⍵=123456:0 ⋄ {⌊⍵÷2}⍣≡⍵}", "f 3", dialect="dyalog")
+    assert "take 1 of 2 branches" in str(task.strength)
+    assert "Missed: one way of the branch at line 1" in str(task.strength)
+    assert any("(10) for ≡" in what for what, _ in task.strength.mutants)
