@@ -29,7 +29,7 @@ UNNAMED = {"⍺": "alpha", "⍵": "omega"}
 MOST_SLIPS = 300  # that are tried in looking for a hint
 MOST_EXPLAINED = 150  # answers on which each is tried
 MOST_SHRINKS = 500  # simpler inputs that are tried
-UNEXPLAINED = 0.05  # the share of wrong answers that a slip need not explain, as where ⎕CT decides
+UNEXPLAINED = 0.05  # the share of wrong answers that a slip need not explain
 
 Slipped = Callable[[Case], Any]  # gives the answer that a slip leads to
 
@@ -161,9 +161,10 @@ class Porting(Exercise):
         return False
 
     def _leads_to(self, slipped: Slipped, trial: Trial) -> bool:
-        answer = slipped(trial.case)
-        case = Case(trial.case.arguments, answer)
-        return answer is not None and self.accepts(case, trial.answer.value)
+        """Whether the slip gives the port's answer, or the answer hangs on rounding anyway."""
+        case = Case(trial.case.arguments, slipped(trial.case))
+        is_same = case.expected is not None and self.accepts(case, trial.answer.value)
+        return is_same or not self.reconsidered(trial.case).is_ordinary
 
     def _run(self, arguments: Arguments) -> Run | None:
         is_allowed = all(is_met(arguments) for is_met in self._tests)
