@@ -47,16 +47,21 @@ class Submissions:
         self._bytes = self._files = 0  # unpacked so far
         self._folders: set[Path] = set()
         names = "|".join(map(re.escape, functions))
-        self._definition = re.compile(rf"\bdef\s+({names})\b|\b({names})\s*=[^=]")
+        self._definition = re.compile(rf"\bdef\s+({names})\b|^({names})\s*=[^=]", re.MULTILINE)
 
-        files = [file for name in given for file in self._within(File((name,), Path(name)))]
-        if not files:
+        groups = [list(self._within(File((name,), Path(name)))) for name in given]
+        self._code = {file: _code(file) for files in groups for file in files}
+        if not self._code:
             raise ValueError(f"{given[0]} holds no work to mark")
-        self._code = {file: _code(file) for file in files}
-        levels = zip(*(file.parts[:-1] for file in files), strict=False)
-        shared = len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
-        for _, student in itertools.groupby(files, lambda file: file.parts[: shared + 1]):
-            self._sort(list(student))
+        # Of several folders, one that has only one port is a student's, and not a class's.
+        folders = sum(any(len(file.parts) > 1 for file in files) for files in groups)
+        for files in groups:
+            is_class = folders == 1 or len(self._defining(files)) > 1
+            for student in _by_student(files) if is_class else [files]:
+                self._sort(student)
+
+    def _defining(self, files: list[File]) -> list[File]:
+        return [file for file in files if self._definition.search(self._code[file])]
 
     def _within(self, file: File) -> Iterator[File]:
         """The files in a folder or an archive, at any depth. Any other file gives itself."""
@@ -97,7 +102,7 @@ class Submissions:
 
     def _sort(self, student: list[File]) -> None:
         """Mark the files that define the function or, if none does, all the student's code."""
-        defining = [file for file in student if self._definition.search(self._code[file])]
+        defining = self._defining(student)
         helpers = [file for file in student if file not in defining and self._is_imported(file)]
         others = [file for file in student if file not in helpers]
         rows = defining or [file for file in others if not file.problem] or others
@@ -110,6 +115,14 @@ class Submissions:
         imports = re.compile(rf"(?m)^\s*(from|import)\s+{re.escape(helper.path.stem)}\b")
         beside = (code for file, code in self._code.items() if file.parts[:-1] == helper.parts[:-1])
         return len(helper.parts) > 1 and not helper.problem and any(map(imports.search, beside))
+
+
+def _by_student(files: list[File]) -> list[list[File]]:
+    """The files of a class. Folders that hold all of them, such as `week 1`, are no student's."""
+    depth = 0
+    while len({file.parts[: depth + 1] for file in files}) == 1 and depth < len(files[0].parts):
+        depth += 1
+    return [list(own) for _, own in itertools.groupby(files, lambda file: file.parts[: depth + 1])]
 
 
 def _code(file: File) -> str:

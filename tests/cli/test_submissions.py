@@ -108,12 +108,34 @@ def test_a_student_with_no_mark_fails_the_run_and_a_stray_file_does_not(marks):
     assert marks(".")[::2] == ({"./ann.py": "right", "./bo/hw.py": "right", "./cy": "unmarked"}, 1)
 
 
+@pytest.mark.parametrize("other", ["late.py", "b"])
+def test_a_class_beside_other_work_loses_no_student(other, marks):
+    write({"a/ann.py": RIGHT, "a/al.py": RIGHT, "a/bo.py": "def F(x): pass", "a/di.pdf": ""})
+    write({"late.py": RIGHT, "b/hw.py": RIGHT, "b/plots.py": "if 1:\n    f = 2"})
+    verdicts, _, status = marks("a", other)
+    assert sorted(verdicts.values()) == ["crashes", "right", "right", "right", "unmarked"]
+    assert status == 1
+
+
+def test_cells_share_their_future_and_a_mark_within_a_function_starts_none(marks):
+    text = (
+        "from __future__ import annotations\n# %%\ndef f(x: Int):\n    x += 1\n# %%\n    return x"
+    )
+    write({"a.py": text})
+    assert marks("a.py")[0] == {"a.py": "right"}
+
+
 def test_an_archive_stays_in_its_temporary_folder_and_within_its_size(marks, monkeypatch, tmp_path):
     monkeypatch.setattr("aplish.cli.submissions.MAX_BYTES", 1000)
     outside = tmp_path / "outside.py"
     write({"a.zip": zipped({"../../up.py": RIGHT, str(outside): "x = 1"})})
     write({"b.zip": zipped({"hw.py": RIGHT + "#" * 1000})})
-    assert marks("a.zip", "b.zip")[0] == {"a.zip/up.py": "right", "b.zip": "unmarked"}
+    write({"c/hw.py": RIGHT})
+    assert marks("a.zip", "b.zip", "c")[0] == {
+        "c/hw.py": "right",
+        "a.zip/up.py": "right",
+        "b.zip": "unmarked",
+    }
     assert not outside.exists()
 
 

@@ -70,9 +70,10 @@ def test_a_strand_keeps_its_places_and_a_list_grows():
 
 
 def test_the_search_climbs_to_many_passes():
-    """The closer to 1 the number is, the longer its powers take to vanish."""
-    found = made("0.1", listing="f←{x←⍵ ⋄ {⍵×x}⍣{1E¯3>|⍺}1}")
-    assert max(float(x) for (x,) in found if 0 < float(x) < 1) > 0.95
+    """The nearer the numbers are to 6 7 6, the more passes there are. Fresh inputs come first."""
+    listing = "f←{x y z←⍵ ⋄ d←0.1++/|6 7 6-x y z ⋄ {⍵+d}⍣{⍺>30}0}"
+    distances = [abs(v.data - [6, 7, 6]).sum() for (v,) in made("1.5 4 2", listing=listing)]
+    assert min(distances[-50:]) < min(distances[:200]) / 2
 
 
 def test_a_listing_that_accepts_little_gets_perturbed_copies_of_its_example():

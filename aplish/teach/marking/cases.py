@@ -23,14 +23,19 @@ class Hardship(NamedTuple):
     """What makes an input hard, such as an empty array. A reasonable port may fail on it.
 
     A *mild* one, such as a longer array, leaves the input ordinary for a port that answers it. It
-    makes the input hard only for a port that refuses it, or is too slow for it.
+    makes the input hard only for a port that refuses it, or that hangs on it for its size.
     """
 
     title: str
     leeway: Leeway
     hint: str = ""
     is_mild: bool = False
-    given: str = ""  # a condition in APL that rules such inputs out
+    condition: str = ""  # the APL for `--given` that rules such inputs out
+
+    @property
+    def is_lack(self) -> bool:
+        """Whether it is the lack of a property of the example. Only those have a condition."""
+        return bool(self.condition)
 
 
 class Case(NamedTuple):
@@ -41,6 +46,7 @@ class Case(NamedTuple):
 
     @property
     def is_ordinary(self) -> bool:
+        """For a port that answers it. `Trial.hardship` says how it counts for one that does not."""
         return self.hardship is None or self.hardship.is_mild
 
     @property

@@ -62,7 +62,7 @@ class Exercise:
         """The case for these arguments. To reject them, return None or raise an APLError."""
         return Case(arguments, self.reference(*copy.deepcopy(arguments)))
 
-    def given(self, arguments: Arguments) -> Arguments:
+    def for_port(self, arguments: Arguments) -> Arguments:
         """The arguments as the student's function takes them."""
         return arguments
 
@@ -111,7 +111,7 @@ class Exercise:
     def pickled(self, arguments: Arguments) -> bytes:
         """The arguments as they are sent to a port. This is also their key in a dict."""
         if id(arguments) not in self._pickles:
-            self._pickles[id(arguments)] = arguments, pickle.dumps(self.given(arguments))
+            self._pickles[id(arguments)] = arguments, pickle.dumps(self.for_port(arguments))
         return self._pickles[id(arguments)][1]
 
     def _rerun_once(self, arguments: Arguments, seed: int) -> Any:

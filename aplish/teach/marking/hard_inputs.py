@@ -37,13 +37,13 @@ class Hardness:
         self.without_tolerance = apl.altered(apl.source, "⎕CT←0") or apl
         self.constants = [c for c in apl.program.constants if not isinstance(c, str)]
         self.likeness = Likeness(apl, search)
-        self.usual = {h for run in apl.example_runs for h in self._degenerate(run)}
+        self.usual = {h for run in apl.example_runs for h in self._edges(run)}
 
     def of(self, run: Run) -> list[Hardship]:
         """All that is hard about the arguments of a run, starting with the least fair to ask."""
         if any(run is example for example in self.apl.example_runs):
             return []
-        found = [h for h in self._degenerate(run) if h not in self.usual]
+        found = [h for h in self._edges(run) if h not in self.usual]
         unlike = list(self.likeness.of(run))
         if hardships.UNLISTED in found and hardships.CHARACTERS not in unlike:
             found.remove(hardships.UNLISTED)  # an ordinary search that finds nothing
@@ -51,7 +51,7 @@ class Hardness:
             unlike = [h for h in unlike if h.leeway is not Leeway.MAY_REFUSE]
         return sorted(found + unlike, key=lambda h: (-h.leeway, h.is_mild))
 
-    def hangs_on_rounding(self, arguments: Arrays) -> bool:
+    def depends_on_rounding(self, arguments: Arrays) -> bool:
         """Whether the answer changes without ⎕CT, or with the last digit of an inexact number."""
         is_far = _is_far(arguments) and hardships.OFFSET not in self.usual
 
@@ -68,7 +68,7 @@ class Hardness:
         has_inexact = not np.all(is_exact(floats))
         return has_inexact and turns_on_rounding(answer, arguments, rerun, is_exact)
 
-    def _degenerate(self, run: Run) -> Iterator[Hardship]:
+    def _edges(self, run: Run) -> Iterator[Hardship]:
         arguments = run.arguments
         if _has_empty(arguments):
             yield hardships.EMPTY

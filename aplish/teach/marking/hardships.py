@@ -39,4 +39,4 @@ LENGTH = Hardship("another length than the listing is written for", Leeway.MAY_F
 SENSELESS = Hardship("a count that is negative or leaves nothing", Leeway.NOT_COUNTED)
 UNLISTED = Hardship("a character that is not in the listing's alphabet", Leeway.NOT_COUNTED)
 HUGE = Hardship("numbers past 2*53", Leeway.NOT_COUNTED)
-ROUNDING = Hardship("an answer that hangs on ⎕CT or on rounding", Leeway.NOT_COUNTED)
+ROUNDING = Hardship("an answer that depends on ⎕CT or on rounding", Leeway.NOT_COUNTED)

@@ -45,14 +45,14 @@ class Likeness:
             [ways for _, ways in unlike], map(self.unlike, search.rejected)
         )
         for found, lack in self.lacks.items():
-            lacking = [run for run, ways in unlike if [h for h in ways if h.given] == [lack]]
+            lacking = [run for run, ways in unlike if [h for h in ways if h.is_lack] == [lack]]
             if self._is_meant(found, apl.example_runs + [r for r in lacking if not r.met][:SAMPLE]):
                 self.ruled_out.add(lack)
 
     def of(self, run: Run) -> Iterator[Hardship]:
         """As `unlike`, but a way that is ruled out does not count."""
         for way in self.unlike(run.arguments):
-            if way in self.ruled_out or (way.given and self._is_spoilt(run.answer)):
+            if way in self.ruled_out or (way.is_lack and self._lost_zero_diagonal(run.answer)):
                 way = way._replace(leeway=Leeway.NOT_COUNTED, is_mild=False)
             yield way
 
@@ -82,7 +82,9 @@ class Likeness:
     def _lack_of(self, found: Property) -> Hardship:
         name, trait = self.apl.parameters[found.place], found.trait
         leeway = Leeway.MAY_REFUSE if trait.is_range else Leeway.MAY_FAIL
-        return Hardship(trait.lack.format(name), leeway, given=trait.apl.format(name))
+        has_text = any(isinstance(x, str) for x in self.items[found.place])
+        numbers = f"((∊{name})~,⍕{name})" if has_text else name
+        return Hardship(trait.lack.format(name), leeway, condition=trait.apl.format(numbers))
 
     def _often_rejected(
         self, accepted: Iterable[list[Hardship]], rejected: Iterable[list[Hardship]]
@@ -107,7 +109,10 @@ class Likeness:
             return not is_boolean(model.data)
         if trait in ORDERS:
             others = (shrinking.in_reverse(place, run.arguments, self.example) for run in runs)
-            is_striking = model.rank == 1
+            # A table to look up or to merge comes with something else, but not with a count.
+            partners = (a for a in self.example if a is not model)
+            is_table = any(not is_lone_integer(a) or int(a) >= model.size for a in partners)
+            is_striking = model.rank == 1 and is_table
         else:
             others = (found.imposed_on(run.arguments) for run in runs)
             is_graph = trait is SYMMETRIC and Property(place, HOLLOW) in self.lacks
@@ -117,7 +122,7 @@ class Likeness:
             same(run.answer, other, scale_of(*run.arguments)) for run, other in pairs
         )
 
-    def _is_spoilt(self, answer: Array) -> bool:
+    def _lost_zero_diagonal(self, answer: Array) -> bool:
         """Whether the answer has lost the example's zero diagonal, as on a negative cycle."""
         is_hollow = all(HOLLOW in structure_of(run.answer) for run in self.apl.example_runs)
         return is_hollow and HOLLOW not in structure_of(answer)

@@ -69,8 +69,7 @@ class Porting(Exercise):
         if self.recount:
             self.author = "The APL, from 0,"
         self._altered = functools.cache(apl.altered)
-        self._hangs_on_rounding: dict[bytes, bool] = {}
-        self._slack = apl.slack
+        self._depends_on_rounding: dict[bytes, bool] = {}
 
     @property
     def example(self) -> Case:
@@ -81,7 +80,7 @@ class Porting(Exercise):
         """How well the inputs would show a small fault."""
         return mutants.strength(self.apl, len(self.cases), self._branches, self._catches)
 
-    def given(self, arguments: Arguments) -> Arguments:
+    def for_port(self, arguments: Arguments) -> Arguments:
         """What is ragged in the example is always a list, even where its items happen to match."""
         return tuple(
             [_for_a_port(item) for item in a] if model.ragged and a.rank else _for_a_port(a)
@@ -101,9 +100,11 @@ class Porting(Exercise):
         if any(case.arguments is run.arguments for run in self.apl.example_runs):
             return case
         key = self.pickled(case.arguments)
-        if key not in self._hangs_on_rounding:
-            self._hangs_on_rounding[key] = self._hardness.hangs_on_rounding(case.arguments)
-        return case._replace(hardship=hardships.ROUNDING) if self._hangs_on_rounding[key] else case
+        if key not in self._depends_on_rounding:
+            self._depends_on_rounding[key] = self._hardness.depends_on_rounding(case.arguments)
+        return (
+            case._replace(hardship=hardships.ROUNDING) if self._depends_on_rounding[key] else case
+        )
 
     def accepts(self, case: Case, value: Any) -> bool:
         """Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`."""
@@ -142,7 +143,7 @@ class Porting(Exercise):
         Far from 0, that is about as much as the answer moves with the last bits of the data.
         """
         if case.hardship != hardships.OFFSET:
-            return self._slack
+            return self.apl.slack
         near, far = (leaves(self.apl.answer(shaken(case.arguments, seed))) for seed in (0, 2))
         moves = [abs(a - b) for a, b in zip(near, far, strict=False) if isinstance(a, float)]
         return 100 * max(moves, default=0)
@@ -161,7 +162,7 @@ class Porting(Exercise):
         return False
 
     def _leads_to(self, slipped: Slipped, trial: Trial) -> bool:
-        """Whether the slip gives the port's answer, or the answer hangs on rounding anyway."""
+        """Whether the slip gives the port's answer, or the answer depends on rounding anyway."""
         case = Case(trial.case.arguments, slipped(trial.case))
         is_same = case.expected is not None and self.accepts(case, trial.answer.value)
         return is_same or not self.reconsidered(trial.case).is_ordinary
@@ -173,7 +174,7 @@ class Porting(Exercise):
     def _case(self, run: Run) -> Case | None:
         """None if it lacks two of the example's properties, since a failure would blame neither."""
         found = self._hardness.of(run)
-        if sum(bool(hardship.given) for hardship in found) > 1:
+        if sum(hardship.is_lack for hardship in found) > 1:
             return None
         answer = self.recount(run.arguments, run.answer) if self.recount else run.answer
         return Case(run.arguments, changed([answer], _without_booleans)[0], next(iter(found), None))

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 # Limits on time, as multiples of the time for one call.
-FOR_PLAIN_INPUTS = 20  # all together: those with no hardship, not even a mild one
-FOR_A_KIND = 1 / 2  # of hardship. The inputs grow, and those that are left are not tried
+FOR_A_KIND = 1 / 2  # of hardship, even a mild one. Its larger inputs are then not tried
+FOR_THE_REST = 20  # all the inputs that have no hardship
 FOR_A_HARD_CALL = 1 / 3
 FOR_AN_UNCOUNTED_CALL = 1 / 10
 
@@ -69,7 +69,7 @@ class _Marker:
         """Try cases of one kind, until the port hangs, dies, imports its answer or grows slow."""
         worker = self.worker
         worker.start()  # again, if the last kind stopped it
-        limit = worker.seconds * (FOR_A_KIND if hardship else FOR_PLAIN_INPUTS)
+        limit = worker.seconds * (FOR_A_KIND if hardship else FOR_THE_REST)
         deadline = worker.waited + limit
         for case in kind:
             if worker.waited > deadline and hardship:
@@ -90,7 +90,13 @@ class _Marker:
             is_counted = case.hardship.leeway < Leeway.NOT_COUNTED
             share = FOR_A_HARD_CALL if is_counted else FOR_AN_UNCOUNTED_CALL
         answer = self.worker.call(self.exercise.pickled(case.arguments), share)
+        if answer.mishap is Mishap.HUNG and case.is_ordinary and not self._is_large(case):
+            case = case._replace(hardship=None)  # its size is no excuse
         return self.exercise.judged(case, answer)
+
+    def _is_large(self, case: Case) -> bool:
+        """Whether it has more items than any case that is within the example's lengths."""
+        return all(case.size[0] > c.size[0] for c in self.exercise.cases if not c.hardship)
 
     def _failures(self, trials: list[Trial]) -> list[Trial]:
         """The smallest failure on ordinary inputs, and then on each kind of hard one."""
@@ -126,9 +132,8 @@ class _Marker:
 def _without_blanket_excuses(trials: list[Trial]) -> list[Trial]:
     """If a port answers little but the example, the inputs that it does not answer are ordinary."""
     answered = sum(not (trial.hardship or trial.answer.mishap) for trial in trials)
-    has_hung = any(t.case.is_ordinary and t.answer.mishap is Mishap.HUNG for t in trials)
-    is_most = answered >= sum(trial.case.is_ordinary for trial in trials) / 2 and not has_hung
-    if is_most or answered >= FEWEST_ANSWERED:
+    ordinary = sum(trial.case.is_ordinary for trial in trials)
+    if answered >= min(FEWEST_ANSWERED, ordinary / 2):
         return trials
     return [
         t._replace(case=t.case._replace(hardship=None)) if t.case.is_ordinary else t for t in trials

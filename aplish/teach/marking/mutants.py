@@ -34,7 +34,10 @@ class Strength(NamedTuple):
             return f"{sum(is_met for _, is_met in found)} of {len(found)}"
 
         taken = f" take {score(self.branches)} branches and" if self.branches else ""
-        heading = f"Strength: the {self.inputs} inputs{taken} catch {score(self.mutants)} mutants."
+        caught = (
+            f"catch {score(self.mutants)} mutants" if self.mutants else "have no mutant to catch"
+        )
+        heading = f"Strength: the inputs ({self.inputs}){taken} {caught}."
         missed = [
             f"  Missed: {what}" for what, is_met in self.branches + self.mutants if not is_met
         ]

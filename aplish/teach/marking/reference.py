@@ -16,11 +16,10 @@ from ...translate.program import Program
 from ...translate.run.workspace import Workspace
 from ...translate.trials.arguments import Arrays
 from ...translate.trials.limits import Budget, TooLong, time_limit
-from ...translate.trials.observer import glyphs_in
 from .cases import Hardship
 from .watcher import Watcher, is_value
 
-CONDITION = "given∆"  # the name of the function that holds a teacher's condition
+CONDITION = "∆given"  # the name of the function that holds a teacher's condition
 EXAMPLE_SECONDS = 10
 CALL_SECONDS = 2  # for a loop with no steps in it; any other is stopped by the count of its steps
 SPARE_STEPS = 5_000  # a call may take ten times the example's steps, and so many more
@@ -96,6 +95,7 @@ class Reference(Callee):
             raise ValueError(
                 f"the example takes over {EXAMPLE_SECONDS} seconds; give a smaller one"
             ) from None
+        self.slack = self._slack()
         self._outer_origin = int(workspace.evaluate("⎕IO"))  # outside the function
         self.origin = next(_origins_set(watcher), self._outer_origin)  # inside it
 
@@ -126,22 +126,22 @@ class Reference(Callee):
                 raise ValueError(f"the example itself does not meet the condition {text}")
         return is_met
 
-    @property
-    def slack(self) -> float:
+    def _slack(self) -> float:
         """How far the answer may be from the limit of a loop such as `→(1E¯12<|x-old)/L`.
 
         A port may find that limit by another method. The slack is 100 times the loop's tolerance,
-        and less if the answers are small.
+        and less if the answers are small. A loop's test went both ways in the last example's run.
         """
-        found: list[float | str] = [0.0]
+        found, taken = [0.0], self.watcher.branches
         for step in self.watcher.seen:
-            if isinstance(step, steps.Apply) and glyphs_in(step.function) & set("<≤>≥"):
-                found += [a.value for a in step.arguments if isinstance(a, steps.Constant)]
-            if isinstance(step, steps.Apply) and "⍣" in step.function.span.text:
-                found.append(1e-13)  # ⎕CT
-        tolerance = max(x for x in found if not isinstance(x, str) and x <= 1e-8)
-        sizes = [abs(x) for x in leaves(self.example_runs[0].answer) if isinstance(x, float)]
-        return 100 * tolerance * min(max(sizes, default=0), 1)
+            match step:
+                case steps.Apply(_, _, given) if {(step, True), (step, False)} <= taken:
+                    constants = [a.value for a in given if isinstance(a, steps.Constant)]
+                    found += [c for c in constants if isinstance(c, float) and c <= 1e-8]
+                case steps.Apply(_, steps.Derived(_, operator)) if operator.spec.name == "until":
+                    found.append(1e-13)  # ⎕CT
+        sizes = [abs(x) for x in leaves(self.example_runs[-1].answer) if isinstance(x, float)]
+        return 100 * max(found) * min(max(sizes, default=0), 1)
 
     def altered(self, source: str, setting: str = "") -> Callee | None:
         """This function as another `source` defines it, or after a `setting` such as ⎕CT←0.

@@ -1,6 +1,8 @@
 """Runs a student's file as it was saved: a script, a notebook, or a script exported from one."""
 
-import contextlib
+import __future__
+
+import ast
 import importlib.util
 import json
 import os
@@ -10,7 +12,9 @@ import types
 from pathlib import Path
 from typing import Any
 
-EXPORTED_CELL = re.compile(r"(?m)^(?=# In\[|# ?%%)")  # as Jupyter and VS Code start one
+# A cell starts as Jupyter and VS Code mark one, unless the code below the mark is indented.
+EXPORTED_CELL = re.compile(r"(?m)^(?=# In\[|# ?%%)(?!.*\n+[ \t]+\S)")
+LAZY_HINTS = __future__.annotations.compiler_flag  # for all cells, since one may ask for it
 MAGIC = re.compile(r"(?m)^([ \t]*)(?=[%!])")
 
 
@@ -41,14 +45,16 @@ def defined_by(path: str, wanted: str) -> dict[str, Any]:
     module = sys.modules["submission"] = types.ModuleType("submission")
     names = vars(module)
     names.update(__file__=path, get_ipython=lambda: _Shell(names), display=_ignore)
-    cells, errors = cells_of(Path(path)), []
+    cells = cells_of(Path(path))
+    errors: list[BaseException] = []
     for cell in cells:
         try:
             exec(_compiled(cell, path), names)
         except (Exception, SystemExit) as error:
-            errors.append((wanted not in cell, error))
+            is_definition = f"def {wanted}" in cell  # then its error is the one to report
+            errors.insert(0 if is_definition else len(errors), error)
     if errors and (wanted not in names or len(cells) == 1):
-        raise min(errors, key=lambda pair: pair[0])[1]
+        raise errors[0]
     return names
 
 
@@ -67,6 +73,9 @@ def cells_of(path: Path) -> list[str]:
 
 def _compiled(cell: str, path: str) -> types.CodeType:
     """If the cell is not Python as it stands, its lines such as `%time` and `!pip` are skipped."""
-    with contextlib.suppress(SyntaxError):
-        return compile(cell, path, "exec")
-    return compile(MAGIC.sub(r"\1pass  # ", cell), path, "exec")
+    try:
+        ast.parse(cell)
+    except SyntaxError:
+        cell = MAGIC.sub(r"\1pass  # ", cell)
+    code: types.CodeType = compile(cell, path, "exec", LAZY_HINTS)
+    return code

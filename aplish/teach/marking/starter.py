@@ -27,7 +27,7 @@ def starter(exercise: Porting, command: str) -> str:
         "",
         *(line for text in _what_is_tried(exercise) for line in textwrap.wrap(text, 96)),
     ]
-    given = exercise.given(exercise.example.arguments)
+    given = exercise.for_port(exercise.example.arguments)
     lines = [f"{name}: {_kind(a)}" for name, a in zip(exercise.names, given, strict=True)]
     docstring = "\n    ".join(lines or ["It takes no arguments."])
     if len(lines) > 1:

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from ...more.compare import as_lists
-from .cases import Arguments, Case, Hardship, Trial
+from .cases import Arguments, Hardship, Trial
 from .worker import Answer, Mishap
 
 LONGEST = 600  # characters of a value that are shown
@@ -38,7 +38,9 @@ class Verdict:
     """True if the two agreed on every input. Print it for the report."""
 
     trials: Sequence[Trial] = ()
-    failure: Answer | None = None  # the student's answer to `smallest`, or the file's fault
+    failure: Answer | None = (
+        None  # the student's answer to the first of `failures`, or the file's fault
+    )
     failures: Sequence[Trial] = ()  # the smallest ordinary one, then the smallest of each hard kind
     unfinished: Sequence[Hardship] = ()  # kinds of input for which the port grew too slow
     names: tuple[str, ...] = ()  # of the arguments
@@ -53,13 +55,9 @@ class Verdict:
         return self.ordinary.tried + self.hard.tried
 
     @property
-    def smallest(self) -> Case | None:
-        """The smallest input on which they differ. It is an ordinary one, if any is."""
-        return self.failures[0].case if self.failures else None
-
-    @property
     def arguments(self) -> Arguments | None:
-        return self.smallest.arguments if self.smallest else None
+        """The smallest input on which they differ. It is an ordinary one, if any is."""
+        return self.failures[0].case.arguments if self.failures else None
 
     @property
     def hardships(self) -> list[Hardship]:
@@ -91,7 +89,7 @@ class Verdict:
         """What went wrong, in one line."""
         if self.failure is None:
             unlike = [
-                hardship for hardship in self._forgiven() if hardship.given or hardship.is_mild
+                hardship for hardship in self._forgiven() if hardship.is_lack or hardship.is_mild
             ]
             notes = {"not counted": _titles(unlike), "too slow for some": _titles(self.unfinished)}
             return ". ".join(f"{what}: {titles}" for what, titles in notes.items() if titles)
@@ -157,7 +155,7 @@ def _titles(hardships: Iterable[Hardship]) -> str:
 
 def _advice(hardships: Iterable[Hardship]) -> str:
     """How the teacher can say whether the exercise takes inputs that are unlike its example."""
-    options = dict.fromkeys(f"--given {shlex.quote(h.given)}" for h in hardships if h.given)
+    options = dict.fromkeys(f"--given {shlex.quote(h.condition)}" for h in hardships if h.is_lack)
     return (
         f"Pass {' '.join(options)} to rule such inputs out, or add an example of one."
         if options

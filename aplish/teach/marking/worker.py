@@ -8,6 +8,7 @@ import os
 import pickle
 import re
 import signal
+import site
 import sys
 import threading
 import time
@@ -24,7 +25,8 @@ from .scripts import defined_by
 LOADING = 10.0  # seconds for the student's file to import what it needs
 GRACE = 2.0  # seconds past a limit for the parent to stop the process, before that ends itself
 
-LIMIT = re.compile("must|range|domain")  # in the message of an error from compiled code
+LIMIT = re.compile("out of range|must be in ")  # as `datetime` says of a date that does not exist
+LIBRARIES = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())
 
 PythonFunction = Callable[..., Any]
 
@@ -240,9 +242,9 @@ def _raised(error: BaseException) -> Answer:
 
 
 def _is_deliberate(error: BaseException) -> bool:
-    """Whether it comes from `raise` or `assert`, or states a limit as `datetime.date` does."""
-    if isinstance(error, NotImplementedError):
-        return False
+    """Whether it comes from the student's own `raise` or `assert`, or states a library's limit."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    is_stated = frame.f_code.co_code[frame.f_lasti] == dis.opmap["RAISE_VARARGS"]
-    return is_stated or (isinstance(error, ValueError) and bool(LIMIT.search(str(error))))
+    is_own = not frame.f_code.co_filename.startswith(LIBRARIES)
+    if is_own and frame.f_code.co_code[frame.f_lasti] == dis.opmap["RAISE_VARARGS"]:
+        return not isinstance(error, NotImplementedError)  # which the starter file raises
+    return isinstance(error, ValueError) and bool(LIMIT.search(str(error)))

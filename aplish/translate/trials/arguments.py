@@ -96,9 +96,8 @@ class Maker:
             if old <= MOST_KEPT and (self.keeps_shape or luck < 0.15):
                 new = old
             elif luck < 0.45 and (longest := self.longest ** (1 / rank)) > SHORT:
-                new = round(
-                    SHORT * (longest / SHORT) ** self.chance.random() ** 2
-                )  # mostly near SHORT
+                leaning = self.chance.random() ** 2  # towards the shorter ones
+                new = round(SHORT * (longest / SHORT) ** leaning)
             else:
                 new = self.chance.randint(int(luck < 0.9), self.size)  # now and then it is empty
             self.lengths[old] = new
@@ -192,35 +191,35 @@ class Maker:
         """`others` are the items of the other arguments."""
         if not a.data.size or not model.data.size:
             return a
-        chance, items = self.chance, a.data.ravel().tolist()
+        chance, is_ragged = self.chance, a.ragged or model.ragged
+        items: list[Any] = a.items() if is_ragged else a.data.ravel().tolist()
         i = chance.randrange(len(items))
         j = chance.choice([min(i + 1, len(items) - 1), chance.randrange(len(items))])
-        others = [x for x in others if type(x) is type(items[i])]
-        match chance.randrange(8):
-            case _ if a.ragged or model.ragged:  # one item changes within itself, or is repeated
-                is_repeat = _are_alike(a.items()) and chance.random() < 0.5
-                parts = a.items()
-                i, j = i % len(parts), j % len(parts)
-                parts[i] = parts[j] if is_repeat else self._changed(parts[i], parts[i], [])
-                return pack(parts, a.shape)
-            case 0 if i != j:
-                items[i] = items[j]
-            case 1 if i != j:
-                items[i], items[j] = items[j], items[i]
-            case 2 if i != j:
-                items.sort(reverse=i < j)
-            case 3 if i != j:  # a palindrome
-                half = len(items) // 2
-                items[-half:] = items[:half][::-1]
-            case 4 if others and not is_boolean(
-                model.data
-            ):  # as a word is found in a text, or a key in a table
+        if is_ragged:  # one item is repeated, or changes within itself
+            is_repeat = _are_alike(items) and chance.random() < 0.5
+            items[i] = items[j] if is_repeat else self._changed(items[i], items[i], [])
+            return pack(items, a.shape)
+
+        is_measured = not a.text and not is_boolean(model.data)
+        others = [x for x in others if type(x) is type(items[i]) and not is_boolean(model.data)]
+        changes = ["redraw"] + ["move"] * 3 * is_measured + ["borrow"] * bool(others)
+        match chance.choice(changes + ["repeat", "swap", "sort", "mirror"] * (i != j)):
+            case "redraw":
+                items[i] = self.item(model.data)
+            case "move":
+                items[i] = self._moved(items[i])
+            case "borrow":  # as a word is found in a text, or a key in a table
                 part = others[chance.choice([0, chance.randrange(len(others))]) :][: len(items)]
                 items[: len(part)] = part
-            case luck if luck == 5 or a.text or is_boolean(model.data):
-                items[i] = self.item(model.data)
-            case _:
-                items[i] = self._moved(items[i])
+            case "repeat":
+                items[i] = items[j]
+            case "swap":
+                items[i], items[j] = items[j], items[i]
+            case "sort":
+                items.sort(reverse=chance.random() < 0.5)
+            case "mirror":
+                half = len(items) // 2
+                items[-half:] = items[:half][::-1]
         return Array(np.array(items, a.data.dtype).reshape(a.data.shape), a.levels)
 
     def _moved(self, number: float) -> float:

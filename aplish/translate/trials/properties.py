@@ -48,7 +48,8 @@ class Property(NamedTuple):
 
 def _with_numbers_changed(a: Array, change: Callable[[Data], Any]) -> Array:
     def on_numbers(data: Data) -> Data:
-        return change(data) if data.size and data.dtype.kind in "if" else data
+        with np.errstate(all="ignore"):  # near 1E308
+            return np.nan_to_num(change(data)) if data.size and data.dtype.kind in "if" else data
 
     return changed([a], on_numbers)[0]
 
@@ -90,9 +91,11 @@ def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> 
         if numbers.size:
             shared = set.intersection(*[set(structure_of(a)) for a in arrays])
             traits = []
-            if not is_boolean(arrays[0].data):  # Booleans are only ever given 0s and 1s
+            if not all(
+                is_boolean(a.data) for a in arrays
+            ):  # Booleans are only ever given 0s and 1s
                 traits += [SIGN] if numbers.min() >= 0 else []
-                traits += [_range(numbers, constants, is_lone_integer(arrays[0]))]
+                traits += [_range(numbers, constants, any(map(is_lone_integer, arrays)))]
             traits += [trait for trait in structure_of(arrays[0]) if trait in shared]
             found += [Property(place, trait) for trait in traits]
     in_order = [examples[0][p.place] for p in found if p.trait in ORDERS]

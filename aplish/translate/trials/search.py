@@ -91,18 +91,16 @@ class Search(Generic[T]):
                 yield axis.length
 
     def _search(self) -> None:
-        """Each source gets a third of the steps. What one leaves or fails to find goes on."""
-        inputs, steps = self._effort.inputs, self._effort.steps
-        example = self._examples[0]
-        listed = [Candidate(arguments, example) for arguments in self._systematic(example)]
-        spent = self._draw(iter(listed), len(listed), steps / 3)
-        before = len(self.found)
-        spent += self._draw(self._fresh(), inputs * 3 // 4, max(steps - spent, steps / 2) / 2)
-        wanted = inputs - (len(self.found) - before)
-        self._draw(self._perturbed(), wanted, max(steps - spent, steps / 3))
+        """The three sources share the steps, and what one leaves goes to the next."""
+        inputs, third = self._effort.inputs, self._effort.steps / 3
+        listed = [Candidate(a, e) for e in self._examples for a in self._systematic(e)]
+        spare = self._draw(iter(listed), len(listed), third)
+        goal = len(self.found) + inputs
+        spare = self._draw(self._fresh(), inputs * 3 // 4, third + spare / 2) + spare / 2
+        self._draw(self._perturbed(), goal - len(self.found), third + spare)
 
-    def _draw(self, source: Iterator[Candidate], wanted: int, most_steps: float) -> int:
-        """Try candidates until enough are accepted, and return the steps that they took."""
+    def _draw(self, source: Iterator[Candidate], wanted: int, most_steps: float) -> float:
+        """Try candidates until enough are accepted, and return the steps that are left over."""
         goal, spent = len(self.found) + wanted, 0
         for made, candidate in enumerate(itertools.islice(source, PATIENCE * wanted), 1):
             self._observer.start(Budget())  # so that one that is never run costs nothing
@@ -113,7 +111,7 @@ class Search(Generic[T]):
                 break
             self._progress = min(1, max(made / wanted, spent / most_steps))
         self._progress = 0
-        return spent
+        return max(most_steps - spent, 0)
 
     def _try(self, candidate: Candidate) -> T | None:
         """Run the listing on a new input. Keep it as a parent if it does something new."""

@@ -41,6 +41,14 @@ def refusing(is_refused, port):
         (LARGEST, "f 1.5 4 2", from_zero, "a negative number in v"),
         (LARGEST, "f 55 72 60", lambda v: min(v.max(), 100), "a number of 100 or more in v"),
         (LARGEST, "f 1 4 5 9", lambda v: v[-1], "v not sorted"),
+        ("f←{⌈\\⍵}", "f 10 20 30 40", lambda v: v, "⍵ not sorted"),
+        (
+            "f←{⍺⌈/⍵}",
+            "2 f 10 20 30 40",
+            lambda n, v: v[max(n, 1) - 1 :] if n else 1 / 0,
+            "not sorted",
+        ),
+        ("f←{⌈/∊1↓⍵}", "f 'ann' (3 1 4)", lambda a: from_zero(a[1]), "a negative number"),
         ("f←{+/⍵}", "f 2 2⍴2 1 1 3", lambda m: m.sum(0), "⍵ not symmetric"),
         ("f←{⌈/⍵÷+/⍵}", "f 0.2 0.7 0.1", np.max, "a sum other than 1 in ⍵"),
         ("f←{⍋⍵}", "f 3 1 4 2", lambda p: [[*p].index(i) + 1 for i in sorted(p)], "permutation"),
@@ -52,6 +60,20 @@ def test_the_condition_that_is_suggested_makes_the_port_right(source, example, p
     assert lack in verdict.summary
     words = shlex.split(re.search("Pass (.*) to rule", verdict.summary)[1])
     assert check(Porting(source, example, given=words[1::2]), port).grade is Grade.RIGHT
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_the_examples_does_not_matter(step):
+    vectors, numbers = (
+        " ⋄ ".join(calls[::step]) for calls in (["f 0 1 1", "f 5 2 9"], ["f 3", "f 2.5"])
+    )
+    assert check(Porting(LARGEST, vectors), from_zero).grade is Grade.REASONABLE
+    assert check(Porting("f←{⍵}", numbers), lambda x: x * (x != 87)).grade is Grade.WRONG
+
+
+def test_a_threshold_outside_a_loop_loosens_nothing():
+    task = Porting("f←{(⍵×1E¯8<|⍵)÷3}", "f 1.5")
+    assert check(task, lambda x: round(x / 3, 7)).grade is Grade.WRONG
 
 
 def test_a_second_example_makes_its_like_ordinary():
@@ -130,7 +152,15 @@ def test_a_library_may_refuse_a_date_that_does_not_exist():
         ("f 13", lambda n: [2 * i for i in range(60)][n], Grade.CRASHES),
         ("f 13", lambda n: [*range(60)].index(n) * 2, Grade.CRASHES),
         ("f 13", lambda n: time.sleep(9) if n == 1 else 2 * n, Grade.HANGS),
-        ("f 13", lambda n: time.sleep(9) if n == 70 else 2 * n, Grade.REASONABLE),
+        ("f 13", lambda n: time.sleep(9) if n == 70 else 2 * n, Grade.HANGS),
+        ("f 3 1 4 1", lambda v: time.sleep(9) if len(v) == 2 else 2 * v, Grade.HANGS),
+        ("f 3 1 4 1", lambda v: time.sleep(9) if len(v) > 20 else 2 * v, Grade.REASONABLE),
+        ("f 1.5 4 2", lambda v: [math.exp(math.log(2 * x)) for x in v], Grade.CRASHES),
+        (
+            "f 2 2⍴4 1 7 2",
+            lambda m: np.stack([m, m.T.T if len(m) == len(m.T) else m.T]).sum(0),
+            Grade.CRASHES,
+        ),
         ("f 3 1 2", refusing(lambda v: len(v) > 5, lambda v: 2 * v), Grade.REASONABLE),
         ("f 3 1 2", refusing(lambda v: len({*v}) < len(v), lambda v: 2 * v), Grade.CRASHES),
     ],

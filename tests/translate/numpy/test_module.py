@@ -219,6 +219,7 @@ def test_a_function_that_accepts_only_its_example_is_said_to_be_unchecked():
     assert "NOT checked" in said("f←{÷⍵=123456.789}", "f 123456.789")
 
 
-def test_a_series_whose_huge_terms_cancel_is_still_written():
+def test_a_series_whose_huge_terms_cancel_is_still_written(monkeypatch):
+    monkeypatch.setattr(checking, "TRIALS", 48)
     series = "∇z←n f x;k\nk←¯1+2×⍳n\nz←-/(x*k)÷!k\n∇"
-    assert "gives APL's answer" in said(series, "40 f 1 ⋄ 30 f 1.5")
+    assert "turns on rounding" in said(series, "40 f 1")
