@@ -64,7 +64,8 @@ def ramps(draw: st.DrawFn) -> Space:
     n = draw(st.integers(9, 120))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     along = np.log1p(np.arange(n) + random.uniform(0, 0.5, n)) ** draw(st.sampled_from([1, 4]))
-    s = along[:, None] * random.normal(size=draw(st.integers(1, 2)))
+    # On a short line, or an upright one, a careless test for convergence holds too soon.
+    s = along[:, None] * draw(st.sampled_from([[1], [2, -1], [0, 1], [1e-5]]))
     radius = random.uniform(0.05, 0.3) * np.linalg.norm(s[-1])
     return Space(s, st.just(s[: draw(st.integers(2, 8))]), st.just(float(radius)))
 

@@ -103,12 +103,14 @@ def report(
 
 @contextlib.contextmanager
 def _cleaning_up_if_terminated() -> Iterator[None]:
-    """Make SIGTERM an exception, so that the worker is stopped and the unpacked files removed."""
-    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    """Make these signals exceptions, so that the worker is stopped and unpacked files removed."""
+    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    before = [signal.signal(each, lambda number, _: sys.exit(128 + number)) for each in ending]
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for each, handler in zip(ending, before, strict=True):
+            signal.signal(each, handler)
 
 
 def _csv_path(name: str) -> str:

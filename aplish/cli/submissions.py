@@ -56,8 +56,9 @@ class Submissions:
         # Of several folders, one that has only one port is a student's, and not a class's.
         folders = sum(any(len(file.parts) > 1 for file in files) for files in groups)
         for files in groups:
-            is_class = folders == 1 or len(self._defining(files)) > 1
-            for student in _by_student(files) if is_class else [files]:
+            ports = self._defining(files)
+            is_class = folders == 1 or len(ports) > 1
+            for student in _by_student(files, ports) if is_class else [files]:
                 self._sort(student)
 
     def _defining(self, files: list[File]) -> list[File]:
@@ -117,10 +118,10 @@ class Submissions:
         return len(helper.parts) > 1 and not helper.problem and any(map(imports.search, beside))
 
 
-def _by_student(files: list[File]) -> list[list[File]]:
-    """The files of a class. Folders that hold all of them, such as `week 1`, are no student's."""
-    depth = 0
-    while len({file.parts[: depth + 1] for file in files}) == 1 and depth < len(files[0].parts):
+def _by_student(files: list[File], ports: list[File]) -> list[list[File]]:
+    """The files of a class. A folder with all the ports, such as `week 1`, is no student's."""
+    known, depth = ports if len(ports) > 1 else files, 0
+    while len({file.parts[: depth + 1] for file in known}) == 1 and depth < len(known[0].parts):
         depth += 1
     return [list(own) for _, own in itertools.groupby(files, lambda file: file.parts[: depth + 1])]
 

@@ -123,7 +123,7 @@ def test_tuned_is_plain_where_rounding_decides(seed):
 
 
 def smallest(name, condition):
-    found = shrunk(arguments(name), condition, 400)
+    found = shrunk(arguments(name), condition, 1000)
     assert found is not None
     return found
 

@@ -69,11 +69,12 @@ def test_a_strand_keeps_its_places_and_a_list_grows():
     assert len({len(a) for (a,) in made("'one' 'three' 'to'")}) > 4
 
 
-def test_the_search_climbs_to_many_passes():
+def test_the_search_climbs_to_many_passes(monkeypatch):
     """The nearer the numbers are to 6 7 6, the more passes there are. Fresh inputs come first."""
+    monkeypatch.setitem(globals(), "EFFORT", EFFORT._replace(inputs=800, steps=10**6))
     listing = "f←{x y z←⍵ ⋄ d←0.1++/|6 7 6-x y z ⋄ {⍵+d}⍣{⍺>30}0}"
     distances = [abs(v.data - [6, 7, 6]).sum() for (v,) in made("1.5 4 2", listing=listing)]
-    assert min(distances[-50:]) < min(distances[:200]) / 2
+    assert min(distances[-200:]) < min(distances[:-200]) / 2
 
 
 def test_a_listing_that_accepts_little_gets_perturbed_copies_of_its_example():

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> int:
     return marks.report(
         arguments,
         lambda path: check(exercise, FromFile(path, name), seconds=arguments.seconds),
-        [name],
+        [name, name.removesuffix("_")],
         input_paths(arguments),
         lambda: exercise.strength,
     )

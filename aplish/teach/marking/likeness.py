@@ -36,6 +36,7 @@ class Likeness:
     def __init__(self, apl: Reference, search: Search[Run]) -> None:
         self.apl, self.example = apl, apl.examples[0]
         self.items = [set(leaves(arrays)) for arrays in zip(*apl.examples, strict=True)]
+        self.letters = set("".join(c for c in apl.program.constants if isinstance(c, str)))
         self.lacks = {found: self._lack_of(found) for found in search.properties}
         has_pair = any(a.shape == (2,) and not a.text for a in self.example)  # such as `9 45`
         self.fixed_lengths = search.fixed_lengths | ({2} if has_pair else set())
@@ -59,7 +60,7 @@ class Likeness:
     def unlike(self, arguments: Arrays) -> list[Hardship]:
         ways = [lack for found, lack in self.lacks.items() if not found.holds(arguments)]
         for place, (a, model) in enumerate(zip(arguments, self.example, strict=True)):
-            new = set(leaves(a)) - self.items[place]
+            new = set(leaves(a)) - self.items[place] - self.letters
             numbers = [x for x in self.items[place] if not isinstance(x, str)]
             is_record = model.rank == 1 and model.size in self.fixed_lengths  # such as a date
             if any(isinstance(x, str) for x in new):
@@ -90,7 +91,7 @@ class Likeness:
         self, accepted: Iterable[list[Hardship]], rejected: Iterable[list[Hardship]]
     ) -> set[Hardship]:
         """If the APL fails on many matrices that are not square, it answers the rest by luck."""
-        telling = frozenset([*self.lacks.values(), hardships.UNEQUAL, hardships.CHARACTERS])
+        telling = frozenset([*self.lacks.values(), hardships.UNEQUAL])
         good, bad = (Counter(map(telling.intersection, ways)) for ways in (accepted, rejected))
 
         def share_accepted(*ways: Hardship) -> float:

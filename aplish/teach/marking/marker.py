@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -14,11 +15,12 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 # Limits on time, as multiples of the time for one call.
-FOR_A_KIND = 1 / 2  # of hardship, even a mild one. Its larger inputs are then not tried
+FOR_A_KIND = 1 / 2  # of hardship, even a mild one. It is less, once a kind has taken that long
 FOR_THE_REST = 20  # all the inputs that have no hardship
 FOR_A_HARD_CALL = 1 / 3
 FOR_AN_UNCOUNTED_CALL = 1 / 10
 
+FATAL = (Mishap.HUNG, Mishap.DIED)  # to the port's process
 FEWEST_ANSWERED = 20  # ordinary inputs, before a port may plead that others are unlike the example
 
 
@@ -44,6 +46,7 @@ def check(
 class _Marker:
     def __init__(self, exercise: Exercise, worker: Worker) -> None:
         self.exercise, self.worker = exercise, worker
+        self.too_many = math.inf  # items, in the smallest large input on which the port has hung
         self.unfinished: list[Hardship] = []  # kinds of input for which the port grew too slow
 
     def verdict(self) -> Verdict:
@@ -55,7 +58,7 @@ class _Marker:
             trials += self._trials(hardship, kind)
             if trials[-1].answer.mishap is Mishap.BORROWED:
                 return Verdict(failure=trials[-1].answer)
-            if self.worker.closed and not trials[-1].hardship:  # it hung or died on an ordinary one
+            if trials[-1].answer.mishap in FATAL and not trials[-1].hardship:
                 break
         trials = _without_blanket_excuses(trials)
         if not (failures := self._failures(trials)):
@@ -69,7 +72,9 @@ class _Marker:
         """Try cases of one kind, until the port hangs, dies, imports its answer or grows slow."""
         worker = self.worker
         worker.start()  # again, if the last kind stopped it
-        limit = worker.seconds * (FOR_A_KIND if hardship else FOR_THE_REST)
+        limit = worker.seconds * (
+            FOR_A_KIND / (1 + len(self.unfinished)) if hardship else FOR_THE_REST
+        )
         deadline = worker.waited + limit
         for case in kind:
             if worker.waited > deadline and hardship:
@@ -80,7 +85,17 @@ class _Marker:
                 account = f"did not get through the inputs within {limit:g} seconds"
                 yield Trial(case, Answer(None, Mishap.HUNG, account), False)
                 return
-            yield (trial := self._try(case))
+            if self.too_many < math.inf and case.size[0] >= self.too_many:
+                return
+            trial = self._try(case)
+            if trial.answer.mishap is Mishap.HUNG and self._is_large(case):
+                self.too_many = case.size[0]
+            if trial.hardship and trial.answer.mishap is Mishap.HUNG and self.unfinished:
+                self.unfinished.append(
+                    trial.hardship
+                )  # it is known to be slow, so this is no fault
+                return
+            yield trial
             if worker.closed or trial.answer.mishap is Mishap.BORROWED:
                 return
 
@@ -109,7 +124,7 @@ class _Marker:
 
     def _smallest(self, failed: Trial) -> Trial:
         """A failure of the same kind, on the simplest input that can be found."""
-        if failed.answer.mishap in (Mishap.HUNG, Mishap.DIED):  # each try would cost seconds
+        if failed.answer.mishap in FATAL:  # each try would cost seconds
             return failed
         exercise = self.exercise
         trials = {exercise.pickled(failed.case.arguments): failed}

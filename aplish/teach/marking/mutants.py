@@ -15,6 +15,7 @@ from .reference import Callee, Reference
 from .watcher import CUT_AFTER
 
 MOST_EDITS = 40
+TOO_FEW = 20  # inputs
 MOST_NAMED = 5  # of the branches and mutants that were missed
 PAIRS = ["<≤", ">≥", "=≠", "+-", "×÷", "⌈⌊", "∧∨", "⍋⍒", "↑↓"]  # each may stand for the other
 SWAPS = {old: pair.replace(old, "") for pair in PAIRS for old in pair} | dict.fromkeys(
@@ -37,12 +38,13 @@ class Strength(NamedTuple):
         caught = (
             f"catch {score(self.mutants)} mutants" if self.mutants else "have no mutant to catch"
         )
-        heading = f"Strength: the inputs ({self.inputs}){taken} {caught}."
+        heading = f"Strength: {self.inputs} inputs{taken} {caught}."
         missed = [
             f"  Missed: {what}" for what, is_met in self.branches + self.mutants if not is_met
         ]
         if len(missed) > MOST_NAMED:
             missed[MOST_NAMED:] = [f"  and {len(missed) - MOST_NAMED} more"]
+        heading += " They are too few to trust." if self.inputs < TOO_FEW else ""
         return "\n".join([heading, *missed])
 
 

@@ -22,7 +22,7 @@ from .watcher import Watcher, is_value
 CONDITION = "∆given"  # the name of the function that holds a teacher's condition
 EXAMPLE_SECONDS = 10
 CALL_SECONDS = 2  # for a loop with no steps in it; any other is stopped by the count of its steps
-SPARE_STEPS = 5_000  # a call may take ten times the example's steps, and so many more
+SPARE_STEPS = 12_000  # a call may take ten times the example's steps, and so many more
 MOST_STEPS = 100_000  # but never more than this
 
 
@@ -111,7 +111,6 @@ class Reference(Callee):
         workspace = self._loaded(self.source, watcher := Watcher())
         f = text if re.fullmatch(r"\s*\{.*\}\s*", text) else "{" + text + "}"
         call = f"⍺{f}⍵" if len(self.parameters) == 2 else f"{f}⍵"
-        workspace.run(f"{CONDITION}←{{{call}}}")
         condition = Callee(workspace, watcher, CONDITION, MOST_STEPS)
 
         def is_met(arguments: Arrays) -> bool:
@@ -120,10 +119,15 @@ class Reference(Callee):
             answer = condition.answer(arguments)
             return answer is not None and set(leaves(answer)) <= {1}
 
-        for example in self.examples:
-            if not is_met(example):
-                workspace.call(CONDITION, *example)  # which raises its error, if that is why
-                raise ValueError(f"the example itself does not meet the condition {text}")
+        try:
+            workspace.run(f"{CONDITION}←{{{call}}}")
+            for example in self.examples:
+                if not is_met(example):
+                    workspace.call(CONDITION, *example)  # which raises its error, if that is why
+                    raise ValueError(f"the example itself does not meet the condition {text}")
+        except APLError as error:
+            error.where = f"in the condition {text}"
+            raise
         return is_met
 
     def _slack(self) -> float:

@@ -94,7 +94,9 @@ class Verdict:
             notes = {"not counted": _titles(unlike), "too slow for some": _titles(self.unfinished)}
             return ". ".join(f"{what}: {titles}" for what, titles in notes.items() if titles)
         if self.grade is Grade.REASONABLE:
-            return f"fails on {_titles(self.hardships)}. {_advice(self.hardships)}".rstrip(". ")
+            is_hanging = all(t.answer.mishap is Mishap.HUNG for t in self.failures)
+            what = f"{'hangs' if is_hanging else 'fails'} on {_titles(self.hardships)}"
+            return f"{what}. {_advice(self.hardships)}".rstrip(". ")
         given = ", ".join(self._given(self.arguments or ()))
         line = self.failure.account or self.hint or f"differs on {given}"
         return textwrap.shorten(line, 200, placeholder=" …")

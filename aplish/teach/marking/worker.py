@@ -16,6 +16,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ LOADING = 10.0  # seconds for the student's file to import what it needs
 GRACE = 2.0  # seconds past a limit for the parent to stop the process, before that ends itself
 
 LIMIT = re.compile("out of range|must be in ")  # as `datetime` says of a date that does not exist
+SHAPES = re.compile("(?i)shape|dimension|axis|length|size|square|empty")
 LIBRARIES = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())
 
 PythonFunction = Callable[..., Any]
@@ -60,11 +62,14 @@ class FromFile(NamedTuple):
 
     def load(self) -> Any:
         sys.dont_write_bytecode = True
-        folder = os.path.dirname(os.path.abspath(self.path))
-        sys.path.append(folder)  # last, so that a classmate's random.py hides nothing
-        names = defined_by(self.path, self.name)
-        if callable(names.get(self.name)):
-            return names[self.name]
+        path = Path(self.path).absolute()
+        os.chdir(path.parent)  # where its data is, and where it may write
+        sys.path.append(str(path.parent))  # last, so that a classmate's random.py hides nothing
+        bare = self.name.removesuffix("_")  # the starter file has `round_` for the APL's `round`
+        names = defined_by(path, {self.name, bare})
+        for name in (self.name, bare):
+            if callable(names.get(name)):
+                return names[name]
         own = [n for n, f in names.items() if getattr(f, "__module__", "") == names["__name__"]]
         only = f", only {', '.join(own)}" if own else ""
         raise _Undefined(f"defines no function {self.name}{only}")
@@ -157,6 +162,7 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _silence()
+    sys.setrecursionlimit(5000)  # so that a recursive port can take the long arrays
     threading.Thread(target=_end_with_parent, daemon=True).start()
     pipe.send(())
     try:
@@ -233,7 +239,7 @@ def _watched_call(
 def _raised(error: BaseException) -> Answer:
     """The error, with the line of the student's own file at which it arose."""
     places = ((frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__))
-    ours = (os.path.dirname(__file__) + os.sep, "<frozen")
+    ours = (os.path.dirname(__file__) + os.sep, "<frozen", *LIBRARIES)
     theirs = [(file, n) for file, n in places if not file.startswith(ours)]
     own = [n for file, n in theirs if file == theirs[0][0]]
     line = f" (line {own[-1]})" if own else ""
@@ -242,9 +248,10 @@ def _raised(error: BaseException) -> Answer:
 
 
 def _is_deliberate(error: BaseException) -> bool:
-    """Whether it comes from the student's own `raise` or `assert`, or states a library's limit."""
+    """Whether it comes from `raise` or `assert`, but is not a library's complaint about shapes."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    is_own = not frame.f_code.co_filename.startswith(LIBRARIES)
-    if is_own and frame.f_code.co_code[frame.f_lasti] == dis.opmap["RAISE_VARARGS"]:
-        return not isinstance(error, NotImplementedError)  # which the starter file raises
-    return isinstance(error, ValueError) and bool(LIMIT.search(str(error)))
+    if frame.f_code.co_code[frame.f_lasti] != dis.opmap["RAISE_VARARGS"]:
+        return isinstance(error, ValueError) and bool(LIMIT.search(str(error)))
+    if frame.f_code.co_filename.startswith(LIBRARIES):
+        return isinstance(error, ValueError) and not SHAPES.search(str(error))
+    return not isinstance(error, NotImplementedError)  # which the starter file raises

@@ -160,7 +160,9 @@ class Maker:
                 most = ceiling(data) * (1 if is_float and chance.random() < 0.97 else 10)
                 return sign * self.rounded(most * math.pow(min(1 / most, 0.01), chance.random()))
             case "constants":
-                usable = [c for c in self.numbers if abs(c) <= max(1000, 10 * abs(own))]
+                # A much larger one might be used as a length, and a much smaller is a tolerance.
+                least, most = ceiling(data) / 1e7, max(1000, 10 * abs(own))
+                usable = [c for c in self.numbers if least <= abs(c) <= most or c == 0]
                 near = chance.choice([*usable, own])
                 others = near + 1, near - 1, near * chance.randint(2, 9)
                 return chance.choice([near, near, *others])

@@ -128,7 +128,8 @@ def _range(numbers: Data, constants: Sequence[Any], is_lone: bool) -> Trait:
     """
     bound, largest = ceiling(numbers), abs(numbers).max()
     if bound > 1:
-        usable = [c for c in constants if not isinstance(c, str) and 10 < abs(c) < SMALL_INTEGERS]
+        most = max(SMALL_INTEGERS, 10 * largest)
+        usable = [c for c in constants if not isinstance(c, str) and 10 < abs(c) < most]
         bound = max(bound, ceiling(np.array(usable)), SMALL_INTEGERS * is_lone)
     text = f"{bound:g}" if 0.01 < bound < 1e5 else f"1E{np.log10(bound):.0f}".replace("-", "¯")
     return Trait(

@@ -1,7 +1,7 @@
 """Finds the inputs on which to try a listing. They come from three sources, in turn:
 
-1. The example, cut down to 0, 1 and 2 items; with each small whole number in place of a lone one;
-   and with each printable character in place of its text.
+1. The example, cut down to 0, 1 and 2 items, and then with its lone integers ten times as large;
+   with each small whole number for a lone one; and with each printable character for its text.
 2. Fresh arguments like the example's, which grow as the search goes on.
 3. Perturbed copies of the example, of the first input to take each branch, and of the inputs with
    most steps and with the largest answer. So the search climbs towards many passes of a loop.
@@ -69,6 +69,7 @@ class Search(Generic[T]):
         self._ask, self._observer, self._effort = ask, observer, effort
         self._chance = random.Random(0)
         self._progress = 0.0  # of the source that is in use, from 0 to 1
+        self._wasted = 0  # steps, on inputs that lack a property and were rejected
         self._seen: set[bytes] = set()
         self._parents = [Candidate(example, example) for example in examples]
         self._records: dict[str, tuple[float, Candidate]] = {}  # the highest of each measure
@@ -106,6 +107,8 @@ class Search(Generic[T]):
             self._observer.start(Budget())  # so that one that is never run costs nothing
             if (answer := self._try(candidate)) is not None:
                 self.found.append(answer)
+            elif not self._has_properties(candidate.arguments):
+                self._wasted += self._observer.budget.spent
             spent += self._observer.budget.spent
             if len(self.found) == goal or spent > most_steps:
                 break
@@ -128,7 +131,7 @@ class Search(Generic[T]):
             self._parents.append(candidate)
         for measure, value in {"steps": run.steps, "answer": run.largest}.items():
             is_record = measure not in self._records or value > self._records[measure][0]
-            if is_record and all(found.holds(arguments) for found in self.properties):
+            if is_record and self._has_properties(arguments):
                 self._records[measure] = value, candidate
         return answer
 
@@ -136,7 +139,8 @@ class Search(Generic[T]):
         has_record = any(a.ragged for a in example)  # whose fields must all stay
         for axis, kept in itertools.product([] if has_record else axes(example, example), range(3)):
             shorter = without(list(range(kept, axis.length)), axis, example, example)
-            yield self._with_properties(shorter)
+            yield (shorter := self._with_properties(shorter))
+            yield tuple(a * 10 if is_lone_integer(a) else a for a in shorter)
         for n in range(round(self._effort.numbers ** (1 / len(example)))):
             for i, a in enumerate(example):
                 if is_lone_integer(a):
@@ -154,7 +158,7 @@ class Search(Generic[T]):
                 maker.style = chance.choice([style, chance.choice(STYLES)])  # for the next
             while chance.random() < 0.4:
                 arguments = maker.perturbed(arguments, example)
-            if style != "edges" or chance.random() < 0.5:
+            if style != "edges" or not self._may_break(0.5):
                 arguments = self._with_properties(arguments, ODDS_OF_BREAKING)
             yield Candidate(arguments, example)
 
@@ -174,9 +178,16 @@ class Search(Generic[T]):
         maker.lengths = {n: n for n in kept}
         return maker
 
+    def _has_properties(self, arguments: Arrays) -> bool:
+        return all(found.holds(arguments) for found in self.properties)
+
+    def _may_break(self, odds: float) -> bool:
+        """Without a property the listing may never end, so that is not tried for long."""
+        return self._wasted < self._effort.steps / 10 and self._chance.random() < odds
+
     def _with_properties(self, arguments: Arrays, odds_of_breaking: float = 0) -> Arrays:
         """The arguments, with all the example's properties imposed, or now and then all but one."""
-        is_breaking = self.properties and self._chance.random() < odds_of_breaking
+        is_breaking = self.properties and self._may_break(odds_of_breaking)
         broken = self._chance.choice(self.properties) if is_breaking else None
         for found in self.properties:
             arguments = found.imposed_on(arguments, spoilt=found is broken)

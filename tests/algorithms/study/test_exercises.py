@@ -98,6 +98,14 @@ def test_a_kmeans_that_stops_too_soon_is_wrong(passes, submit):
     assert submit("Kmean", port + "\n    return centres").out.startswith("They differ. ")
 
 
+@pytest.mark.parametrize(
+    "test", ["abs(new - centres).max() < 1e-4", "(new == centres)[:, 0].all()"]
+)
+def test_a_kmeans_with_a_careless_test_for_convergence_is_wrong(test, submit):
+    port = SOLUTIONS["Kmean"].replace("np.array_equal(new, centres)", test)
+    assert submit("Kmean", port).out.startswith("They differ. ")
+
+
 def test_a_forel_that_stops_too_soon_is_wrong(submit):
     port = SOLUTIONS["Forel"].replace("while not np.array_equal(old, c)", "for _ in range(10)")
     assert submit("Forel", port).out.startswith("They differ. ")

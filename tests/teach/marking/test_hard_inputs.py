@@ -99,6 +99,11 @@ def test_an_input_that_the_listing_is_not_meant_for_is_named_and_not_counted(
     assert lack in " ".join(str(verdict).partition("Not counted")[2].split())
 
 
+def test_the_listings_own_alphabet_counts():
+    task = Porting("f←{(1 5 10 50)['IVXL'⍳⍵]}", "f 'XIV'")
+    assert check(task, lambda t: [[1, 5, 10, 5]["IVXL".index(c)] for c in t]).grade is Grade.WRONG
+
+
 def test_ties_stay_ordinary_in_a_sorted_example():
     task = porting("f←{+/⍺≤⍵}", "1 3 7 9 f 4")
     assert check(task, lambda v, x: len({*v[v <= x]})).grade is Grade.WRONG
@@ -167,6 +172,16 @@ def test_a_library_may_refuse_a_date_that_does_not_exist():
 )
 def test_what_may_be_refused(example, port, grade):
     assert check(porting("f←{2×⍵}", example), port, seconds=1).grade is grade
+
+
+def test_a_library_may_refuse_a_matrix_and_a_port_may_recurse_deeply():
+    root = Porting("f←{0⌈⍵[1;1]}", "f 2 2⍴4 1 2 3", given=["⍵≥0"])
+    assert check(root, lambda m: np.linalg.cholesky(m[:1, :1])[0, 0] ** 2).grade is Grade.RIGHT
+
+    def count(n):
+        return 1 + count(n - 1) if n else 0
+
+    assert check(Porting("f←{30×⍵}", "f 3", given=["⍵<100"]), lambda n: count(30 * n))
 
 
 def test_a_port_that_grows_slow_is_spared_the_largest_inputs():
