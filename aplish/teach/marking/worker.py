@@ -162,7 +162,7 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent will stop this process
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _silence()
-    sys.setrecursionlimit(5000)  # so that a recursive port can take the long arrays
+    sys.setrecursionlimit(4000)  # so that a recursive port can take the long arrays
     threading.Thread(target=_end_with_parent, daemon=True).start()
     pipe.send(())
     try:

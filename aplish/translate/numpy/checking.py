@@ -91,10 +91,8 @@ class Trial:
         if agrees(expected, actual, arguments, rerun, unwrap=module.idiomatic):
             return Outcome(SAME)
         # A rerun that has no answer shows nothing, so it counts as unchanged.
-        tests = turns_on_rounding, is_noise
-        is_excused = any(
-            test(expected, arguments, lambda *a: rerun(*a) or expected) for test in tests
-        )
+        is_excused = turns_on_rounding(expected, arguments, lambda *a: rerun(*a) or expected)
+        is_excused = is_excused or is_noise(expected, actual, arguments, rerun)
         return Outcome(ROUNDING if is_excused else WRONG, brief(actual))
 
 

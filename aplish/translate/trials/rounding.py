@@ -5,7 +5,6 @@ other last bits give it other digits, so a port may say 0. They leave the digits
 as they are, so there a port that says 0 is wrong.
 """
 
-import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -67,10 +66,18 @@ def turns_on_rounding(
     return not all(agrees(expected, other, arguments, rerun) for other in others)
 
 
-def is_noise(expected: Any, arguments: Sequence[Array], rerun: Rerun) -> bool:
-    """Whether each rerun gives yet another answer, as when the huge terms of a series cancel."""
-    answers = expected, rerun(arguments, 1), rerun(arguments, 3)
-    return not any(agrees(a, b, arguments, rerun) for a, b in itertools.combinations(answers, 2))
+def is_noise(expected: Any, actual: Any, arguments: Sequence[Array], rerun: Rerun) -> bool:
+    """Whether the answer scatters as far as `actual`, as when the huge terms of a series cancel.
+
+    A number that scatters is different in each rerun. One that jumps at a tie has only two values.
+    """
+    found = [_numbers(x) for x in (expected, actual, rerun(arguments, 1), rerun(arguments, 3))]
+    if len(set(map(len, found))) > 1:
+        return False
+    wanted, given, first, second = found
+    scatters = (wanted != first) & (wanted != second) & (first != second)
+    moved = scatters * (abs(first - wanted) + abs(second - wanted))
+    return bool(scatters.any() and close(wanted, given, margin=MARGIN * moved).all())
 
 
 def nudged(

@@ -8,12 +8,16 @@ from hypothesis import strategies as st
 
 from aplish import APLError, array
 from aplish.teach import Porting, check
+from aplish.teach.marking import listing_exercise
 from aplish.teach.marking.verdict import Grade
 from aplish.translate import numpy as writer
 from aplish.translate.program import Program
 from aplish.translate.trials.rounding import WAYS, nudged
 
-pytestmark = pytest.mark.usefixtures("fewer_inputs")
+
+@pytest.fixture(autouse=True)
+def few_inputs(monkeypatch):
+    monkeypatch.setattr(listing_exercise, "EFFORT", listing_exercise.EFFORT._replace(inputs=40))
 
 
 def grade(line, example, port):
