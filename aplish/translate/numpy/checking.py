@@ -190,7 +190,8 @@ class Comparison:
         self.changed = [name for name in self.version.changes if name[0] != "⎕"]  # its globals
         settings = self.call.settings
         changing = {"⎕RL", *module.program.effects.writes} & settings.keys()
-        self.reset_settings = "\n".join(f"{name}←{settings[name]:.30f}" for name in changing)
+        resets = "\n".join(f"{name}←{settings[name]:.30f}" for name in changing)
+        self.reset_settings = self.example.workspace.read(resets)
         self.example.start(Budget())  # the example has no limit on its steps
         self.on_example = Trial(
             self, self.call.arguments, self._in_apl(self.call.arguments), math.inf

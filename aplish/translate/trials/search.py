@@ -16,7 +16,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from ...core.arrays import array
+from ...core.arrays import Array, array
 from ...more.compare import as_lists
 from .arguments import PRINTABLE, STYLES, Arrays, Maker, is_lone_integer
 from .limits import Budget
@@ -120,7 +120,7 @@ class Search(Generic[T]):
         """Run the listing on a new input. Keep it as a parent if it does something new."""
         arguments, run = candidate.arguments, self._observer
         key = pickle.dumps([(a.shape, as_lists(a)) for a in arguments])
-        if key in self._seen:
+        if key in self._seen or any(map(self._is_huge_count, arguments, candidate.example)):
             return None
         self._seen.add(key)
         if (answer := self._ask(arguments)) is None:
@@ -134,6 +134,12 @@ class Search(Generic[T]):
             if is_record and self._has_properties(arguments):
                 self._records[measure] = value, candidate
         return answer
+
+    def _is_huge_count(self, a: Array, model: Array) -> bool:
+        """One step such as `(⍳n)∘.!⍳n` may take minutes, and no count of steps would stop it."""
+        if not (is_lone_integer(a) and is_lone_integer(model)):
+            return False
+        return abs(int(a)) > max(10 * self._effort.numbers, 30 * abs(int(model)))
 
     def _systematic(self, example: Arrays) -> Iterator[Arrays]:
         has_record = any(a.ragged for a in example)  # whose fields must all stay
