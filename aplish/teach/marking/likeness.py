@@ -4,6 +4,7 @@ A teacher may type only positive numbers by chance, so a port must still get neg
 But an adjacency matrix is symmetric on purpose, and a port may do anything on another matrix.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -33,6 +34,8 @@ SAMPLE = 20  # inputs on which to see whether a property matters to the APL
 
 
 class Likeness:
+    """Learns what the listing rules out from the inputs that the `search` has tried."""
+
     def __init__(self, apl: Reference, search: Search[Run]) -> None:
         self.apl, self.example = apl, apl.examples[0]
         self.items = [set(leaves(arrays)) for arrays in zip(*apl.examples, strict=True)]
@@ -63,11 +66,10 @@ class Likeness:
             new = set(leaves(a)) - self.items[place] - self.letters
             numbers = [x for x in self.items[place] if not isinstance(x, str)]
             is_record = model.rank == 1 and model.size in self.fixed_lengths  # such as a date
+            low, high = min(numbers, default=-math.inf), max(numbers, default=math.inf)
             if any(isinstance(x, str) for x in new):
                 ways.append(hardships.CHARACTERS)
-            elif (is_record and not same(a, model)) or any(
-                not min(numbers, default=x) <= x <= max(numbers, default=x) for x in new
-            ):
+            elif (is_record and not same(a, model)) or any(not low <= x <= high for x in new):
                 ways.append(hardships.NUMBERS)
             if place in self.sorted and _has_repeats(a, model):
                 ways.append(hardships.REPEATS)

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +45,7 @@ def check(
 class _Marker:
     def __init__(self, exercise: Exercise, worker: Worker) -> None:
         self.exercise, self.worker = exercise, worker
-        self.too_many = math.inf  # items, in the smallest large input on which the port has hung
+        self.too_large: tuple[int, ...] = ()  # the size of a long input on which the port has hung
         self.unfinished: list[Hardship] = []  # kinds of input for which the port grew too slow
 
     def verdict(self) -> Verdict:
@@ -72,9 +71,8 @@ class _Marker:
         """Try cases of one kind, until the port hangs, dies, imports its answer or grows slow."""
         worker = self.worker
         worker.start()  # again, if the last kind stopped it
-        limit = worker.seconds * (
-            FOR_A_KIND / (1 + len(self.unfinished)) if hardship else FOR_THE_REST
-        )
+        share = FOR_A_KIND / (1 + len(self.unfinished)) if hardship else FOR_THE_REST
+        limit = share * worker.seconds
         deadline = worker.waited + limit
         for case in kind:
             if worker.waited > deadline and hardship:
@@ -85,16 +83,15 @@ class _Marker:
                 account = f"did not get through the inputs within {limit:g} seconds"
                 yield Trial(case, Answer(None, Mishap.HUNG, account), False)
                 return
-            if self.too_many < math.inf and case.size[0] >= self.too_many:
+            if self.too_large and case.size >= self.too_large:
                 return
             trial = self._try(case)
-            if trial.answer.mishap is Mishap.HUNG and self._is_large(case):
-                self.too_many = case.size[0]
-            if trial.hardship and trial.answer.mishap is Mishap.HUNG and self.unfinished:
-                self.unfinished.append(
-                    trial.hardship
-                )  # it is known to be slow, so this is no fault
-                return
+            if trial.hardship and trial.answer.mishap is Mishap.HUNG:
+                if case.is_ordinary:
+                    self.too_large = case.size
+                if self.unfinished:  # the port is known to be slow, so this shows no fault
+                    self.unfinished.append(trial.hardship)
+                    return
             yield trial
             if worker.closed or trial.answer.mishap is Mishap.BORROWED:
                 return
