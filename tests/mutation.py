@@ -178,7 +178,11 @@ def record(copy, file, sources):
     lines = defaultdict(lambda: defaultdict(list))
     for measured in (copy / "measured").glob("lines.*"):
         data = coverage.CoverageData(measured)
-        data.read()
+        try:
+            data.read()
+        except coverage.exceptions.DataError:  # a port's process was killed as it began to write
+            measured.unlink()
+            continue
         for path in sources:
             for line, contexts in data.contexts_by_lineno(str(copy / path)).items():
                 for context in contexts:
