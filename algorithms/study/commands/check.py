@@ -21,10 +21,7 @@ def run(arguments: Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         # Hypothesis would otherwise leave a cache in the student's folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", folder)
-        from ..exercises.checking import (  # only now, because it imports Hypothesis
-            marker,
-            twins_for,
-        )
+        from ..exercises.checking import marker, twins_for  # only now: it imports Hypothesis
 
         functions = [pair.name for pair in twins_for(arguments.name)]
         return marks.report(arguments, marker(arguments.name, arguments.seconds), functions)

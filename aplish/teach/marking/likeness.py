@@ -86,7 +86,7 @@ class Likeness:
         name, trait = self.apl.parameters[found.place], found.trait
         leeway = Leeway.MAY_REFUSE if trait.is_range else Leeway.MAY_FAIL
         has_text = any(isinstance(x, str) for x in self.items[found.place])
-        numbers = f"((∊{name})~,⍕{name})" if has_text else name
+        numbers = f"((∊{name})~,⍕{name})" if has_text else name  # its items, less the characters
         return Hardship(trait.lack.format(name), leeway, condition=trait.apl.format(numbers))
 
     def _often_rejected(

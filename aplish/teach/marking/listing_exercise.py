@@ -102,17 +102,16 @@ class Porting(Exercise):
         key = self.pickled(case.arguments)
         if key not in self._depends_on_rounding:
             self._depends_on_rounding[key] = self._hardness.depends_on_rounding(case.arguments)
-        return (
-            case._replace(hardship=hardships.ROUNDING) if self._depends_on_rounding[key] else case
-        )
+        if self._depends_on_rounding[key]:
+            return case._replace(hardship=hardships.ROUNDING)
+        return case
 
     def accepts(self, case: Case, value: Any) -> bool:
         """Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`."""
         if super().accepts(case, value):
             return True
-        if (margin := self._margin(case)) and same(
-            case.expected, value, margin / ROUNDING, unwrap=True
-        ):
+        scale = self._margin(case) / ROUNDING  # of data whose rounding is the margin
+        if scale and same(case.expected, value, scale, unwrap=True):
             return True
         is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
         return is_enclosed and super().accepts(Case(case.arguments, [case.expected]), value)

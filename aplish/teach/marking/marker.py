@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 # Limits on time, as multiples of the time for one call.
-FOR_A_KIND = 1 / 2  # of hardship, even a mild one. It is less, once a kind has taken that long
-FOR_THE_REST = 20  # all the inputs that have no hardship
+FOR_THE_PLAIN_INPUTS = 20  # all those that have no hardship, not even a mild one
+FOR_A_KIND = 1 / 2  # all the inputs with one hardship; less, after another kind has run out of time
 FOR_A_HARD_CALL = 1 / 3
 FOR_AN_UNCOUNTED_CALL = 1 / 10
 
@@ -64,14 +64,21 @@ class _Marker:
             return Verdict(trials, unfinished=self.unfinished)
         first = failures[0]
         slip = "" if first.hardship else exercise.hint([t for t in trials if not t.hardship])
-        names, author = exercise.names, exercise.author
-        return Verdict(trials, first.answer, failures, self.unfinished, names, slip, author)
+        return Verdict(
+            trials,
+            failure=first.answer,
+            failures=failures,
+            unfinished=self.unfinished,
+            names=exercise.names,
+            slip=slip,
+            author=exercise.author,
+        )
 
     def _trials(self, hardship: Hardship | None, kind: Iterator[Case]) -> Iterator[Trial]:
         """Try cases of one kind, until the port hangs, dies, imports its answer or grows slow."""
         worker = self.worker
         worker.start()  # again, if the last kind stopped it
-        share = FOR_A_KIND / (1 + len(self.unfinished)) if hardship else FOR_THE_REST
+        share = FOR_A_KIND / (1 + len(self.unfinished)) if hardship else FOR_THE_PLAIN_INPUTS
         limit = share * worker.seconds
         deadline = worker.waited + limit
         for case in kind:

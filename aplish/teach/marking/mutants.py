@@ -18,9 +18,8 @@ MOST_EDITS = 40
 TOO_FEW = 20  # inputs
 MOST_NAMED = 5  # of the branches and mutants that were missed
 PAIRS = ["<≤", ">≥", "=≠", "+-", "×÷", "⌈⌊", "∧∨", "⍋⍒", "↑↓"]  # each may stand for the other
-SWAPS = {old: pair.replace(old, "") for pair in PAIRS for old in pair} | dict.fromkeys(
-    "⌽⊖⍉|~∪", "⊢"
-)
+SWAPS = {old: pair.replace(old, "") for pair in PAIRS for old in pair}
+SWAPS |= dict.fromkeys("⌽⊖⍉|~∪", "⊢")  # these may be forgotten
 
 
 class Strength(NamedTuple):
@@ -35,16 +34,17 @@ class Strength(NamedTuple):
             return f"{sum(is_met for _, is_met in found)} of {len(found)}"
 
         taken = f" take {score(self.branches)} branches and" if self.branches else ""
-        caught = (
-            f"catch {score(self.mutants)} mutants" if self.mutants else "have no mutant to catch"
-        )
+        caught = "have no mutant to catch"
+        if self.mutants:
+            caught = f"catch {score(self.mutants)} mutants"
         heading = f"Strength: {self.inputs} inputs{taken} {caught}."
+        if self.inputs < TOO_FEW:
+            heading += " They are too few to trust."
         missed = [
             f"  Missed: {what}" for what, is_met in self.branches + self.mutants if not is_met
         ]
         if len(missed) > MOST_NAMED:
             missed[MOST_NAMED:] = [f"  and {len(missed) - MOST_NAMED} more"]
-        heading += " They are too few to trust." if self.inputs < TOO_FEW else ""
         return "\n".join([heading, *missed])
 
 

@@ -38,9 +38,7 @@ class Verdict:
     """True if the two agreed on every input. Print it for the report."""
 
     trials: Sequence[Trial] = ()
-    failure: Answer | None = (
-        None  # the student's answer to the first of `failures`, or the file's fault
-    )
+    failure: Answer | None = None  # the answer in the first of `failures`, or the file's own fault
     failures: Sequence[Trial] = ()  # the smallest ordinary one, then the smallest of each hard kind
     unfinished: Sequence[Hardship] = ()  # kinds of input for which the port grew too slow
     names: tuple[str, ...] = ()  # of the arguments
@@ -88,9 +86,7 @@ class Verdict:
     def summary(self) -> str:
         """What went wrong, in one line."""
         if self.failure is None:
-            unlike = [
-                hardship for hardship in self._forgiven() if hardship.is_lack or hardship.is_mild
-            ]
+            unlike = [h for h in self._forgiven() if h.is_lack or h.is_mild]
             notes = {"not counted": _titles(unlike), "too slow for some": _titles(self.unfinished)}
             return ". ".join(f"{what}: {titles}" for what, titles in notes.items() if titles)
         if self.grade is Grade.REASONABLE:
@@ -157,12 +153,9 @@ def _titles(hardships: Iterable[Hardship]) -> str:
 
 def _advice(hardships: Iterable[Hardship]) -> str:
     """How the teacher can say whether the exercise takes inputs that are unlike its example."""
-    options = dict.fromkeys(f"--given {shlex.quote(h.condition)}" for h in hardships if h.is_lack)
-    return (
-        f"Pass {' '.join(options)} to rule such inputs out, or add an example of one."
-        if options
-        else ""
-    )
+    conditions = dict.fromkeys(h.condition for h in hardships if h.is_lack)
+    options = " ".join(f"--given {shlex.quote(condition)}" for condition in conditions)
+    return f"Pass {options} to rule such inputs out, or add an example of one." if options else ""
 
 
 def _wrapped(heading: str, text: str) -> list[str]:

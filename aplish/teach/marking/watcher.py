@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from aplish import NO_VALUE, Array, array
-
+from ...core.arrays import Array, array
 from ...more.compare import leaves
+from ...more.defined import NO_VALUE
 from ...more.scalars import EXACT
 from ...translate.ir import steps
 from ...translate.ir.flow import Flow, Routine

@@ -144,9 +144,8 @@ class Worker:
             if self.pipe.poll(seconds):
                 return Answer(*self.pipe.recv())
             plural = "" if seconds == 1 else "s"
-            answer = Answer(
-                None, Mishap.HUNG, f"did not return within {seconds:.3g} second{plural}"
-            )
+            account = f"did not return within {seconds:.3g} second{plural}"
+            answer = Answer(None, Mishap.HUNG, account)
         except (EOFError, ConnectionError):
             answer = Answer(None, Mishap.DIED, "ended its process")
         except Exception as error:
@@ -250,7 +249,8 @@ def _raised(error: BaseException) -> Answer:
 def _is_deliberate(error: BaseException) -> bool:
     """Whether it comes from `raise` or `assert`, but is not a library's complaint about shapes."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    if frame.f_code.co_code[frame.f_lasti] != dis.opmap["RAISE_VARARGS"]:
+    instruction = dis.opname[frame.f_code.co_code[frame.f_lasti]]  # the last that Python ran
+    if instruction != "RAISE_VARARGS":  # the error is Python's own, or that of a library in C
         return isinstance(error, ValueError) and bool(LIMIT.search(str(error)))
     if frame.f_code.co_filename.startswith(LIBRARIES):
         return isinstance(error, ValueError) and not SHAPES.search(str(error))

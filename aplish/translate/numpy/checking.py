@@ -247,10 +247,8 @@ class Comparison:
     def rerun(self, arguments: Sequence[Array], seed: int) -> list[Any] | None:
         """As `_in_apl`, with a `seed` for the last bits of its sums. None if it has no answer."""
         answer = None
-        with (
-            contextlib.suppress(APLError),
-            Budget(STEPS_A_TRIAL + 2 * self.example_steps) as budget,
-        ):
+        budget = Budget(STEPS_A_TRIAL + 2 * self.example_steps)
+        with contextlib.suppress(APLError), budget:
             self.example.start(budget, seed)
             answer = self._in_apl(arguments)
         return answer

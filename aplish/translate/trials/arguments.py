@@ -167,9 +167,8 @@ class Maker:
                 others = near + 1, near - 1, near * chance.randint(2, 9)
                 return chance.choice([near, near, *others])
             case "close":
-                return float(data.flat[0]) * (
-                    1 + chance.randint(-9, 9) / (1000 if is_float else 100)
-                )
+                change = chance.randint(-9, 9) / (1000 if is_float else 100)
+                return float(data.flat[0]) * (1 + change)
         return own
 
     def rounded(self, number: float) -> float:
@@ -233,7 +232,7 @@ class Maker:
 
 
 class _OrdinaryMaker(Maker):
-    """For `ordinary`."""
+    """Makes no axis shorter than the example's, and rounds to decimals, not to digits."""
 
     def length(self, old: int, rank: int) -> int:
         more = self.chance.choice([0, self.chance.randint(1, SHORT)])

@@ -91,9 +91,7 @@ def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> 
         if numbers.size:
             shared = set.intersection(*[set(structure_of(a)) for a in arrays])
             traits = []
-            if not all(
-                is_boolean(a.data) for a in arrays
-            ):  # Booleans are only ever given 0s and 1s
+            if not all(is_boolean(a.data) for a in arrays):  # which only ever get 0s and 1s
                 traits += [SIGN] if numbers.min() >= 0 else []
                 traits += [_range(numbers, constants, any(map(is_lone_integer, arrays)))]
             traits += [trait for trait in structure_of(arrays[0]) if trait in shared]
