@@ -51,6 +51,11 @@ class Hardness:
             unlike = [h for h in unlike if h.leeway is not Leeway.MAY_REFUSE]
         return sorted(found + unlike, key=lambda h: (-h.leeway, h.is_mild))
 
+    def may_shift(self, run: Run) -> bool:
+        """An offset tests rounding, so it is added to ordinary inputs that involve floats."""
+        has_floats = any(isinstance(x, float) for x in leaves([*run.arguments, run.answer]))
+        return has_floats and all(hardship.is_mild for hardship in self.of(run))
+
     def depends_on_rounding(self, arguments: Arrays) -> bool:
         """Whether the answer changes without ⎕CT, or with the last digit of an inexact number."""
         is_far = _is_far(arguments) and hardships.OFFSET not in self.usual
@@ -76,7 +81,8 @@ class Hardness:
         for n, is_count in self._out_of_range(arguments):
             if is_count and (n < 0 or not run.answer.size):
                 yield hardships.SENSELESS
-            yield hardships.COUNT if is_count else hardships.ZERO
+            else:
+                yield hardships.COUNT if is_count else hardships.ZERO
         axes = shrinking.axes(arguments, self.example)
         fixed = self.likeness.fixed_lengths
         if any(axis.usual in fixed and axis.length != axis.usual for axis in axes):

@@ -40,3 +40,11 @@ SENSELESS = Hardship("a count that is negative or leaves nothing", Leeway.NOT_CO
 UNLISTED = Hardship("a character that is not in the listing's alphabet", Leeway.NOT_COUNTED)
 HUGE = Hardship("numbers past 2*53", Leeway.NOT_COUNTED)
 ROUNDING = Hardship("an answer that depends on ⎕CT or on rounding", Leeway.NOT_COUNTED)
+
+EFFECTS = {EMPTY: ZERO_BY_ZERO, COUNT: PADDING, UNEQUAL: PADDING}  # of a cause, and no second one
+
+
+def are_mixed(found: list[Hardship]) -> bool:
+    """Whether an input is odd in two ways at once, so that a failure could be blamed on neither."""
+    odd = {hardship for hardship in found if not hardship.is_mild or hardship is UNEQUAL}
+    return len(odd - set(map(EFFECTS.get, found))) > 1

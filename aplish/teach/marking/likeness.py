@@ -14,6 +14,7 @@ from ...translate.trials import shrinking
 from ...translate.trials.arguments import Arrays, is_boolean, is_lone_integer
 from ...translate.trials.properties import (
     COLUMN_SUMS,
+    DATE,
     HOLLOW,
     LOWER,
     ORDERS,
@@ -41,8 +42,7 @@ class Likeness:
         self.items = [set(leaves(arrays)) for arrays in zip(*apl.examples, strict=True)]
         self.letters = set("".join(c for c in apl.program.constants if isinstance(c, str)))
         self.lacks = {found: self._lack_of(found) for found in search.properties}
-        has_pair = any(a.shape == (2,) and not a.text for a in self.example)  # such as `9 45`
-        self.fixed_lengths = search.fixed_lengths | ({2} if has_pair else set())
+        self.fixed_lengths = search.fixed_lengths
         self.sorted = [p.place for p in self.lacks if p.trait in ORDERS]
         unlike = [(run, self.unlike(run.arguments)) for run in search.found]
         self.ruled_out = self._often_rejected(
@@ -112,14 +112,11 @@ class Likeness:
             return not is_boolean(model.data)
         if trait in ORDERS:
             others = (shrinking.in_reverse(place, run.arguments, self.example) for run in runs)
-            # A table to look up or to merge comes with something else, but not with a count.
-            partners = (a for a in self.example if a is not model)
-            is_table = any(not is_lone_integer(a) or int(a) >= model.size for a in partners)
-            is_striking = model.rank == 1 and is_table
+            is_striking = any(_is_key(a, model) for a in self.example if a is not model)
         else:
             others = (found.imposed_on(run.arguments) for run in runs)
             is_graph = trait is SYMMETRIC and Property(place, HOLLOW) in self.lacks
-            is_striking = is_graph or trait in (HOLLOW, ROW_SUMS, COLUMN_SUMS)
+            is_striking = is_graph or trait in (HOLLOW, ROW_SUMS, COLUMN_SUMS, DATE)
         pairs = zip(runs, map(self.apl.answer, others), strict=True)
         return is_striking and not all(
             same(run.answer, other, scale_of(*run.arguments)) for run, other in pairs
@@ -129,6 +126,13 @@ class Likeness:
         """Whether the answer has lost the example's zero diagonal, as on a negative cycle."""
         is_hollow = all(HOLLOW in structure_of(run.answer) for run in self.apl.example_runs)
         return is_hollow and HOLLOW not in structure_of(answer)
+
+
+def _is_key(a: Array, table: Array) -> bool:
+    """Whether `a` may be looked up in a sorted `table`, or merged with it, and is not a count."""
+    is_count = is_lone_integer(a) and int(a) < table.size
+    is_within = any(not isinstance(x, str) and x >= table.data.min() for x in leaves(a))
+    return table.rank == 1 and is_within and not is_count
 
 
 def _has_repeats(a: Array, model: Array) -> bool:

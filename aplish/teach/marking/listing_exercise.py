@@ -63,7 +63,8 @@ class Porting(Exercise):
         self._tests = [apl.condition(text) for text in self.conditions]
         search = Search(apl.examples, apl.program.constants, self._run, apl.watcher, EFFORT)
         self._hardness, self._branches = Hardness(apl, search), search.branches
-        far = (self._run(shifted(run.arguments)) for run in search.found[:SHIFTED])
+        shiftable = itertools.islice(filter(self._hardness.may_shift, search.found), SHIFTED)
+        far = (self._run(shifted(run.arguments)) for run in shiftable)
         self._runs = [*apl.example_runs, *search.found, *filter(None, far)]
         self.recount = recounter(apl, self._runs) if origin == 0 else None
         if self.recount:
@@ -171,9 +172,8 @@ class Porting(Exercise):
         return self.apl.run(arguments) if is_allowed else None
 
     def _case(self, run: Run) -> Case | None:
-        """None if it lacks two of the example's properties, since a failure would blame neither."""
         found = self._hardness.of(run)
-        if sum(hardship.is_lack for hardship in found) > 1:
+        if hardships.are_mixed(found):
             return None
         answer = self.recount(run.arguments, run.answer) if self.recount else run.answer
         return Case(run.arguments, changed([answer], _without_booleans)[0], next(iter(found), None))

@@ -4,6 +4,7 @@ A listing may be written only for inputs with such a property, and random inputs
 each property comes with a way to impose it. An input has the property if that changes nothing.
 """
 
+import calendar
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ...more.compare import leaves, same
 from .arguments import Arrays, ceiling, changed, is_boolean, is_lone_integer
 
 SMALL_INTEGERS = 1000  # a lone integer below this is in any example's range
+YEARS = range(1500, 2500)  # an example that starts with one may be a date
 
 
 class Trait(NamedTuple):
@@ -64,6 +66,13 @@ def _shares(data: Data, axis: int) -> Data:
     return np.asarray(weights / weights.sum(axis, keepdims=True))
 
 
+def _date(v: Data) -> Data:
+    """Three numbers, each wrapped round into the range of a year, a month or a day."""
+    year, month, day = np.resize(v, 3).tolist()
+    year, month = 1 + (year - 1) % 9999, 1 + (month - 1) % 12
+    return np.array([year, month, 1 + (day - 1) % calendar.monthrange(year, month)[1]])
+
+
 SIGN = Trait("a negative number in {0}", "{0}≥0", abs, lambda data: data - 2 * data.flat[0])
 SYMMETRIC = Trait("{0} not symmetric", "{0}≡⍉{0}", _square(lambda m: np.triu(m) + np.triu(m, 1).T))
 HOLLOW = Trait(
@@ -81,6 +90,7 @@ ORDERS = RISING, FALLING
 PERMUTATION = Trait(
     "{0} not a permutation", "(⍳≢{0})∊{0}+⎕IO-1", lambda v: v.argsort(kind="stable").argsort() + 1
 )
+DATE = Trait("{0} not a date", "(3=≢{0})∧(0<{0})∧{0}≤9999 12 31", _date)
 
 
 def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> list[Property]:
@@ -105,6 +115,9 @@ def structure_of(a: Array) -> Iterator[Trait]:
     """The traits of a vector or matrix, if it is large enough to show them."""
     data = a.data
     if a.depth != 1 or a.rank > 2 or data.dtype.kind not in "if" or not data.size:
+        return
+    if a.shape == (3,) and data.dtype != float and data[0] in YEARS and DATE.holds(a):
+        yield DATE
         return
     candidates = []
     if a.rank == 2 and a.shape[0] == a.shape[1] > 1:

@@ -80,15 +80,18 @@ class Search(Generic[T]):
             self._search()
 
     def _fixed_lengths(self) -> Iterator[int]:
-        """The example's lengths that cannot be shorter, as for `v[1]×v[2]`.
+        """The length of a pair such as `9 45`, and those that cannot be shorter, as for `v[3]`.
 
         Where there is room, two items are left out as well as one, in case the length must be odd.
         """
         example = self._examples[0]
+        if any(a.shape == (2,) and not a.text for a in example):
+            yield 2
         for axis in axes(example, example):
             cuts = [[0], [0, 1]][: axis.length // 2]
             shorter = (self._with_properties(without(cut, axis, example, example)) for cut in cuts)
-            if cuts and all(self._ask(arguments) is None for arguments in shorter):
+            # A property may put the items back, as for a date.
+            if cuts and all(axis in axes(a, example) or self._ask(a) is None for a in shorter):
                 yield axis.length
 
     def _search(self) -> None:
