@@ -5,7 +5,7 @@ import copy
 import functools
 import pickle
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ...core.errors import APLError
 from ...more.compare import leaves
@@ -16,6 +16,8 @@ from .worker import Answer, PythonFunction
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
+
+T = TypeVar("T")
 
 EXAMPLES = 300  # inputs drawn from each strategy; three or more share twice as many
 SECONDS = 3.0  # for one call
@@ -37,26 +39,26 @@ class Exercise:
         self, reference: PythonFunction, strategies: "Sequence[SearchStrategy[Arguments]]" = ()
     ) -> None:
         self.reference, self.strategies = reference, strategies
-        self._asked: dict[bytes, Case | None] = {}
         self._pickles: dict[int, tuple[Arguments, bytes]] = {}  # by the id of the arguments
-        self._reruns: dict[tuple[bytes, int], Any] = {}
+        self._known: dict[tuple[Any, ...], Any] = {}  # for `once`
 
     @functools.cached_property
     def cases(self) -> list[Case]:
         """The ordinary inputs and then the hard ones, each from the smallest up."""
-        cases = sorted(self.collect(), key=_difficulty)
-        if not cases:
+        distinct: dict[bytes, Case] = {}
+        for case in filter(None, self.collect()):
+            distinct.setdefault(self.pickled(case.arguments), case)
+        if not distinct:
             raise ValueError("the reference rejects every input, so there is nothing to compare")
-        return cases
+        return sorted(distinct.values(), key=_difficulty)
 
-    def collect(self) -> Iterable[Case]:
-        """All the cases, in any order."""
+    def collect(self) -> Iterable[Case | None]:
+        """All the cases, in any order. None stands for an input that was rejected."""
         for strategy in self.strategies:
             from .sampling import drawn
 
             for arguments in drawn(strategy, min(EXAMPLES, 2 * EXAMPLES // len(self.strategies))):
-                self.ask_once(arguments)
-        return filter(None, self._asked.values())
+                yield self.ask_once(arguments)
 
     def ask(self, arguments: Arguments) -> Case | None:
         """The case for these arguments. To reject them, return None or raise an APLError."""
@@ -68,7 +70,8 @@ class Exercise:
 
     def accepts(self, case: Case, value: Any) -> bool:
         """Whether the student's `value` is a right answer."""
-        return agrees(case.expected, value, case.arguments, self._rerun_once, unwrap=True)
+        rerun = functools.partial(self.once, self.rerun)
+        return agrees(case.expected, value, case.arguments, rerun, unwrap=True)
 
     def reconsidered(self, case: Case) -> Case:
         """The case, with any hardship that is worth looking for only once a port has differed."""
@@ -92,17 +95,17 @@ class Exercise:
         return ""
 
     def ask_once(self, arguments: Arguments) -> Case | None:
-        """As `ask`, but the case is remembered."""
-        key = self.pickled(arguments)
-        if key not in self._asked:
-            try:
-                self._asked[key] = self.ask(arguments)
-            except APLError:
-                self._asked[key] = None
-        return self._asked[key]
+        try:
+            return self.once(self.ask, arguments)
+        except APLError:
+            return None
 
-    def remember(self, case: Case) -> None:
-        self._asked.setdefault(self.pickled(case.arguments), case)
+    def once(self, f: Callable[..., T], arguments: Arguments, *others: Any) -> T:
+        """`f(arguments, *others)`, which is worked out for one student and kept for the rest."""
+        key = f, self.pickled(arguments), others
+        if key not in self._known:
+            self._known[key] = f(arguments, *others)
+        return cast(T, self._known[key])
 
     def judged(self, case: Case, answer: Answer) -> Trial:
         trial = Trial(case, answer, not answer.mishap and self.accepts(case, answer.value))
@@ -113,12 +116,6 @@ class Exercise:
         if id(arguments) not in self._pickles:
             self._pickles[id(arguments)] = arguments, pickle.dumps(self.for_port(arguments))
         return self._pickles[id(arguments)][1]
-
-    def _rerun_once(self, arguments: Arguments, seed: int) -> Any:
-        key = self.pickled(arguments), seed
-        if key not in self._reruns:
-            self._reruns[key] = self.rerun(arguments, seed)
-        return self._reruns[key]
 
 
 def _difficulty(case: Case) -> tuple[Any, ...]:

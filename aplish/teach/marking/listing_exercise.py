@@ -70,7 +70,6 @@ class Porting(Exercise):
         if self.recount:
             self.author = "The APL, from 0,"
         self._altered = functools.cache(apl.altered)
-        self._depends_on_rounding: dict[bytes, bool] = {}
 
     @property
     def example(self) -> Case:
@@ -88,10 +87,8 @@ class Porting(Exercise):
             for a, model in zip(arguments, self.apl.examples[0], strict=True)
         )
 
-    def collect(self) -> Iterable[Case]:
-        for case in filter(None, map(self._case, self._runs)):
-            self.remember(case)
-        return super().collect()
+    def collect(self) -> Iterable[Case | None]:
+        return map(self._case, self._runs)
 
     def ask(self, arguments: Arguments) -> Case | None:
         run = self._run(arguments)
@@ -100,20 +97,19 @@ class Porting(Exercise):
     def reconsidered(self, case: Case) -> Case:
         if any(case.arguments is run.arguments for run in self.apl.example_runs):
             return case
-        key = self.pickled(case.arguments)
-        if key not in self._depends_on_rounding:
-            self._depends_on_rounding[key] = self._hardness.depends_on_rounding(case.arguments)
-        if self._depends_on_rounding[key]:
+        if self.once(self._hardness.depends_on_rounding, case.arguments):
             return case._replace(hardship=hardships.ROUNDING)
         return case
 
     def accepts(self, case: Case, value: Any) -> bool:
-        """Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`."""
+        """Allows more than the usual tolerance far from 0, and for the limit of a loop."""
+        is_far = case.hardship == hardships.OFFSET
+        margin = self.once(self._margin_far_from_0, case.arguments) if is_far else self.apl.slack
+        if margin and same(case.expected, value, margin / ROUNDING, unwrap=True):
+            return True
         if super().accepts(case, value):
             return True
-        scale = self._margin(case) / ROUNDING  # of data whose rounding is the margin
-        if scale and same(case.expected, value, scale, unwrap=True):
-            return True
+        # Python has no enclosed scalar, so `⊂1 2` may be given as `[1, 2]` or as `[[1, 2]]`.
         is_enclosed = case.expected.rank == 0 and case.expected.depth > 1
         return is_enclosed and super().accepts(Case(case.arguments, [case.expected]), value)
 
@@ -137,15 +133,10 @@ class Porting(Exercise):
                 return hint
         return ""
 
-    def _margin(self, case: Case) -> float:
-        """By how much a port may be out, beyond the usual tolerance.
-
-        Far from 0, that is about as much as the answer moves with the last bits of the data.
-        """
-        if case.hardship != hardships.OFFSET:
-            return self.apl.slack
-        near, far = (leaves(self.apl.answer(shaken(case.arguments, seed))) for seed in (0, 2))
-        moves = [abs(a - b) for a, b in zip(near, far, strict=False) if isinstance(a, float)]
+    def _margin_far_from_0(self, arguments: Arguments) -> float:
+        """A port may be out by 100 times as much as the last bits of the data move the answer."""
+        usual, other = (leaves(self.apl.answer(shaken(arguments, seed))) for seed in (0, 2))
+        moves = [abs(a - b) for a, b in zip(usual, other, strict=False) if isinstance(a, float)]
         return 100 * max(moves, default=0)
 
     def _catches(self, mutant: Callee) -> bool:
@@ -194,7 +185,7 @@ class Porting(Exercise):
         edited = self._altered(source, setting)
 
         def slipped(case: Case) -> Any:
-            answer = edited.answer(case.arguments) if edited else None
+            answer = self.once(edited.answer, case.arguments) if edited else None
             return lowered(answer) if self.recount and answer is not None else answer
 
         return slipped
