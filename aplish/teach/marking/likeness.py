@@ -42,7 +42,8 @@ class Likeness:
         self.items = [set(leaves(arrays)) for arrays in zip(*apl.examples, strict=True)]
         self.letters = set("".join(c for c in apl.program.constants if isinstance(c, str)))
         self.lacks = {found: self._lack_of(found) for found in search.properties}
-        self.fixed_lengths = search.fixed_lengths
+        has_pair = any(a.shape == (2,) and not a.text for a in self.example)  # such as `9 45`
+        self.fixed_lengths = search.fixed_lengths | ({2} if has_pair else set())
         self.sorted = [p.place for p in self.lacks if p.trait in ORDERS]
         unlike = [(run, self.unlike(run.arguments)) for run in search.found]
         self.ruled_out = self._often_rejected(

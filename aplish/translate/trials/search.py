@@ -1,7 +1,8 @@
 """Finds the inputs on which to try a listing. They come from three sources, in turn:
 
-1. The example, cut down to 0, 1 and 2 items, and then with its lone integers ten times as large;
-   with each small whole number for a lone one; and with each printable character for its text.
+1. The example, changed by rule: filled with zeros; cut down to 0, 1 and 2 items, and then with its
+   lone integers ten times as large, or equal to that length; with each small whole number for a
+   lone one; and with each printable character for its text.
 2. Fresh arguments like the example's, which grow as the search goes on.
 3. Perturbed copies of the example, of the first input to take each branch, and of the inputs with
    most steps and with the largest answer. So the search climbs towards many passes of a loop.
@@ -80,13 +81,11 @@ class Search(Generic[T]):
             self._search()
 
     def _fixed_lengths(self) -> Iterator[int]:
-        """The length of a pair such as `9 45`, and those that cannot be shorter, as for `v[3]`.
+        """The example's lengths that cannot be shorter, as for `v[1]×v[2]`.
 
         Where there is room, two items are left out as well as one, in case the length must be odd.
         """
         example = self._examples[0]
-        if any(a.shape == (2,) and not a.text for a in example):
-            yield 2
         for axis in axes(example, example):
             cuts = [[0], [0, 1]][: axis.length // 2]
             shorter = (self._with_properties(without(cut, axis, example, example)) for cut in cuts)
@@ -145,11 +144,13 @@ class Search(Generic[T]):
         return abs(int(a)) > max(10 * self._effort.numbers, 30 * abs(int(model)))
 
     def _systematic(self, example: Arrays) -> Iterator[Arrays]:
+        yield self._with_properties(tuple(a * 0 if _is_numeric_array(a) else a for a in example))
         has_record = any(a.ragged for a in example)  # whose fields must all stay
         for axis, kept in itertools.product([] if has_record else axes(example, example), range(3)):
             shorter = without(list(range(kept, axis.length)), axis, example, example)
             yield (shorter := self._with_properties(shorter))
             yield tuple(a * 10 if is_lone_integer(a) else a for a in shorter)
+            yield tuple(array(kept) if is_lone_integer(a) else a for a in shorter)
         for n in range(round(self._effort.numbers ** (1 / len(example)))):
             for i, a in enumerate(example):
                 if is_lone_integer(a):
@@ -201,3 +202,7 @@ class Search(Generic[T]):
         for found in self.properties:
             arguments = found.imposed_on(arguments, spoilt=found is broken)
         return arguments
+
+
+def _is_numeric_array(a: Array) -> bool:
+    return bool(a.rank) and not (a.text or a.ragged)

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import itertools
 import math
 import re
 import shlex
@@ -99,6 +100,51 @@ def test_an_input_that_the_listing_is_not_meant_for_is_named_and_not_counted(
     assert lack in " ".join(str(verdict).partition("Not counted")[2].split())
 
 
+@pytest.mark.parametrize(
+    ("source", "example", "port"),
+    [
+        ("f←{⍵⌹1,[1.5]⍺}", "1 2 3 4 f 3 5 7 9.5", lambda x, y: np.polyfit(x, y, 1)[::-1]),
+        ("f←{+/(⍺-(⍴⍺)⍴⍵)*2}", "(3 2⍴0 0 5 5 9 1) f 4 6", lambda m, p: ((m - p) ** 2).sum(1)),
+        ("f←{(1↑⍵),⍺×1↓⍵}", "0.5 f 4 8 2 6", lambda a, v: [*v[:1], *(a * v[1:])]),
+        ("f←{⍵=(⍴⍵)⍴⍺}", "'AB' f 'ABBA'", lambda k, t: [*map(str.__eq__, t, itertools.cycle(k))]),
+    ],
+    ids=["unsorted and offset", "unequal and no pair", "empty and padded", "empty and filled"],
+)
+def test_no_port_fails_on_an_input_that_is_odd_in_two_ways(source, example, port):
+    assert check(Porting(source, example), port).grade is Grade.RIGHT
+
+
+def test_padding_counts_where_it_comes_of_unequal_lengths():
+    task = Porting("f←{(n↑⍺)+(n←(⍴⍺)⌈⍴⍵)↑⍵}", "1 5 3 f 4 0 2")
+    verdict = check(task, lambda p, q: [a + b for a, b in zip(p, q, strict=False)])
+    assert hardships.PADDING in verdict.hardships
+
+
+def test_an_offset_is_tried_only_where_there_is_rounding():
+    def is_offset(source):
+        return hardships.OFFSET in [case.hardship for case in Porting(source, "f 3 1 5").cases]
+
+    assert is_offset("f←{(+/⍵)÷≢⍵}")
+    assert not is_offset(LARGEST)
+
+
+def test_only_real_dates_count_if_the_example_is_one():
+    def age(born, now):
+        if now[0] < born[0]:
+            raise ValueError("not born yet")
+        return now[0] - born[0] - ((now[1], now[2]) < (born[1], born[2]))
+
+    task = Porting("f←{⌊((100⊥⍵)-100⊥⍺)÷10000}", "1990 5 17 f 2024 9 20")
+    assert check(task, age).grade is Grade.RIGHT
+    assert check(task, lambda born, now: now[0] - born[0] - (now[1] < born[1])).grade is Grade.WRONG
+
+
+def test_a_sorted_vector_is_no_table_for_a_number_below_it():
+    task = Porting("f←{(¯2-/⍵)÷⍺}", "0.5 f 1 2.5 4.5 7 10")
+    assert "⍵ not sorted" in check(task, lambda h, y: abs(np.diff(y)) / h).summary
+    assert check(task, lambda h, y: abs(np.diff(y)) / h).grade is Grade.REASONABLE
+
+
 def test_the_listings_own_alphabet_counts():
     task = Porting("f←{(1 5 10 50)['IVXL'⍳⍵]}", "f 'XIV'")
     assert check(task, lambda t: [[1, 5, 10, 5]["IVXL".index(c)] for c in t]).grade is Grade.WRONG
@@ -143,8 +189,8 @@ def test_a_wrong_port_is_told_of_its_hard_inputs_too():
 
 
 def test_a_library_may_refuse_a_date_that_does_not_exist():
-    task = Porting("f←{⍵[3]+(0 31 59)[⍵[2]]}", "f 2023 2 15")
-    verdict = check(task, lambda d: datetime.date(2023, *d[1:]).timetuple().tm_yday)
+    task = Porting("f←{⍵[1]+(0 31 59)[⍵[2]]}", "f 15 2 2023")
+    verdict = check(task, lambda d: datetime.date(2023, d[1], d[0]).timetuple().tm_yday)
     assert verdict.grade is Grade.RIGHT
     assert hardships.NUMBERS.title in verdict.summary
 
