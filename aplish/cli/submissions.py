@@ -47,7 +47,7 @@ class Submissions:
         self._bytes = self._files = 0  # unpacked so far
         self._folders: set[Path] = set()
         names = "|".join(map(re.escape, functions))
-        self._definition = re.compile(rf"\bdef\s+({names})\b|^({names})\s*=[^=]", re.MULTILINE)
+        self._definition = re.compile(rf"(?m)^[ \t]*def\s+({names})\b|^({names})\s*=[^=]")
 
         groups = [list(self._within(File((name,), Path(name)))) for name in given]
         self._code = {file: _code(file) for files in groups for file in files}

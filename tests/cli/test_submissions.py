@@ -214,3 +214,9 @@ def test_a_terminated_command_leaves_no_worker_and_no_files(tmp_path):
         run.terminate()
     assert not Path("/proc", pid.read_text()).exists()
     assert not list(temporary.iterdir())
+
+
+def test_a_comment_defines_no_function(marks):
+    write({"class/ann/hw.py": RIGHT, "class/ann/old.py": "# " + RIGHT.replace("\n", "\n# ")})
+    write({"class/bo/hw.py": RIGHT})
+    assert marks("class")[0] == {"class/ann/hw.py": "right", "class/bo/hw.py": "right"}

@@ -95,10 +95,8 @@ class Exercise:
         return ""
 
     def ask_once(self, arguments: Arguments) -> Case | None:
-        try:
-            return self.once(self.ask, arguments)
-        except APLError:
-            return None
+        """As `ask`, but the case is remembered, and a rejection is always None."""
+        return self.once(self._ask_or_none, arguments)
 
     def once(self, f: Callable[..., T], arguments: Arguments, *others: Any) -> T:
         """`f(arguments, *others)`, which is worked out for one student and kept for the rest."""
@@ -116,6 +114,12 @@ class Exercise:
         if id(arguments) not in self._pickles:
             self._pickles[id(arguments)] = arguments, pickle.dumps(self.for_port(arguments))
         return self._pickles[id(arguments)][1]
+
+    def _ask_or_none(self, arguments: Arguments) -> Case | None:
+        try:
+            return self.ask(arguments)
+        except APLError:
+            return None
 
 
 def _difficulty(case: Case) -> tuple[Any, ...]:

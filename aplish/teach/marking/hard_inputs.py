@@ -30,7 +30,7 @@ def shifted(arguments: Arrays) -> Arrays:
 
 
 class Hardness:
-    """Nothing that is true of an example counts as hard. If it is empty, so may any input be."""
+    """Finds an input's hardships. One that an example has too, such as being empty, is not hard."""
 
     def __init__(self, apl: Reference, search: Search[Run]) -> None:
         self.apl, self.example = apl, apl.examples[0]

@@ -27,6 +27,7 @@ EMPTY = Hardship(
     "an empty array: APL reduces it to the identity, and its mean is 0÷0, which is 1",
 )
 PADDING = Hardship("a take past the end", Leeway.MAY_FAIL, hints.PADS)
+FILLING = Hardship("a reshape of nothing", Leeway.MAY_FAIL, "⍴ fills with zeros: 3⍴⍬ is 0 0 0")
 COUNT = Hardship(
     "a count of 0 or past the length",
     Leeway.MAY_FAIL,
@@ -41,10 +42,15 @@ UNLISTED = Hardship("a character that is not in the listing's alphabet", Leeway.
 HUGE = Hardship("numbers past 2*53", Leeway.NOT_COUNTED)
 ROUNDING = Hardship("an answer that depends on ⎕CT or on rounding", Leeway.NOT_COUNTED)
 
-EFFECTS = {EMPTY: ZERO_BY_ZERO, COUNT: PADDING, UNEQUAL: PADDING}  # of a cause, and no second one
+# What a hardship may bring with it, which is then not a second way of being odd.
+EFFECTS = {EMPTY: {ZERO_BY_ZERO, UNEQUAL}, COUNT: {ZERO_BY_ZERO, PADDING}, UNEQUAL: {PADDING}}
 
 
 def are_mixed(found: list[Hardship]) -> bool:
-    """Whether an input is odd in two ways at once, so that a failure could be blamed on neither."""
+    """Whether an input is odd in two ways at once, so that a failure could be blamed on neither.
+
+    Unequal lengths are mild alone, but many ports are not written for them, so they count here.
+    """
     odd = {hardship for hardship in found if not hardship.is_mild or hardship is UNEQUAL}
-    return len(odd - set(map(EFFECTS.get, found))) > 1
+    effects = {effect for cause in found for effect in EFFECTS.get(cause, ())}
+    return len(odd - effects) > 1

@@ -41,7 +41,7 @@ class Likeness:
         self.apl, self.example = apl, apl.examples[0]
         self.items = [set(leaves(arrays)) for arrays in zip(*apl.examples, strict=True)]
         self.letters = set("".join(c for c in apl.program.constants if isinstance(c, str)))
-        self.lacks = {found: self._lack_of(found) for found in search.properties}
+        self.lacks = {property_: self._lack_of(property_) for property_ in search.properties}
         has_pair = any(a.shape == (2,) and not a.text for a in self.example)  # such as `9 45`
         self.fixed_lengths = search.fixed_lengths | ({2} if has_pair else set())
         self.sorted = [p.place for p in self.lacks if p.trait in ORDERS]
@@ -49,9 +49,11 @@ class Likeness:
         self.ruled_out = self._often_rejected(
             [ways for _, ways in unlike], map(self.unlike, search.rejected)
         )
-        for found, lack in self.lacks.items():
+        for property_, lack in self.lacks.items():
             lacking = [run for run, ways in unlike if [h for h in ways if h.is_lack] == [lack]]
-            if self._is_meant(found, apl.example_runs + [r for r in lacking if not r.met][:SAMPLE]):
+            if self._is_meant(
+                property_, apl.example_runs + [r for r in lacking if not r.met][:SAMPLE]
+            ):
                 self.ruled_out.add(lack)
 
     def of(self, run: Run) -> Iterator[Hardship]:
@@ -62,7 +64,7 @@ class Likeness:
             yield way
 
     def unlike(self, arguments: Arrays) -> list[Hardship]:
-        ways = [lack for found, lack in self.lacks.items() if not found.holds(arguments)]
+        ways = [lack for property_, lack in self.lacks.items() if not property_.holds(arguments)]
         for place, (a, model) in enumerate(zip(arguments, self.example, strict=True)):
             new = set(leaves(a)) - self.items[place] - self.letters
             numbers = [x for x in self.items[place] if not isinstance(x, str)]
@@ -83,10 +85,10 @@ class Likeness:
             ways.append(hardships.LONGER)
         return ways
 
-    def _lack_of(self, found: Property) -> Hardship:
-        name, trait = self.apl.parameters[found.place], found.trait
+    def _lack_of(self, property_: Property) -> Hardship:
+        name, trait = self.apl.parameters[property_.place], property_.trait
         leeway = Leeway.MAY_REFUSE if trait.is_range else Leeway.MAY_FAIL
-        has_text = any(isinstance(x, str) for x in self.items[found.place])
+        has_text = any(isinstance(x, str) for x in self.items[property_.place])
         numbers = f"((∊{name})~,⍕{name})" if has_text else name  # its items, less the characters
         return Hardship(trait.lack.format(name), leeway, condition=trait.apl.format(numbers))
 
@@ -103,9 +105,9 @@ class Likeness:
 
         return {way for way in telling if share_accepted(way) < (1 - OFTEN) * share_accepted()}
 
-    def _is_meant(self, found: Property, runs: list[Run]) -> bool:
+    def _is_meant(self, property_: Property, runs: list[Run]) -> bool:
         """Whether the example can hardly have a property by chance, and it matters to the APL."""
-        place, trait = found
+        place, trait = property_
         model = self.example[place]
         if trait is SIGN:  # a lone integer is a count, an index or the like
             return is_lone_integer(model)
@@ -115,7 +117,7 @@ class Likeness:
             others = (shrinking.in_reverse(place, run.arguments, self.example) for run in runs)
             is_striking = any(_is_key(a, model) for a in self.example if a is not model)
         else:
-            others = (found.imposed_on(run.arguments) for run in runs)
+            others = (property_.imposed_on(run.arguments) for run in runs)
             is_graph = trait is SYMMETRIC and Property(place, HOLLOW) in self.lacks
             is_striking = is_graph or trait in (HOLLOW, ROW_SUMS, COLUMN_SUMS, DATE)
         pairs = zip(runs, map(self.apl.answer, others), strict=True)
@@ -132,8 +134,8 @@ class Likeness:
 def _is_key(a: Array, table: Array) -> bool:
     """Whether `a` may be looked up in a sorted `table`, or merged with it, and is not a count."""
     is_count = is_lone_integer(a) and int(a) < table.size
-    is_within = any(not isinstance(x, str) and x >= table.data.min() for x in leaves(a))
-    return table.rank == 1 and is_within and not is_count
+    is_in_reach = any(not isinstance(x, str) and x >= table.data.min() for x in leaves(a))
+    return table.rank == 1 and is_in_reach and not is_count
 
 
 def _has_repeats(a: Array, model: Array) -> bool:

@@ -102,10 +102,11 @@ class Porting(Exercise):
         return case
 
     def accepts(self, case: Case, value: Any) -> bool:
-        """Allows more than the usual tolerance far from 0, and for the limit of a loop."""
+        """Allows more than the usual tolerance far from 0, or if the APL iterates to a limit."""
         is_far = case.hardship == hardships.OFFSET
         margin = self.once(self._margin_far_from_0, case.arguments) if is_far else self.apl.slack
-        if margin and same(case.expected, value, margin / ROUNDING, unwrap=True):
+        scale = margin / ROUNDING  # `same` allows for the rounding of data of this size
+        if margin and same(case.expected, value, scale, unwrap=True):
             return True
         if super().accepts(case, value):
             return True
@@ -135,13 +136,15 @@ class Porting(Exercise):
 
     def _margin_far_from_0(self, arguments: Arguments) -> float:
         """A port may be out by 100 times as much as the last bits of the data move the answer."""
-        usual, other = (leaves(self.apl.answer(shaken(arguments, seed))) for seed in (0, 2))
+        usual = leaves(self.apl.answer(shaken(arguments, seed=0)))
+        other = leaves(self.apl.answer(shaken(arguments, seed=2)))  # which moves integers too
         moves = [abs(a - b) for a, b in zip(usual, other, strict=False) if isinstance(a, float)]
         return 100 * max(moves, default=0)
 
     def _catches(self, mutant: Callee) -> bool:
         """Whether a port that answered as the mutant does would lose its mark."""
-        spent, unlowered = 0, {id(run.arguments): run.answer for run in self._runs}
+        unlowered = {id(run.arguments): run.answer for run in self._runs}  # by `--origin 0`
+        spent = 0
         for case in random.Random(0).sample(self.cases, len(self.cases)):
             value = mutant.answer(case.arguments)
             spent += mutant.watcher.budget.spent

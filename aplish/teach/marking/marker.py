@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # Limits on time, as multiples of the time for one call.
 FOR_THE_PLAIN_INPUTS = 20  # all those that have no hardship, not even a mild one
 FOR_A_KIND = 1 / 2  # all the inputs with one hardship; less, after another kind has run out of time
+FOR_EACH_OF_A_KIND = 1 / 200  # is added, so that a port that is always a little slow gets them all
 FOR_A_HARD_CALL = 1 / 3
 FOR_AN_UNCOUNTED_CALL = 1 / 10
 
@@ -82,6 +83,7 @@ class _Marker:
         limit = share * worker.seconds
         deadline = worker.waited + limit
         for case in kind:
+            deadline += FOR_EACH_OF_A_KIND * worker.seconds if hardship else 0
             if worker.waited > deadline and hardship:
                 self.unfinished.append(hardship)
                 return

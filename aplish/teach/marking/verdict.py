@@ -118,7 +118,8 @@ class Verdict:
     def _agreement(self) -> list[str]:
         forgiven = self._forgiven()
         count = f"{self.tried}" if forgiven else f"all {self.tried}"
-        lines = [f"They agree on {'1 input' if self.tried == 1 else f'{count} inputs'}."]
+        inputs = "1 input" if self.tried == 1 else f"{count} inputs"
+        lines = [f"They agree on {inputs}."]
         if hard := self.hard.tried:
             lines.append(f"Those are {self.ordinary.tried} ordinary and {hard} hard inputs.")
         counts = "; ".join(f"{hardship.title} ({n})" for hardship, n in forgiven.items())

@@ -51,8 +51,9 @@ class Watcher(TrialObserver):
             left, right, glyphs = arguments[0], arguments[-1], glyphs_in(step.function)
             if "÷" in glyphs and 0 in leaves(left) and 0 in leaves(right):
                 self.met.add(hardships.ZERO_BY_ZERO)
-            is_filled = glyphs == {"⍴"} and result.size and not right.size  # as `3⍴⍬` is 0 0 0
-            if is_filled or (glyphs == {"↑"} and _is_padded(right, result)):
+            if glyphs == {"⍴"} and result.size and not right.size:
+                self.met.add(hardships.FILLING)
+            if glyphs == {"↑"} and _is_padded(right, result):
                 self.met.add(hardships.PADDING)
             if glyphs == {"⍳"} and left.text and not set(leaves(right)) <= set(leaves(left)):
                 self.met.add(hardships.UNLISTED)

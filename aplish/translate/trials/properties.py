@@ -16,6 +16,7 @@ from .arguments import Arrays, ceiling, changed, is_boolean, is_lone_integer
 
 SMALL_INTEGERS = 1000  # a lone integer below this is in any example's range
 YEARS = range(1500, 2500)  # an example that starts with one may be a date
+CALENDAR = {31, 365, 365.25, 400, 1461, 10000}  # a listing that works on dates has one of these
 
 
 class Trait(NamedTuple):
@@ -90,6 +91,7 @@ ORDERS = RISING, FALLING
 PERMUTATION = Trait(
     "{0} not a permutation", "(⍳≢{0})∊{0}+⎕IO-1", lambda v: v.argsort(kind="stable").argsort() + 1
 )
+# Its APL does not know the months' lengths.
 DATE = Trait("{0} not a date", "(3=≢{0})∧(0<{0})∧{0}≤9999 12 31", _date)
 
 
@@ -104,7 +106,10 @@ def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> 
             if not all(is_boolean(a.data) for a in arrays):  # which only ever get 0s and 1s
                 traits += [SIGN] if numbers.min() >= 0 else []
                 traits += [_range(numbers, constants, any(map(is_lone_integer, arrays)))]
-            traits += [trait for trait in structure_of(arrays[0]) if trait in shared]
+            if CALENDAR.intersection(constants) and all(map(_may_be_a_date, arrays)):
+                traits += [DATE]
+            else:
+                traits += [trait for trait in structure_of(arrays[0]) if trait in shared]
             found += [Property(place, trait) for trait in traits]
     in_order = [examples[0][p.place] for p in found if p.trait in ORDERS]
     is_chance = sum(np.diff(a.data).size for a in in_order) < 3  # as in `5 5 8`
@@ -116,9 +121,6 @@ def structure_of(a: Array) -> Iterator[Trait]:
     data = a.data
     if a.depth != 1 or a.rank > 2 or data.dtype.kind not in "if" or not data.size:
         return
-    if a.shape == (3,) and data.dtype != float and data[0] in YEARS and DATE.holds(a):
-        yield DATE
-        return
     candidates = []
     if a.rank == 2 and a.shape[0] == a.shape[1] > 1:
         candidates += [SYMMETRIC, HOLLOW] + [UPPER, LOWER] * (len(data) > 2)
@@ -129,6 +131,10 @@ def structure_of(a: Array) -> Iterator[Trait]:
         candidates += [*ORDERS] * (np.diff(data).size > 1)
         candidates += [PERMUTATION] * (a.rank == 1 and data.dtype != float and len(data) > 3)
     yield from (trait for trait in candidates if trait.holds(a))
+
+
+def _may_be_a_date(a: Array) -> bool:
+    return a.shape == (3,) and a.data.dtype.kind == "i" and a.data[0] in YEARS and DATE.holds(a)
 
 
 def _range(numbers: Data, constants: Sequence[Any], is_lone: bool) -> Trait:

@@ -1,8 +1,6 @@
 """Finds the inputs on which to try a listing. They come from three sources, in turn:
 
-1. The example, changed by rule: filled with zeros; cut down to 0, 1 and 2 items, and then with its
-   lone integers ten times as large, or equal to that length; with each small whole number for a
-   lone one; and with each printable character for its text.
+1. The example, changed by rule: all zeros, very short, and with each small number or character.
 2. Fresh arguments like the example's, which grow as the search goes on.
 3. Perturbed copies of the example, of the first input to take each branch, and of the inputs with
    most steps and with the largest answer. So the search climbs towards many passes of a loop.
@@ -145,17 +143,27 @@ class Search(Generic[T]):
 
     def _systematic(self, example: Arrays) -> Iterator[Arrays]:
         yield self._with_properties(tuple(a * 0 if _is_numeric_array(a) else a for a in example))
-        has_record = any(a.ragged for a in example)  # whose fields must all stay
-        for axis, kept in itertools.product([] if has_record else axes(example, example), range(3)):
-            shorter = without(list(range(kept, axis.length)), axis, example, example)
-            yield (shorter := self._with_properties(shorter))
+        if not any(a.ragged for a in example):  # a record's fields must all stay
+            yield from self._shortened(example)
+        yield from self._with_each_number_and_character(example)
+
+    def _shortened(self, example: Arrays) -> Iterator[Arrays]:
+        """Each axis cut to 0, 1 and 2 items, also with a count past that length or equal to it."""
+        for axis, kept in itertools.product(axes(example, example), range(3)):
+            dropped = list(range(kept, axis.length))
+            shorter = self._with_properties(without(dropped, axis, example, example))
+            yield shorter
             yield tuple(a * 10 if is_lone_integer(a) else a for a in shorter)
             yield tuple(array(kept) if is_lone_integer(a) else a for a in shorter)
+
+    def _with_each_number_and_character(self, example: Arrays) -> Iterator[Arrays]:
+        """A lone integer takes each small value. A text takes the alphabet, six at a time."""
         for n in range(round(self._effort.numbers ** (1 / len(example)))):
+            letters = PRINTABLE[6 * n : 6 * n + 6]
             for i, a in enumerate(example):
                 if is_lone_integer(a):
                     yield (*example[:i], array(n), *example[i + 1 :])
-                elif a.text and a.levels == (1,) and (letters := PRINTABLE[6 * n : 6 * n + 6]):
+                elif a.text and a.levels == (1,) and letters:
                     yield (*example[:i], array(letters), *example[i + 1 :])
 
     def _fresh(self) -> Iterator[Candidate]:

@@ -11,9 +11,9 @@ import time
 import numpy as np
 import pytest
 
-from aplish import APLError
+from aplish import APLError, array
 from aplish.teach import Porting, check
-from aplish.teach.marking import hardships
+from aplish.teach.marking import hardships, listing_exercise
 from aplish.teach.marking.verdict import Grade
 
 pytestmark = pytest.mark.usefixtures("fewer_inputs")
@@ -103,15 +103,27 @@ def test_an_input_that_the_listing_is_not_meant_for_is_named_and_not_counted(
 @pytest.mark.parametrize(
     ("source", "example", "port"),
     [
-        ("f←{⍵⌹1,[1.5]⍺}", "1 2 3 4 f 3 5 7 9.5", lambda x, y: np.polyfit(x, y, 1)[::-1]),
         ("f←{+/(⍺-(⍴⍺)⍴⍵)*2}", "(3 2⍴0 0 5 5 9 1) f 4 6", lambda m, p: ((m - p) ** 2).sum(1)),
         ("f←{(1↑⍵),⍺×1↓⍵}", "0.5 f 4 8 2 6", lambda a, v: [*v[:1], *(a * v[1:])]),
         ("f←{⍵=(⍴⍵)⍴⍺}", "'AB' f 'ABBA'", lambda k, t: [*map(str.__eq__, t, itertools.cycle(k))]),
     ],
-    ids=["unsorted and offset", "unequal and no pair", "empty and padded", "empty and filled"],
+    ids=["unequal and no pair", "empty and padded", "empty and filled"],
 )
 def test_no_port_fails_on_an_input_that_is_odd_in_two_ways(source, example, port):
     assert check(Porting(source, example), port).grade is Grade.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("source", "example", "arguments", "hardship"),
+    [
+        ("f←{⍺,⍵}", "1 5 3 f 4 0 2", ([], [4, 0, 2]), hardships.EMPTY),
+        ("f←{(+/(-⍺)↑⍵)÷⍺}", "2 f 4 1 7", (0, [4, 1, 7]), hardships.ZERO_BY_ZERO),
+        ("f←{3⍴(⍵>5)/⍵}", "f 7 1 9", ([1, 4, 2],), hardships.FILLING),
+    ],
+    ids=["empty, so unequal", "a count of 0, so 0÷0", "a reshape of nothing"],
+)
+def test_an_input_with_one_cause_of_oddness_is_tried(source, example, arguments, hardship):
+    assert Porting(source, example).ask(tuple(map(array, arguments))).hardship == hardship
 
 
 def test_padding_counts_where_it_comes_of_unequal_lengths():
@@ -128,6 +140,11 @@ def test_an_offset_is_tried_only_where_there_is_rounding():
     assert not is_offset(LARGEST)
 
 
+def test_an_offset_is_not_added_to_an_input_that_is_already_hard():
+    task = Porting("f←{⍵⌹1,[1.5]⍺}", "1 2 3 4 f 3 5 7 9.5")
+    assert check(task, lambda x, y: np.polyfit(x, y, 1)[::-1]).grade is Grade.RIGHT
+
+
 def test_only_real_dates_count_if_the_example_is_one():
     def age(born, now):
         if now[0] < born[0]:
@@ -139,10 +156,15 @@ def test_only_real_dates_count_if_the_example_is_one():
     assert check(task, lambda born, now: now[0] - born[0] - (now[1] < born[1])).grade is Grade.WRONG
 
 
+def test_three_numbers_are_no_date_unless_the_listing_knows_the_calendar():
+    assert check(Porting("f←{+/⍵}", "f 2000 5 10"), lambda v: sum(v[:3])).grade is Grade.WRONG
+
+
 def test_a_sorted_vector_is_no_table_for_a_number_below_it():
     task = Porting("f←{(¯2-/⍵)÷⍺}", "0.5 f 1 2.5 4.5 7 10")
-    assert "⍵ not sorted" in check(task, lambda h, y: abs(np.diff(y)) / h).summary
-    assert check(task, lambda h, y: abs(np.diff(y)) / h).grade is Grade.REASONABLE
+    verdict = check(task, lambda h, y: abs(np.diff(y)) / h)
+    assert "⍵ not sorted" in verdict.summary
+    assert verdict.grade is Grade.REASONABLE
 
 
 def test_the_listings_own_alphabet_counts():
@@ -239,6 +261,15 @@ def test_a_port_that_grows_slow_is_spared_the_largest_inputs():
     assert verdict.grade is Grade.RIGHT
     assert "too slow for some" in verdict.summary
     assert "Not all tried" in str(verdict)
+
+
+def test_a_port_that_is_always_a_little_slow_is_not_spared(monkeypatch):
+    def slow(n):
+        time.sleep(0.004)
+        return 2 * n + (n == 900)
+
+    monkeypatch.setattr(listing_exercise, "EFFORT", listing_exercise.EFFORT._replace(numbers=1000))
+    assert check(Porting("f←{2×⍵}", "f 13"), slow).grade is Grade.WRONG
 
 
 def test_a_port_may_find_the_limit_of_a_loop_but_not_stop_sooner():
