@@ -98,7 +98,10 @@ class Submissions:
             if self._bytes + sum(sizes) > MAX_BYTES or self._files + len(sizes) > MOST_FILES:
                 raise ValueError(f"archives may hold 1 GiB in all, and {MOST_FILES:,} files")
             self._bytes, self._files = self._bytes + sum(sizes), self._files + len(sizes)
-            archive.extractall(folder := tempfile.mkdtemp(dir=self._temporary))
+            for member in archive.infolist():  # as Windows PowerShell names them
+                member.filename = member.filename.replace("\\", "/")
+            folder = tempfile.mkdtemp(dir=self._temporary)
+            archive.extractall(folder, archive.infolist())
         return Path(folder)
 
     def _sort(self, student: list[File]) -> None:

@@ -220,3 +220,9 @@ def test_a_comment_defines_no_function(marks):
     write({"class/ann/hw.py": RIGHT, "class/ann/old.py": "# " + RIGHT.replace("\n", "\n# ")})
     write({"class/bo/hw.py": RIGHT})
     assert marks("class")[0] == {"class/ann/hw.py": "right", "class/bo/hw.py": "right"}
+
+
+def test_an_archive_may_have_backslashes_in_its_names(marks):
+    files = {"hw\\": "", "hw\\main.py": "import util\n" + RIGHT, "hw\\util.py": "x = 1"}
+    write({"ann.zip": zipped(files), "bo.py": RIGHT})
+    assert marks("ann.zip", "bo.py")[0] == {"ann.zip/hw/main.py": "right", "bo.py": "right"}

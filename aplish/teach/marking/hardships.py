@@ -16,7 +16,7 @@ CHARACTERS = Hardship("other characters than the example's", Leeway.MAY_REFUSE, 
 OFFSET = Hardship(
     "an offset of 1E9",
     Leeway.MAY_REFUSE,
-    "a large offset: far from 0, a difference of squares cancels, and np.allclose holds too soon",
+    "a large offset: far from 0, a difference of squares may cancel, or a loop stop too soon",
 )
 
 # Degenerate: APL has an answer by convention, and the port need not.

@@ -49,8 +49,8 @@ def {exercise.name}({", ".join(exercise.names)}):
 def _what_is_tried(exercise: Porting) -> list[str]:
     ordinary = sum(case.is_ordinary for case in exercise.cases)
     texts = [
-        f"Ordinary inputs, {ordinary} of them, have the example's ranks and kinds. They include "
-        "short and long arrays, ties, zeros or punctuation, and the listing's own constants."
+        f"Ordinary inputs, {ordinary} of them, have the example's ranks and kinds, "
+        "but other sizes and values."
     ]
     texts += [f"Every input meets {condition}." for condition in exercise.conditions]
     hardships = dict.fromkeys(case.hardship for case in exercise.cases if not case.is_ordinary)

@@ -94,7 +94,9 @@ class Verdict:
             what = f"{'hangs' if is_hanging else 'fails'} on {_titles(self.hardships)}"
             return f"{what}. {_advice(self.hardships)}".rstrip(". ")
         given = ", ".join(self._given(self.arguments or ()))
-        line = self.failure.account or self.hint or f"differs on {given}"
+        line = self.hint or f"differs on {given}"
+        if account := self.failure.account:
+            line = f"{account} on {given}" if given else account
         return textwrap.shorten(line, 200, placeholder=" …")
 
     def __repr__(self) -> str:

@@ -28,6 +28,7 @@ T = TypeVar("T")
 PATIENCE = 4  # inputs that are made for each that is wanted, since the listing may reject them
 ODDS_OF_BREAKING = 0.3  # one of the example's properties
 ODDS_OF_KEEPING = 0.85  # a length that the listing needs
+SCALES = 0.1, 10, 0.01, 100, 0.001, 1000  # of the example's; an iteration may be slow at some
 
 
 class Effort(NamedTuple):
@@ -157,12 +158,17 @@ class Search(Generic[T]):
             yield tuple(array(kept) if is_lone_integer(a) else a for a in shorter)
 
     def _with_each_number_and_character(self, example: Arrays) -> Iterator[Arrays]:
-        """A lone integer takes each small value. A text takes the alphabet, six at a time."""
+        """A lone integer takes each small value, and a lone float each of the `SCALES`.
+
+        A text takes the alphabet, six characters at a time.
+        """
         for n in range(round(self._effort.numbers ** (1 / len(example)))):
             letters = PRINTABLE[6 * n : 6 * n + 6]
             for i, a in enumerate(example):
                 if is_lone_integer(a):
                     yield (*example[:i], array(n), *example[i + 1 :])
+                elif not a.rank and a.data.dtype == float and n < len(SCALES):
+                    yield (*example[:i], array(float(a) * SCALES[n]), *example[i + 1 :])
                 elif a.text and a.levels == (1,) and letters:
                     yield (*example[:i], array(letters), *example[i + 1 :])
 

@@ -272,6 +272,20 @@ def test_a_port_that_is_always_a_little_slow_is_not_spared(monkeypatch):
     assert check(Porting("f←{2×⍵}", "f 13"), slow).grade is Grade.WRONG
 
 
+def test_a_lone_float_is_tried_at_many_sizes():
+    def six_passes(x):
+        return functools.reduce(lambda z, _: (z + x / z) / 2, range(6), 1) if x else 0
+
+    assert check(Porting("f←{⍵*0.5}", "f 2.5", given=["0.001<⍵"]), six_passes).grade is Grade.WRONG
+    sizes = [float(case.arguments[0]) for case in Porting("f←{⍵*0.5}", "f 2.5").cases]
+    assert {0.0025, 2500} <= set(sizes)
+
+
+def test_a_crash_is_noted_with_its_input():
+    verdict = check(porting("f←{2×⍵}", "f 13"), lambda n: 2 * n * (n - 5) / (n - 5))
+    assert verdict.summary.endswith("on omega = 5")
+
+
 def test_a_port_may_find_the_limit_of_a_loop_but_not_stop_sooner():
     task = Porting("∇z←f x\nz←0\nL:z←z+x←x÷2\n→(1E¯8<|x)/L\n∇", "f 1.5")
     assert check(task, lambda x: x).grade is Grade.RIGHT
