@@ -51,9 +51,8 @@ class Likeness:
         )
         for property_, lack in self.lacks.items():
             lacking = [run for run, ways in unlike if [h for h in ways if h.is_lack] == [lack]]
-            if self._is_meant(
-                property_, apl.example_runs + [r for r in lacking if not r.met][:SAMPLE]
-            ):
+            sample = [run for run in lacking if not run.met][:SAMPLE]
+            if self._is_meant(property_, apl.example_runs + sample):
                 self.ruled_out.add(lack)
 
     def of(self, run: Run) -> Iterator[Hardship]:

@@ -136,14 +136,15 @@ class Porting(Exercise):
 
     def _margin_far_from_0(self, arguments: Arguments) -> float:
         """A port may be out by 100 times as much as the last bits of the data move the answer."""
-        usual = leaves(self.apl.answer(shaken(arguments, seed=0)))
-        other = leaves(self.apl.answer(shaken(arguments, seed=2)))  # which moves integers too
+        usual = leaves(self.apl.answer(arguments))
+        other = leaves(self.apl.answer(shaken(arguments, seed=2)))  # an even seed moves integers
         moves = [abs(a - b) for a, b in zip(usual, other, strict=False) if isinstance(a, float)]
         return 100 * max(moves, default=0)
 
     def _catches(self, mutant: Callee) -> bool:
         """Whether a port that answered as the mutant does would lose its mark."""
-        unlowered = {id(run.arguments): run.answer for run in self._runs}  # by `--origin 0`
+        # A mutant counts as the APL does, so it needs the answers from before `--origin 0`.
+        unlowered = {id(run.arguments): run.answer for run in self._runs}
         spent = 0
         for case in random.Random(0).sample(self.cases, len(self.cases)):
             value = mutant.answer(case.arguments)

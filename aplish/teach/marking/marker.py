@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # Limits on time, as multiples of the time for one call.
 FOR_THE_PLAIN_INPUTS = 20  # all those that have no hardship, not even a mild one
 FOR_A_KIND = 1 / 2  # all the inputs with one hardship; less, after another kind has run out of time
-FOR_EACH_OF_A_KIND = 1 / 200  # is added, so that a port that is always a little slow gets them all
+FOR_EACH_OF_A_KIND = 1 / 200  # added for each input, so that an evenly slow port gets through
 FOR_A_HARD_CALL = 1 / 3
 FOR_AN_UNCOUNTED_CALL = 1 / 10
 
@@ -83,11 +83,12 @@ class _Marker:
         limit = share * worker.seconds
         deadline = worker.waited + limit
         for case in kind:
-            deadline += FOR_EACH_OF_A_KIND * worker.seconds if hardship else 0
-            if worker.waited > deadline and hardship:
-                self.unfinished.append(hardship)
-                return
-            if worker.waited > deadline:
+            if hardship:
+                deadline += FOR_EACH_OF_A_KIND * worker.seconds
+                if worker.waited > deadline:
+                    self.unfinished.append(hardship)
+                    return
+            elif worker.waited > deadline:
                 worker.close()
                 account = f"did not get through the inputs within {limit:g} seconds"
                 yield Trial(case, Answer(None, Mishap.HUNG, account), False)

@@ -91,7 +91,7 @@ ORDERS = RISING, FALLING
 PERMUTATION = Trait(
     "{0} not a permutation", "(⍳≢{0})∊{0}+⎕IO-1", lambda v: v.argsort(kind="stable").argsort() + 1
 )
-# Its APL does not know the months' lengths.
+# The APL condition is looser than `_date`: it lets any month have 31 days.
 DATE = Trait("{0} not a date", "(3=≢{0})∧(0<{0})∧{0}≤9999 12 31", _date)
 
 
@@ -101,7 +101,6 @@ def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> 
     for place, arrays in enumerate(zip(*examples, strict=True)):
         numbers = np.array([x for x in leaves(arrays) if not isinstance(x, str)])
         if numbers.size:
-            shared = set.intersection(*[set(structure_of(a)) for a in arrays])
             traits = []
             if not all(is_boolean(a.data) for a in arrays):  # which only ever get 0s and 1s
                 traits += [SIGN] if numbers.min() >= 0 else []
@@ -109,6 +108,7 @@ def properties_of(examples: Sequence[Arrays], constants: Sequence[Any] = ()) -> 
             if CALENDAR.intersection(constants) and all(map(_may_be_a_date, arrays)):
                 traits += [DATE]
             else:
+                shared = set.intersection(*[set(structure_of(a)) for a in arrays])
                 traits += [trait for trait in structure_of(arrays[0]) if trait in shared]
             found += [Property(place, trait) for trait in traits]
     in_order = [examples[0][p.place] for p in found if p.trait in ORDERS]

@@ -28,7 +28,7 @@ T = TypeVar("T")
 PATIENCE = 4  # inputs that are made for each that is wanted, since the listing may reject them
 ODDS_OF_BREAKING = 0.3  # one of the example's properties
 ODDS_OF_KEEPING = 0.85  # a length that the listing needs
-SCALES = 0.1, 10, 0.01, 100, 0.001, 1000  # of the example's; an iteration may be slow at some
+SCALES = 0.1, 10, 0.01, 100, 0.001, 1000  # a lone float is multiplied by each of these
 
 
 class Effort(NamedTuple):
@@ -146,7 +146,10 @@ class Search(Generic[T]):
         yield self._with_properties(tuple(a * 0 if _is_numeric_array(a) else a for a in example))
         if not any(a.ragged for a in example):  # a record's fields must all stay
             yield from self._shortened(example)
-        yield from self._with_each_number_and_character(example)
+        for n in range(round(self._effort.numbers ** (1 / len(example)))):
+            for i, a in enumerate(example):
+                if (other := _nth_in_place_of(a, n)) is not None:
+                    yield (*example[:i], other, *example[i + 1 :])
 
     def _shortened(self, example: Arrays) -> Iterator[Arrays]:
         """Each axis cut to 0, 1 and 2 items, also with a count past that length or equal to it."""
@@ -156,21 +159,6 @@ class Search(Generic[T]):
             yield shorter
             yield tuple(a * 10 if is_lone_integer(a) else a for a in shorter)
             yield tuple(array(kept) if is_lone_integer(a) else a for a in shorter)
-
-    def _with_each_number_and_character(self, example: Arrays) -> Iterator[Arrays]:
-        """A lone integer takes each small value, and a lone float each of the `SCALES`.
-
-        A text takes the alphabet, six characters at a time.
-        """
-        for n in range(round(self._effort.numbers ** (1 / len(example)))):
-            letters = PRINTABLE[6 * n : 6 * n + 6]
-            for i, a in enumerate(example):
-                if is_lone_integer(a):
-                    yield (*example[:i], array(n), *example[i + 1 :])
-                elif not a.rank and a.data.dtype == float and n < len(SCALES):
-                    yield (*example[:i], array(float(a) * SCALES[n]), *example[i + 1 :])
-                elif a.text and a.levels == (1,) and letters:
-                    yield (*example[:i], array(letters), *example[i + 1 :])
 
     def _fresh(self) -> Iterator[Candidate]:
         chance = self._chance
@@ -216,6 +204,16 @@ class Search(Generic[T]):
         for found in self.properties:
             arguments = found.imposed_on(arguments, spoilt=found is broken)
         return arguments
+
+
+def _nth_in_place_of(a: Array, n: int) -> Array | None:
+    """The n-th value that is tried by rule for the argument `a`, or None if there are no more."""
+    if is_lone_integer(a):
+        return array(n)
+    if not a.rank and a.data.dtype == float and n < len(SCALES):
+        return array(float(a) * SCALES[n])
+    letters = PRINTABLE[6 * n : 6 * n + 6]  # the whole alphabet, six characters at a time
+    return array(letters) if a.text and a.levels == (1,) and letters else None
 
 
 def _is_numeric_array(a: Array) -> bool:
