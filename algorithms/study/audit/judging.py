@@ -6,6 +6,7 @@ what it assumes in their place.
 """
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from aplish import enclose
 from aplish.teach.transcripts import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, Claim, verify
+from aplish.teach.transcripts.verdicts import PRINT
 
 from ... import Kmean, tuned
 from ...idiomatic import Floats
@@ -25,13 +27,14 @@ LABELS = "+ck←m Class ⊂[2]s"
 SPHERES = "cf←80 FClass (⊂[2]s)f"
 LAST_ROW = "⊃⍕¨cf"
 FROM_LABELS = "+/1 2∘.=ck", "c≡ck", "+/c≠ck"  # these need only the labels
+PLOTS = re.compile(r" *ap207\.plot.*\n")  # which we take to change nothing
 
-BY_PRINT = "printed output"  # the basis of a claim that needs no data
 SECONDS = 600  # in effect no limit: on 59 points the listings end, or APL's own limits stop them
 
 
 def replayed(session: str, **names: Any) -> dict[str, Claim]:
     """Run a session after the repaired listings. Returns the claim for each of its inputs."""
+    session = PLOTS.sub("", session)
     claims = verify(f"{listing()}\n{session}\n      )OFF", names, dialect="apl2", seconds=SECONDS)
     return {
         c.apl: c._replace(printed=_value(c.printed), computed=_value(c.computed), line=None)
@@ -40,20 +43,20 @@ def replayed(session: str, **names: Any) -> dict[str, Claim]:
 
 
 def from_print() -> Iterator[Claim]:
-    """The claims that the printed output decides by itself, if its labels are taken as given."""
-    ck = handout.LABELS
-    count = replayed(f"      ⍴ck\n{handout.SPECTRA_IN_PROSE}", ck=ck)["⍴ck"]
-    yield count._replace(basis=BY_PRINT, note='"N=40" in the prose')
+    """The claims that the printed output decides by itself, once its labels are adopted."""
+    labels = f"{LABELS}\n{' '.join(map(str, handout.LABELS))}"
+    count = replayed(f"      {labels}\n      ⍴ck\n{handout.SPECTRA_IN_PROSE}")["⍴ck"]
+    yield count._replace(basis=PRINT, note='"N=40" in the prose')
 
-    cut = [1] * handout.SPLIT + [2] * (len(ck) - handout.SPLIT)
-    claims = replayed(handout.SESSION.replace(LABELS, "+ck←labels"), labels=ck, c=cut)
+    cut = [1] * handout.SPLIT + [2] * (len(handout.LABELS) - handout.SPLIT)
+    claims = replayed(handout.SESSION, c=cut)
     notes = (
         "from the printed labels",
         f"if c, never defined, is the cut at {handout.SPLIT}",
         f"if c is the cut at {' or '.join(map(str, _cuts_that_miss(claims['+/c≠ck'].printed)))}",
     )
     for apl, note in zip(FROM_LABELS, notes, strict=True):
-        yield claims[apl]._replace(basis=BY_PRINT, note=note)
+        yield claims[apl]._replace(basis=PRINT, note=note)
     yield from _of_the_last_lines()
 
 
@@ -70,17 +73,17 @@ def _of_the_last_lines() -> Iterator[Claim]:
     call = SPHERES.removeprefix("cf←")
     radii = handout.RADIUS_IN_PROSE, int(call.split()[0])
     note = "can be centres from radius {}, in spheres of {}".format(*radii)
-    yield Claim(call, *radii, UNDECIDED, BY_PRINT, note)
+    yield Claim(call, *radii, UNDECIDED, PRINT, note)
 
     failure = replayed(f"      {SPHERES}\nVALUE ERROR", **names)[SPHERES]
     verdict = CONTRADICTED if failure.verdict == CONFIRMED else CONFIRMED
     note = "the function's name is fclass"
-    yield Claim(SPHERES, "a result", failure.computed, verdict, BY_PRINT, note)
+    yield Claim(SPHERES, "a result", failure.computed, verdict, PRINT, note)
 
     apl = f"↑⍴{LAST_ROW}"
     rows = replayed(f"      {SPHERES.replace('FClass', 'fclass')}\n      {apl}\n1", **names)[apl]
     note = "the document ends here, and may be cut short"
-    yield Claim(apl, rows.printed, rows.computed, UNDECIDED, BY_PRINT, note)
+    yield Claim(apl, rows.printed, rows.computed, UNDECIDED, PRINT, note)
 
 
 def from_data(s: Floats, *, constructed: bool) -> Iterator[Claim]:

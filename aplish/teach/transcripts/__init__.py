@@ -35,15 +35,14 @@ import re
 from collections.abc import Mapping
 
 from ...core.arrays import Value
-from ...translate.choosing import HOW_TO_NAME, Choice, named
+from ...translate.choosing import Choice, named
 from ...translate.dialects.apl2 import APL2
-from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG
+from .assumptions import Assumption, excused, others
 from .documents import read_document
 from .outcomes import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS
 from .pairing import claims_in
 from .replay import SECONDS, Replay
-from .strict_apl2 import STRICT_APL2
 from .verdicts import Claim
 
 __all__ = ["CONFIRMED", "CONTRADICTED", "NEEDS_DATA", "UNDECIDED", "VERDICTS", "Claim", "verify"]
@@ -66,36 +65,24 @@ def verify(
         raise ValueError("the time for an input is a number of seconds above 0 and below 1E6")
     document = read_document(text)
 
-    def read_in(dialect: Dialect) -> tuple[list[Claim], bool]:
-        """The claims, and whether there was an input that only Dyalog can read."""
-        replay = Replay(STRICT_APL2 if dialect is APL2 else dialect, data or {}, seconds)
-        claims = [claim._replace(dialect=dialect.name) for claim in claims_in(document, replay)]
-        return claims, replay.needs_dyalog
+    def replay(assumed: Assumption) -> Replay:
+        return Replay(assumed, data or {}, seconds)
 
-    if chosen := named(dialect or document.dialect):
-        return read_in(chosen)[0]
-    as_apl2, needs_dyalog = read_in(APL2)
-    needs_dyalog |= bool(PRINTED_BY_DYALOG.search(text))
-    if not needs_dyalog and not _inputs(as_apl2, CONTRADICTED):
-        return as_apl2
-    as_dyalog = read_in(DYALOG)[0]
-    if needs_dyalog and len(_inputs(as_dyalog, CONFIRMED)) >= len(_inputs(as_apl2, CONFIRMED)):
-        return as_dyalog
-    return _unless_dyalog(as_apl2, as_dyalog)
-
-
-def _unless_dyalog(as_apl2: list[Claim], as_dyalog: list[Claim]) -> list[Claim]:
-    """If no output shows that the text is APL2, what Dyalog would print is not a misprint."""
-    if _inputs(as_apl2, CONFIRMED) & _inputs(as_dyalog, CONTRADICTED):
-        return as_apl2
-    excused = _inputs(as_apl2, CONTRADICTED) & _inputs(as_dyalog, CONFIRMED)
-    note = f"it is right in Dyalog, but not in APL2; {HOW_TO_NAME}"
-    return [
-        c._replace(verdict=UNDECIDED, note=note) if (c.line, c.apl) in excused else c
-        for c in as_apl2
-    ]
+    given = named(dialect or document.dialect)
+    chosen = given or APL2
+    first = replay(Assumption(chosen))
+    claims = list(claims_in(document, first))
+    has_sign = first.needs_dyalog or bool(PRINTED_BY_DYALOG.search(text))
+    if not given and (has_sign or first.fails_only_here):
+        as_dyalog = list(claims_in(document, replay(Assumption(DYALOG))))
+        ours, theirs = _confirmed(claims), _confirmed(as_dyalog)
+        if ours < theirs or (has_sign and len(ours) <= len(theirs)):
+            chosen, claims = DYALOG, as_dyalog
+    for other in others(chosen, bool(given), claims):
+        if any(claim.verdict == CONTRADICTED for claim in claims):
+            claims = excused(claims, other, claims_in(document, replay(other)), document.is_book)
+    return [c._replace(dialect=chosen.name) for c in sorted(claims, key=lambda c: c.line or 0)]
 
 
-def _inputs(claims: list[Claim], verdict: str) -> set[tuple[int | None, str]]:
-    """The line and the APL of each claim that has this verdict."""
-    return {(claim.line, claim.apl) for claim in claims if claim.verdict == verdict}
+def _confirmed(claims: list[Claim]) -> set[tuple[int | None, str]]:
+    return {(claim.line, claim.apl) for claim in claims if claim.verdict == CONFIRMED}

@@ -4,7 +4,7 @@ An output that went through one is confirmed if it agrees. If it does not, it is
 may be no misprint. To add a case, add a row, with an example recorded from GNU APL 2.0.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,10 +26,8 @@ class Dispute(NamedTuple):
     ours: str  # what `aplish` gives
     reason: str  # for our answer
     # The case is recognised when one of the `functions` is applied, and the `test` holds.
-    functions: list[Any]  # primitive functions or operators
+    functions: list[Any]  # primitives, applied directly or by an operator; or an operator
     test: Callable[[Array, Array], Any]  # takes the left and right arguments, or the only one twice
-    valence: int = 2
-    operand: Any = None  # the primitive that an operator must have as its operand, if it matters
 
 
 # The two give different values.
@@ -51,6 +49,24 @@ ON_VALUES = [
         reason="A greatest common divisor is never negative.",
         functions=[ap.or_],
         test=lambda a, b: _has_zero_and_negative(np.append(_numbers(a), _numbers(b))),
+    ),
+    Dispute(
+        "∨ and ∧ of fractions that have no short decimal",
+        apl="∨/÷⍳12",
+        gnu="1.079894785E¯10",
+        ours="0.00003607503608",
+        reason="This is ÷27720, and 27720 is the least common multiple of ⍳12.",
+        functions=[ap.or_, ap.and_],
+        test=lambda a, b: _has_long_decimals(np.append(_numbers(a), _numbers(b))),
+    ),
+    Dispute(
+        "the value of ⊣ with one argument",
+        apl="1+⊣5",
+        gnu="1",
+        ours="6",
+        reason="It is its argument, as that of ⊢ is.",
+        functions=[ap.same_left],
+        test=lambda a, b: True,
     ),
     Dispute(
         "! of fractions, where the left is the larger",
@@ -78,7 +94,15 @@ ON_VALUES = [
         reason="Grade is exact. Tolerant equality is not transitive, so it gives no order.",
         functions=[ap.grade_up, ap.grade_down],
         test=lambda _, b: _has_near_ties(b),
-        valence=1,
+    ),
+    Dispute(
+        "the order of equal items in a descending grade by an alphabet",
+        apl="'AB'⍒'ABAB'",
+        gnu="4 2 3 1",
+        ours="2 4 1 3",
+        reason="Equal items keep their order, as they do in a grade of numbers.",
+        functions=[ap.grade_down_by],
+        test=lambda _, b: b.rank > 1 or _has_repeats(b),
     ),
     Dispute(
         "∊ and ⍷ of an empty array",
@@ -88,7 +112,6 @@ ON_VALUES = [
         reason="An empty array has no numbers to enlist.",
         functions=[ap.enlist],
         test=lambda _, b: not b.size,
-        valence=1,
     ),
     Dispute(
         "∊ and ⍷ of an empty array",
@@ -123,6 +146,15 @@ ON_VALUES = [
 # value is still a misprint.
 ON_ERRORS = [
     Dispute(
+        "the axes that a function takes",
+        apl="(2 1⍴2 4)÷[1],2",
+        gnu="1\n2",
+        ours="LENGTH ERROR",
+        reason="The axis that is named has two items on one side, and one on the other.",
+        functions=[steps.Along],
+        test=lambda a, b: True,
+    ),
+    Dispute(
         "⊤ of negative numbers",
         apl=",1 0 1⊤2 ¯1 0.5",
         gnu="DOMAIN ERROR",
@@ -150,14 +182,13 @@ ON_ERRORS = [
         test=lambda a, _: (_numbers(a) < 0).any(),
     ),
     Dispute(
-        "⍴¨ with empty text on its left",
+        "¨ of an empty array",
         apl="⍴''⍴¨1",
         gnu="DOMAIN ERROR",
         ours="0",
-        reason="There are no items to reshape, so the result is empty.",
+        reason="There are no items, so the result is empty.",
         functions=[ap.each],
-        test=lambda a, _: a.text and not a.size,
-        operand=ap.reshape,
+        test=lambda a, b: not a.size or not b.size,
     ),
     Dispute(
         "¨ of a matrix of one item",
@@ -170,31 +201,44 @@ ON_ERRORS = [
     ),
 ]
 
+# Dyalog gives another value. Its answer, in the place of GNU APL's, is from its reference.
+IN_DYALOG = [
+    Dispute(
+        "the order of a sum whose terms cancel",
+        apl="+/1E100 ¯1E100 1",
+        gnu="1",
+        ours="0",
+        reason="A reduction goes from the right. Dyalog sums from the left, for speed.",
+        functions=[ap.plus],
+        test=lambda _, b: _cancels(_numbers(b)),
+    ),
+]
+
 
 def doubt(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Doubt | None:
     """The doubt from the first row that recognises a step, which is about to be `given` these."""
     if not isinstance(step, steps.Apply) or not step.arguments:
         return None
-    function, valence = _meaning(step.function), len(step.arguments)
+    meanings, valence = list(_meanings(step.function)), len(step.arguments)
     left, right = given[0 if valence == 2 else -1], given[-1]  # an axis or operand may be between
     if not (isinstance(left, Array) and isinstance(right, Array)):
         return None
     for row in table:
-        is_applied = function in row.functions and valence == row.valence
-        if is_applied and row.operand in (None, _operand(step.function)) and row.test(left, right):
+        if any(f in row.functions for f in meanings) and row.test(left, right):
             return Doubt(f"interpreters differ on {row.case}")
     return None
 
 
-def _meaning(f: steps.Function | steps.Step) -> Any:
-    """The primitive function or operator that `f` is, if it is one."""
-    if isinstance(f, steps.Derived):
-        return f.operator
-    return f.function if isinstance(f, steps.Primitive) else None
-
-
-def _operand(f: steps.Function) -> Any:
-    return _meaning(f.operands[0]) if isinstance(f, steps.Derived) else None
+def _meanings(f: steps.Function | steps.Step) -> Iterator[Any]:
+    """The primitive that `f` is, or its operator and only operand. `Along` stands for an axis."""
+    if isinstance(f, steps.Primitive):
+        yield f.function
+    elif isinstance(f, steps.Along):
+        yield steps.Along
+    elif isinstance(f, steps.Derived):
+        yield f.operator
+        if len(f.operands) == 1:
+            yield from _meanings(f.operands[0])
 
 
 def _numbers(a: Array) -> Data:
@@ -212,6 +256,15 @@ def _chooses_more_than_there_are(k: Data, n: Data) -> bool:
 
 def _has_zero_and_negative(numbers: Data) -> bool:
     return bool((numbers == 0).any() and (numbers < 0).any())
+
+
+def _cancels(terms: Data) -> bool:
+    """Whether there are terms of both signs that are too large to keep every unit."""
+    return bool(terms.size and terms.max() >= EXACT and terms.min() <= -EXACT)
+
+
+def _has_long_decimals(numbers: Data) -> bool:
+    return bool(numbers.dtype.kind == "f" and (numbers != numbers.round(9)).any())
 
 
 def _has_near_ties(a: Array) -> bool:

@@ -30,6 +30,11 @@ def listing_request(line: str) -> str:
     return request[1] if request else ""
 
 
+def with_dels(function: list[str]) -> str:
+    """The text that defines a function, given its header and its lines."""
+    return "∇" + "\n".join([*function, "∇"]) if function else ""
+
+
 def first_difference(listed: list[str], known: list[str]) -> int | None:
     """The number of the first line on which two functions differ by more than spacing."""
     pairs = itertools.zip_longest(listed, known, fillvalue="")

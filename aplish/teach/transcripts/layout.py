@@ -7,12 +7,13 @@ are its output.
 
 import re
 from collections import Counter
+from collections.abc import Container
 
-from ...translate.read.tokens import PLAIN
+from ...translate.read.tokens import NAME, PLAIN
 from . import editor
-from .compare_print import MARK, Fit, compare
+from .compare_print import NUMERAL, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
-from .outcomes import Outcome
+from .outcomes import Doubt, Outcome
 from .print_styles import INDENT
 from .verdicts import CARET, ERROR
 
@@ -25,6 +26,7 @@ PROSE = re.compile(r"[^\W\d]{2}[,.:]? [^\W\d]+,? [^\W\d]{2}|[^\W\d][.,:]$")
 NUMBERS = re.compile(r"(?:[\s0-9¯.…·│]|(?<=[0-9])[EJ])+")
 BORDER = re.compile(r"[─━═┌┐└┘├┤┬┴┼┏┓┗┛┃║]|\S *│ *\S.*│|│ *$")
 ASCII_BORDER = re.compile(r"\.[-→>⊖][-→>.]*(?:\.|$)|-{3}[.']|^[ |]*(?:'[-∼~ϵ∊]+'[ |]*)+$|\| *$")
+KEYWORD = re.compile(r"(?i)\s*:(?:if|else|end|case|for|while|until|repeat|select|trap|andif|orif)")
 BLOCK_START = re.compile(
     r"(?i)(?:^|⋄)\s*:(?:if|while|repeat|for|select|trap|with|namespace|class)\b"
 )
@@ -45,13 +47,35 @@ def prompt_of(lines: list[str]) -> int:
         if editor.opens(lines[i]):
             i = editor.read(lines, i, {})[1]
             continue
-        if _is_code(lines[i]):
+        if is_code(lines[i]):
             indents[_indent(lines[i])] += 1
         i += 1
     if indents:
         commonest, count = indents.most_common(1)[0]
         return len(INDENT) if 4 * indents[len(INDENT)] >= count else commonest
     return min(len(INDENT), max(map(_indent, filter(str.strip, lines)), default=0))
+
+
+def looks_typed(lines: list[str]) -> bool:
+    """Whether a block that has no tag starts with an input, and so is not just an output."""
+    first = next(filter(str.strip, lines), "")
+    is_prompted = _indent(first) >= len(INDENT) and is_code(first)
+    return is_prompted or bool(re.match(rf"\s*⎕?{NAME} *←", first))
+
+
+def has_outputs(lines: list[str]) -> bool:
+    """Whether a block has a prompt, and lines that start further left."""
+    indents = [_indent(line) for line in lines if line.strip()]
+    return bool(indents) and indents[0] - min(indents) > 2
+
+
+def other_layout(line: str, printed: list[str], prompt: int, names: Container[str]) -> Doubt | None:
+    """An excuse if the input's `line` could be an output, or one of the `printed` an input."""
+    if _indent(line) != len(INDENT) and not is_code(line, names):
+        return Doubt("this line may not be an input", is_slight=True)
+    if not _length_of_report(printed or [""], prompt) and any(is_code(p, names) for p in printed):
+        return Doubt("a line of its output may be an input", is_slight=True)
+    return None
 
 
 def read_input(lines: list[str], start: int) -> tuple[str, int]:
@@ -74,7 +98,9 @@ def _end_of_input(lines: list[str], start: int) -> int:
     return start + 1
 
 
-def end_of_output(lines: list[str], start: int, prompt: int, ours: Outcome) -> int:
+def end_of_output(
+    lines: list[str], start: int, prompt: int, ours: Outcome, names: Container[str]
+) -> int:
     """The index of the next input. The output of the last one, `ours`, begins at `start`."""
     expected = _Expected(ours)
     i = start
@@ -82,7 +108,7 @@ def end_of_output(lines: list[str], start: int, prompt: int, ours: Outcome) -> i
         length = _length_of_report(lines[i : i + LONGEST_REPORT], prompt)
         if length and not expected.may_include(lines[i]):
             i += length
-        elif _is_output(lines, i, prompt, ours, expected):
+        elif _is_output(lines, i, prompt, ours, expected, names):
             expected.take(lines[i])
             i += 1
         else:
@@ -93,12 +119,13 @@ def end_of_output(lines: list[str], start: int, prompt: int, ours: Outcome) -> i
 class _Expected:
     """The part of a result that has not yet been found in the print.
 
-    `count` is how much is left: in characters if the result is text, or else in marks.
+    `count` is how much is left: in characters, but with a number as one unless the result is text.
     """
 
     def __init__(self, ours: Outcome) -> None:
         text = "\n".join(ours.lines).translate(PLAIN)
-        self._unit = re.compile(r"\S") if all(value.text for value in ours.shown) else MARK
+        is_text = all(value.text for value in ours.shown)
+        self._unit = re.compile(r"\S" if is_text else rf"{NUMERAL}|\S")
         self._alphabet = {*text, *"0123456789¯.E "}
         self._sides: set[str] = set()  # of boxes, once one has been seen
         self.count = len(self._unit.findall(text))
@@ -120,27 +147,38 @@ def is_prose(lines: list[str]) -> bool:
     return compare(lines, [], 0).fit is Fit.SAME
 
 
-def _is_output(lines: list[str], i: int, prompt: int, ours: Outcome, expected: _Expected) -> bool:
+def _is_output(
+    lines: list[str], i: int, prompt: int, ours: Outcome, expected: _Expected, names: Container[str]
+) -> bool:
     line = lines[i]
     if not line.strip() or BORDER.search(_code(line)):
         return True
     if ours.doubt or (ours.error and expected.count <= 0):
-        return _may_be_output(lines, i, prompt)
+        return _may_be_output(lines, i, prompt, names)
     if ours.shown and (ASCII_BORDER.search(line) or expected.may_include(line)):
         return expected.is_begun or not _is_echoed(lines, i)
-    if _indent(line) < prompt:
-        return expected.count > 0 or not (_is_code(line) or editor.opens(line))
+    if _indent(line) < prompt and not KEYWORD.match(line):
+        is_input = is_code(line, names) or editor.opens(line)
+        is_input |= _is_at(prompt, line) and not NUMBERS.fullmatch(line)
+        return expected.count > 0 or not is_input
     return bool(ours.shown and NUMBERS.fullmatch(line)) and not _is_answered(lines, i)
 
 
-def _may_be_output(lines: list[str], i: int, prompt: int) -> bool:
+def _may_be_output(lines: list[str], i: int, prompt: int, names: Container[str]) -> bool:
     """As `_is_output`, for an input whose result is not known."""
     line = lines[i]
     if NUMBERS.fullmatch(line):
         return not _is_echoed(lines, i)
     if editor.opens(line):
         return False
-    return _indent(line) < prompt or (_indent(line) > prompt and not _is_code(line))
+    if _is_at(prompt, line):
+        return False
+    return _indent(line) < prompt or not is_code(line, names)
+
+
+def _is_at(prompt: int, line: str) -> bool:
+    """Whether a line is indented as input is. An author who types the blanks may be one out."""
+    return abs(_indent(line) - prompt) <= (prompt > 2)
 
 
 def _length_of_report(lines: list[str], prompt: int) -> int:
@@ -175,11 +213,15 @@ def _below(lines: list[str], i: int) -> str:
     return next(filter(str.strip, lines[i + 1 : i + 3]), "").rstrip()
 
 
-def _is_code(line: str) -> bool:
-    code = _code(line)
-    if PROSE.search(code) or BORDER.search(code):
+def is_code(line: str, names: Container[str] = ()) -> bool:
+    """Whether a line has a glyph, or has no words but these `names`, and is not prose."""
+    code = _code(line).translate(PLAIN)
+    if BORDER.search(_code(line)):
         return False
-    return bool(GLYPH.search(code.translate(PLAIN)))
+    words = re.findall(NAME, code)
+    if words and all(word in names for word in words):
+        return True
+    return bool(GLYPH.search(code)) and not PROSE.search(code)
 
 
 def _code(line: str) -> str:

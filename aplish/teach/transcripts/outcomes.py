@@ -13,6 +13,8 @@ from .print_styles import plain
 VERDICTS = CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED = (
     "confirmed", "contradicted", "needs-data", "undecided",
 )  # fmt: skip
+# What a computed value may rest on, besides the document's inputs.
+DATA, ADOPTED = "data", "adopted value"
 
 
 class Doubt(NamedTuple):
@@ -22,6 +24,7 @@ class Doubt(NamedTuple):
     verdict: str = UNDECIDED  # or NEEDS_DATA
     place: str = ""  # of the input at which the doubt arose, such as "line 3"
     through: str = ""  # the variable by which it reached this input, if it arose earlier
+    is_slight: bool = False  # as an excuse, it covers any difference but one wrong number
 
     def at(self, place: str) -> "Doubt":
         return self._replace(place=self.place or place)
@@ -32,6 +35,19 @@ class Doubt(NamedTuple):
         return f"it depends on {self.through} ({self.place}: {self.reason})"
 
 
+def strongest(*excuses: Doubt | None) -> Doubt | None:
+    """The first that is not slight, or else the first."""
+    return min(filter(None, excuses), key=lambda excuse: excuse.is_slight, default=None)
+
+
+class Grounds(NamedTuple):
+    """What a value rests on. With no doubt and no excuse, it can contradict a print."""
+
+    doubt: Doubt | None = None  # why the value is not known
+    excuse: Doubt | None = None  # why the printed session may have had another
+    sources: frozenset[str] = frozenset()  # DATA, and each adopted value, as "v from line 2"
+
+
 @dataclass
 class Outcome:
     shown: list[ap.Array] = field(default_factory=list)  # the values that it printed
@@ -40,7 +56,8 @@ class Outcome:
     excuse: Doubt | None = None  # a doubt that counts only if the print disagrees
     function: "Structure | None" = None  # if the input is a function with no argument
     precision: int = 10  # ⎕PP
-    used_data: bool = False  # whether it depends on the data that the user supplied
+    sources: frozenset[str] = frozenset()  # as in Grounds
+    shown_name: str = ""  # if all that it prints is a name's value, as `x` and `⎕←x←?6` do
     may_print: bool = False  # to judge by its text: it is more than assignments and definitions
     is_housekeeping: bool = False  # a command whose reply is not a result
 
@@ -52,7 +69,14 @@ class Outcome:
         doubt = next((part.doubt for part in parts if part.doubt), None)
         if not doubt and any(part.error for part in parts[:-1]):
             doubt = Doubt("its outputs cannot be paired with its lines")
-        return cls(shown, error, doubt, used_data=any(part.used_data for part in parts))
+        return cls(
+            shown,
+            error,
+            doubt,
+            excuse=strongest(*(part.excuse for part in parts)),
+            precision=min((part.precision for part in parts), default=cls.precision),
+            sources=frozenset(source for part in parts for source in part.sources),
+        )
 
     @property
     def prints(self) -> bool:

@@ -17,6 +17,7 @@ from aplish import Array, take
 from ...more.formatting import lines_of
 
 OPEN, CLOSE = "⟦", "⟧"
+MAYBE_BLANK = "\ue000"  # between two characters, where DISPLAY leaves a blank and GNU APL does not
 INDENT = " " * 6  # of input, and of the rest of a line that is folded at ⎕PW
 
 # The borders of boxes, in line-drawing characters and in ASCII.
@@ -46,6 +47,11 @@ def readings(lines: list[str]) -> Iterator[str]:
 
 def has_box(text: str) -> bool:
     return bool(re.search(r"[┌┏╔]|\.[→⊖]", text))
+
+
+def without_comments(lines: list[str]) -> list[str]:
+    """The lines without any comment that the author has added to them."""
+    return [line.partition("⍝")[0].rstrip() for line in lines]
 
 
 def without_rules(lines: list[str]) -> str:
@@ -184,8 +190,13 @@ STYLES = (plain, _gridded, _gridded_with_prototypes, _framed, _inside_frame, _ba
 def _rows(a: Array, draw: Callable[[Array], str]) -> str:
     """Each item drawn, with a line for each row. An empty array shows its prototype."""
     a = _with_prototype(a)
-    items, count = list(map(draw, a.items())), math.prod(a.shape[-1:])
-    return "\n".join(" ".join(items[i : i + count]) for i in range(0, len(items), count))
+    items, count = list(a.items()), math.prod(a.shape[-1:])
+    text = ""
+    for i, item in enumerate(items):
+        are_characters = all(x.text and not x.depth for x in (items[i - 1], item))
+        gap = "\n" if i % count == 0 else MAYBE_BLANK if are_characters else " "
+        text += gap + draw(item)
+    return text[1:]
 
 
 def _with_prototype(a: Array) -> Array:

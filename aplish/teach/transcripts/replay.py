@@ -1,27 +1,36 @@
-"""Runs a transcript's inputs in order, and keeps track of the names whose values are in doubt."""
+"""Runs a transcript's inputs in order, and notes what each name's value rests on.
+
+A name earns trust only from an input that was understood, and that ran as it did in print. Any
+other input takes the trust from all that it might have changed.
+"""
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from aplish import APLError, Array, quad
+from aplish import APLError, Array
 
 from ...core.arrays import Value
-from ...translate.dialects.dialect import Dialect
+from ...translate.dialects.apl2 import APL2
 from ...translate.ir.steps import Step
 from ...translate.parse.names import roles
-from ...translate.read.listing import Definition, Part, read_listing
+from ...translate.read.listing import HARMLESS_COMMANDS, Part, read_listing
 from ...translate.read.source import DyalogOnly
 from ...translate.read.tokens import PLAIN
 from ...translate.run.workspace import Workspace
 from ...translate.trials.limits import TooLong, time_limit
 from . import disputes
+from .assumptions import Assumption
 from .drawn_functions import structure_of
 from .halted_locals import LocalsWatcher
-from .outcomes import NEEDS_DATA, UNDECIDED, Doubt, Outcome
-from .touched_names import may_print, mentions
-from .verdicts import INTERPRETER_LIMITS
+from .outcomes import DATA, NEEDS_DATA, Doubt, Grounds, Outcome, strongest
+from .print_styles import has_box
+from .printed_values import read_value
+from .session import Session
+from .strict_apl2 import STRICT_APL2
+from .touched_names import assignments_in, may_print, mentions, shown_name
+from .verdicts import INTERPRETER_LIMITS, agrees, is_one_wrong_number, reports_error
 
 SECONDS = 10.0  # for each input, unless the caller says otherwise
 MAX_SHOWN = 100_000  # numbers and characters in the output of one input
@@ -33,17 +42,19 @@ HOUSEKEEPING = {  # commands whose replies are not results
     ")CLEAR", ")COPY", ")ERASE", ")LOAD", ")OFF", ")RESET", ")SAVE", ")SIC", ")WSID",
     "]BOX", "]BOXING", "]DINPUT", "]ROWS",
 }  # fmt: skip
-SETTINGS = {"⎕IO", "⎕CT", "⎕ML", "⎕DIV", "⎕FR", "⎕FC"}  # any result may depend on these
+# Any result may depend on a system variable, unless it is one of these.
+IDLE_SETTINGS = {"⎕", "⎕LX", "⎕PATH", "⎕PP", "⎕PW", "⎕RL", "⎕SE", "⎕TRAP", "⎕USING", "⎕WSID"}
 UNSTORED = {"⎕ML", "⎕FR"}  # these change the translation, and a run never assigns them
 RANDOM = {"?", "⎕RL"}
+IT_IS_RANDOM = "it is random"
 
 
 class _Watcher(LocalsWatcher):
-    """Also notes the first disputed cases that an input goes through. Only APL2 has any."""
+    """Also notes the first disputed cases that an input goes through."""
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, is_dyalog: bool) -> None:
         super().__init__()
-        self._is_apl2 = not dialect.is_dyalog
+        self._is_dyalog = is_dyalog
         self.forget()
 
     def forget(self) -> None:
@@ -52,17 +63,21 @@ class _Watcher(LocalsWatcher):
         self.on_error: Doubt | None = None
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:
-        if self._is_apl2:
+        if self._is_dyalog:
+            self.on_value = self.on_value or disputes.doubt(disputes.IN_DYALOG, step, arguments)
+        else:
             self.on_value = self.on_value or disputes.doubt(disputes.ON_VALUES, step, arguments)
             self.on_error = self.on_error or disputes.doubt(disputes.ON_ERRORS, step, arguments)
 
 
 class Replay:
-    """Call `enter` with each input, and then `settle`, to say whether the print has an error."""
+    """Call `enter` with each input, and then `settle` with what is printed below it."""
 
-    def __init__(self, dialect: Dialect, data: Mapping[str, Value], seconds: float) -> None:
-        self._dialect, self._data, self._seconds = dialect, data, seconds
+    def __init__(self, assumed: Assumption, data: Mapping[str, Value], seconds: float) -> None:
+        self._assumed, self._data, self._seconds = assumed, data, seconds
         self.needs_dyalog = False  # whether an input was met that only Dyalog can read
+        self.fails_only_here = False  # whether one gave an error that is not printed
+        self._entered: list[str] = []  # the inputs so far, without their blanks
         self._clear()
 
     def enter(self, text: str) -> Outcome:
@@ -71,10 +86,14 @@ class Replay:
         self._room = MAX_SHOWN  # for more output
         self._used = mentions([], {})
         self._reads: set[str] = set()  # the globals that it may read or call
+        # What it may change unless it is run, besides the names that it plainly assigns. This is
+        # narrowed as the input is understood.
+        self._may_change = {name for name in self.session.grounds if name[0] != "⎕"}
         self._watcher.forget()
+        self._entered.append("".join(text.split()))
         text = text.strip()
         drawing = DRAWING.match(text)
-        if drawing and drawing[0] not in self._workspace:
+        if drawing and drawing[0] not in self.session.workspace:
             self._run("⊢" + text[drawing.end() :])
         elif command := COMMAND.fullmatch(text):
             self._command(command[1].upper(), command[2].split())
@@ -84,96 +103,94 @@ class Replay:
             self._run(text)
         return self._outcome
 
-    def settle(self, failed_in_print: bool, place: str) -> None:
+    def settle(self, printed: list[str], place: str, is_whole: bool = True) -> None:
         """Put in doubt all that the last input may have changed, unless it ran as in the print.
 
-        `place` is where that input stands, such as "line 3".
+        `place` is where it stands, such as "line 3". `is_whole` says that `printed` is certainly
+        its own output and no other's, so that a value may be adopted from it.
         """
-        ours, used = self._outcome, self._used
+        ours, used, session = self._outcome, self._used, self.session
+        failed = reports_error(printed, ours)
         doubt = ours.doubt
-        if doubt and doubt.verdict == NEEDS_DATA and ours.error and failed_in_print:
+        if doubt and doubt.verdict == NEEDS_DATA and ours.error and failed:
             doubt = None  # the name had no value in the printed session either
-        elif not doubt and failed_in_print != bool(ours.error):
-            doubt = Doubt(f"it fails only {'in print' if failed_in_print else 'here'}")
-        if self._watcher.on_error and (failed_in_print or ours.error):
+        elif not doubt and failed != bool(ours.error):
+            doubt = Doubt(f"it fails only {'in print' if failed else 'here'}")
+            self.fails_only_here |= not failed
+        if self._watcher.on_error and (failed or ours.error):
             ours.excuse = self._watcher.on_error
-        if failed_in_print:
-            self._halt(used.locals if doubt else self._watcher.halted)
+        if failed:
+            own = dict.fromkeys(used.locals) if doubt else self._watcher.halted
+            session.halt(own, Grounds(None, ours.excuse, ours.sources))
         if doubt:
-            changed = [*used.assigned]
-            if failed_in_print:
-                changed += used.locals
-            if used.runs_any_text:
-                changed += self._workspace
-            self._doubts |= dict.fromkeys(changed, doubt.at(place))
+            session.doubt(used.assigned | (used.locals if failed else set()), doubt.at(place))
+        if doubt and used.runs_any_text:
+            session.doubt(session.workspace, doubt.at(place))
+        name = ours.shown_name if is_whole and not failed else ""
+        is_adopted = bool(name) and self._learn(name, printed, place)
+        if doubt and not (is_adopted and used.names == {name}):
+            session.excuse(self._may_change, Doubt("it may have been changed", place=place))
 
-    def drop_halted(self) -> None:
-        while self._hidden:
-            self._drop()
+    def pass_over(self, lines: list[str], place: str) -> None:
+        """Take note of text that is not run. It may set a name, unless it quotes an input."""
+        for name, assignment in assignments_in(lines):
+            quoted = "".join(assignment.split())
+            if not any(quoted in text for text in self._entered):
+                self.session.excuse([name], Doubt("text that is not run may set it", place=place))
+
+    def _learn(self, name: str, printed: list[str], place: str) -> bool:
+        """A name's value is printed. Adopt it unless ours is trusted, and say whether it was."""
+        ours, session = self._outcome, self.session
+        if name in session.functions or (not ours.doubt and agrees(printed, ours)):
+            return False
+        if not ours.doubt and not (ours.excuse and not ours.excuse.is_slight):
+            if is_one_wrong_number(printed, ours):
+                return False
+            if not ours.excuse:  # it is contradicted, and one fault should not count many times
+                why = Doubt("it is printed with another value", place=place, is_slight=True)
+                session.excuse([name], why)
+                return False
+        value = read_value(printed, ours.precision)
+        if value is None:
+            return False
+        if name not in session.grounds:
+            session.never_set.add(name)
+        unclear = Doubt("its boxes do not show every shape", NEEDS_DATA, place, is_slight=True)
+        excuse = unclear if has_box("".join(printed)) else None
+        source = f"{name} as printed at {place}"
+        session.put(name, self._assumed.form(value), Grounds(None, excuse, frozenset([source])))
+        return True
 
     def _clear(self) -> None:
-        self._watcher = _Watcher(self._dialect)
-        self._workspace = Workspace(self._dialect, show=self._show, observer=self._watcher)
-        self._workspace.update(self._data)
-        self.listings: dict[str, list[str]] = {}  # of the ∇ functions, for the editor
-        self._functions: dict[str, Part] = {}  # the text that defines each one
-        self._doubts: dict[str, Doubt] = {}  # by name
-        self._excuses: dict[str, Doubt | None] = {}  # of the input that last assigned each name
-        self._from_data = set(self._data)  # the names whose values depend on the user's data
-        # For each halted function, the value and the doubt of each global that its locals hide.
-        self._hidden: list[dict[str, tuple[Any, Doubt | None]]] = []
+        dialect = STRICT_APL2 if self._assumed.dialect is APL2 else self._assumed.dialect
+        self._watcher = _Watcher(dialect.is_dyalog)
+        self.session = Session(Workspace(dialect, show=self._show, observer=self._watcher))
+        for name, value in self._data.items():
+            self.session.put(name, value, Grounds(sources=frozenset([DATA])))
+        if self._assumed.origin == 0:
+            self.session.workspace.run("⎕IO←0")
 
     def _command(self, name: str, words: list[str]) -> None:
         if name in (")CLEAR", ")LOAD"):
             self._clear()
         elif name in (")RESET", ")SIC"):
-            self.drop_halted()
+            self.session.drop_halted()
         elif name == ")ERASE":
-            self._erase(words)
+            self.session.erase(words)
         elif name == ")COPY":
-            self._erase(words[1:])
+            self.session.erase(words[1:])
+        if name in HARMLESS_COMMANDS or name == ")ERASE" or (name == ")COPY" and words[1:]):
+            self._may_change = set()
         self._outcome.doubt = Doubt(f"the command {name} is not supported")
         self._outcome.may_print = name != "]DINPUT"
         self._outcome.is_housekeeping = name in HOUSEKEEPING
 
-    def _erase(self, names: Iterable[str]) -> None:
-        for name in names:
-            for table in (self._workspace, self._functions, self.listings, self._doubts):
-                table.pop(name, None)
-
-    def _halt(self, names: Iterable[str]) -> None:
-        """Put the locals of halted functions in the place of the globals that they hide."""
-        names = [name for name in names if name not in self._functions]
-        if names:
-            self._hidden.append({n: (self._value(n), self._doubts.get(n)) for n in names})
-        for name in names:
-            if (value := self._watcher.halted.get(name)) is not None or name[0] != "⎕":
-                self._put(name, value, None)
-
-    def _value(self, name: str) -> Any:
-        """A name's value, or None. A system variable that the APL has not set has its default."""
-        default = getattr(quad, name[1:], None) if name[0] == "⎕" else None
-        return self._workspace.get(name, default)
-
-    def _drop(self) -> None:
-        """End the last halted function, and bring back the globals that it hid."""
-        for name, (value, doubt) in self._hidden.pop().items():
-            self._put(name, value, doubt)
-
-    def _put(self, name: str, value: Any, doubt: Doubt | None) -> None:
-        self._erase([name])
-        if value is not None:
-            self._workspace[name] = value
-        if doubt:
-            self._doubts[name] = doubt
-
     def _branch(self, target: str) -> None:
         """`→` drops the last halted function. `→3` would resume it, which is not supported."""
-        if self._hidden:
-            self._drop()
+        self.session.drop_halted(only_last=True)
         if target:
             self._outcome.doubt = Doubt("going on with a function is not supported")
-            self._used = mentions(list(self._functions.values()), {})
+            self._used = mentions(list(self.session.functions.values()), {})
 
     def _run(self, text: str) -> None:
         ours = self._outcome
@@ -186,77 +203,100 @@ class Replay:
         except APLError as error:
             self.needs_dyalog |= isinstance(error, DyalogOnly)
             ours.error = error
-            ours.doubt = self._inherited() or self._doubt_from(error)
-            ours.excuse = self._disputed()
-            if self._workspace.dialect.is_dyalog and ours.may_print:
-                ours.function = structure_of(text, self._functions)
+            ours.doubt = self._inherited().doubt or self._doubt_from(error)
+            if self._assumed.dialect.is_dyalog and ours.may_print:
+                ours.function = structure_of(text, self.session.functions)
         except Exception as fault:  # one line must never stop the rest
             ours.doubt = Doubt(f"aplish itself failed, with {fault!r}")
-        ours.precision = int(self._value("⎕PP"))
+        ours.precision = int(self.session.value("⎕PP"))
 
     def _attempt(self, text: str) -> None:
         """Translate the input, and run it unless it depends on something that is in doubt."""
-        ours = self._outcome
+        ours, workspace = self._outcome, self.session.workspace
         parts = read_listing(text)
-        ours.may_print = any(map(may_print, parts))
-        self._remember(parts)
-        self._used = mentions(parts, self._functions)
-        self._reads = self._used.names - self._used.locals  # a guess, in case translation fails
-
-        program = self._workspace.read(text)
+        unknown = self._look_at(parts)
+        used = self._used
+        if not used.stateful:  # but a function that is not shown may set any variable
+            variables = self._may_change - self.session.functions.keys() if unknown else set()
+            self._may_change = variables | used.names
+        program = workspace.read(text)
+        if not used.stateful:
+            self._may_change = variables
         errors = (error for f in program.functions for error in f.errors)
         self.needs_dyalog |= any(isinstance(error, DyalogOnly) for error in errors)
         reads, writes, calls = program.effects
-        self._reads = (reads | calls) & self._used.names
-        ours.doubt = self._inherited()
+        self._reads = (reads | calls) & (used.names | used.quoted)
+        used.assigned.update(writes & used.names)  # in APL2, braces have no locals
+        inherited = self._inherited()
+        ours.doubt = inherited.doubt
         if ours.doubt:
             return
 
-        ours.used_data = bool(self._reads & self._from_data)
-        before = {name: self._workspace.get(name) for name in writes}
-        self._workspace.run(program)
-        ours.excuse = self._disputed()
-        for name in UNSTORED & self._used.assigned:
-            self._doubts.pop(name, None)
-        for name in writes:
-            if self._workspace.get(name) is not before[name]:
-                self._assigned(name, parts[0])
-        if self._used.traps_errors:  # a missing name may then have gone unnoticed
-            ours.excuse = self._missing(self._reads) or ours.excuse
+        before = {name: workspace.get(name) for name in writes}
+        try:
+            workspace.run(program)
+        finally:
+            excuse = strongest(self._watcher.on_value, self._unfollowed(), inherited.excuse)
+            ours.excuse, ours.sources = strongest(excuse, ours.excuse), inherited.sources
+            for name in writes:
+                if workspace.get(name) is not before[name]:
+                    self._assigned(name, parts[0], inherited._replace(excuse=excuse))
+                elif excuse:  # the printed session may have taken a path that sets it
+                    self.session.excuse([name], excuse)
+        for name in UNSTORED & used.assigned:
+            self.session.grounds.pop(name, None)
 
-    def _remember(self, parts: list[Part]) -> None:
-        """Keep the text of each function, even of one that cannot be translated."""
+    def _look_at(self, parts: list[Part]) -> set[str]:
+        """Learn what the tokens tell. Return the names that may be functions that are not shown."""
+        ours, session = self._outcome, self.session
+        ours.may_print = any(map(may_print, parts))
+        ours.shown_name = shown_name(parts)
         for part in parts:
-            self._functions |= dict.fromkeys(roles([part]), part)
-            if isinstance(part, Definition):
-                self.listings[part.name] = [part.header.text, *(r.line.text for r in part.rows)]
+            session.functions |= dict.fromkeys(roles([part]), part)
+        used = self._used = mentions(parts, session.functions)
+        self._reads = used.names - used.locals
+        unknown = {name for name in used.applied & self._reads if self._may_be_function(name)}
+        ours.excuse = self._missing(unknown & used.applied_to_targets)
+        if "⎕SVO" in used.glyphs:
+            session.shared |= used.quoted
+        return unknown
 
-    def _assigned(self, name: str, by: Part) -> None:
-        self._doubts.pop(name, None)
-        self._excuses[name] = self._outcome.excuse
-        if self._outcome.used_data:
-            self._from_data.add(name)
+    def _may_be_function(self, name: str) -> bool:
+        """Whether it may be one that the document does not show. A random value is an array."""
+        doubt = self.session.grounds_of({name}).doubt
+        is_random = doubt is not None and doubt.reason == IT_IS_RANDOM
+        return not (is_random or name in self.session.workspace or name in self.session.functions)
+
+    def _assigned(self, name: str, by: Part, grounds: Grounds) -> None:
+        session = self.session
+        session.grounds[name] = grounds
+        session.never_set.discard(name)
+        if callable(session.workspace.get(name)):
+            session.functions[name] = by
         else:
-            self._from_data.discard(name)
-        if callable(self._workspace.get(name)):
-            self._functions[name] = by
-        else:
-            self._functions.pop(name, None)
+            session.functions.pop(name, None)
 
-    def _inherited(self) -> Doubt | None:
-        """The input's doubt if it is random, or if it reads a name that is in doubt."""
-        if self._used.glyphs & RANDOM:
-            return Doubt("it is random")
-        settings = SETTINGS - self._used.assigned if self._used.glyphs else set()
-        doubted = sorted((self._reads | settings) & self._doubts.keys())
-        doubts = [self._doubts[name]._replace(through=name) for name in doubted]
-        # More data would not help if any of them is undecided, so such a one comes first.
-        return max(doubts, key=lambda doubt: doubt.verdict == UNDECIDED, default=None)
+    def _inherited(self) -> Grounds:
+        """The grounds of the input, from the names that it reads and the system variables."""
+        used = self._used
+        if used.glyphs & RANDOM:
+            return Grounds(Doubt(IT_IS_RANDOM))
+        settings = {name for name in self.session.grounds if name[0] == "⎕" and used.glyphs}
+        return self.session.grounds_of(self._reads | (settings - IDLE_SETTINGS - used.assigned))
 
-    def _disputed(self) -> Doubt | None:
-        """The disputed case that the input went through, or that gave it a value that it reads."""
-        inherited = filter(None, map(self._excuses.get, sorted(self._reads)))
-        return self._watcher.on_value or next(inherited, None)
+    def _unfollowed(self) -> Doubt | None:
+        """An excuse for an input that ran, but that asks about more than we know of the session."""
+        used, session, name = self._used, self.session, self._outcome.shown_name
+        if used.stateful and not used.traps_errors:
+            return Doubt(f"{used.stateful[0]} depends on the rest of the session")
+        if shared := self._reads & session.shared:
+            return Doubt(f"{min(shared)} is shared with another program")
+        if used.traps_errors or "⎕NC" in used.glyphs:  # a missing name then gives no error
+            return self._missing(self._reads)
+        if name in session.never_set:  # it may be a function, or have been set again
+            is_vector = session.value(name).size > 1
+            return Doubt(f"no input sets {name}", NEEDS_DATA, is_slight=is_vector)
+        return None
 
     def _doubt_from(self, error: APLError) -> Doubt | None:
         """Why an error says nothing against the print, if it does not."""
@@ -267,7 +307,7 @@ class Replay:
         return self._missing(self._reads) if error.name == "VALUE ERROR" else None
 
     def _missing(self, names: set[str]) -> Doubt | None:
-        missing = ", ".join(sorted(names - set(self._workspace)))
+        missing = ", ".join(sorted(name for name in names if name not in self.session.workspace))
         return Doubt(f"no value was given for {missing}", NEEDS_DATA) if missing else None
 
     def _show(self, value: Array) -> None:

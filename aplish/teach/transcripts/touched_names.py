@@ -6,16 +6,32 @@ an input may have changed is in doubt afterwards.
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from ...core.errors import APLError
 from ...translate.parse.names import defined_by, roles
-from ...translate.read.listing import Definition, Part, tokens_of
-from ...translate.read.tokens import NAME, Kind, Token, brace_depth_change, split
+from ...translate.read.listing import Definition, Part, read_listing, statements_of, tokens_of
+from ...translate.read.tokens import NAME, STRINGS, Kind, Token, brace_depth_change, split
 
 CLOSERS = {")": "(", "]": "["}
 # These may change a name that is written in a string, as in ⎕EX 'x'.
 TAKE_NAMES = {"⍎", "⎕FX", "⎕FIX", "⎕EX", "⎕CY", "⎕EA", "⎕EC"}
+# The system names that are known to change nothing but what is assigned to, and to depend on no
+# earlier input. Any other may do anything, as ⎕CY and ⎕TRACE do, or may remember, as ⎕EN does.
+PLAIN_SYSTEM_NAMES = {
+    "⎕", "⎕A", "⎕AV", "⎕C", "⎕CR", "⎕CT", "⎕D", "⎕DIV", "⎕DR", "⎕DT", "⎕ES", "⎕FMT", "⎕FR", "⎕IO",
+    "⎕JSON", "⎕LC", "⎕ML", "⎕NC", "⎕NL", "⎕NR", "⎕NULL", "⎕PP", "⎕PW", "⎕R", "⎕RL", "⎕S", "⎕SIGNAL",
+    "⎕TC", "⎕TS", "⎕UCS", "⎕VFI", "⎕VR", "⎕WA",
+}  # fmt: skip
+TRACE_AND_STOP = ("T∆", "S∆")  # in APL2, T∆f←1 traces the first line of f
+ASSIGNMENT_IN_TEXT = re.compile(rf"({NAME}) *(?:\[[^]]*\] *)?[-+×÷,]?←[^`]*")
+
+# Patterns for the form of a statement, in which n is a name, q a system name, and c a constant.
+ASSIGNMENT = re.compile(r"([nq]+|\(.*n\))(\[.*\])?[^nq(){}]?←(?!.*⎕←)")
+SHOWING_A_NAME = re.compile(r"(?:⎕←|[+⊢])*n|(?:⎕←|[+⊢])+n←(?!.*⎕←).*")
+APPLIED = re.compile(r"n(?!n*\)←)(?=[ncq({⍬⍺⍵⎕¨⍣⍨∘⍤/⌿⍳⍴⊂?])|^n$")  # as in `f 3`, `f¨v`, `f ⍳3`, `f`
+APPLIED_TO_TARGET = re.compile(r"n(?=n+←)")
 
 
 class Mentions(NamedTuple):
@@ -25,10 +41,18 @@ class Mentions(NamedTuple):
     glyphs: set[str]  # with system names, keywords, and the :: of an error guard
     assigned: set[str]  # the globals that may be assigned
     locals: set[str]
+    quoted: set[str]  # the words in strings, which may be names
+    applied: set[str]  # the names that stand where a function could
+    applied_to_targets: set[str]  # as f does in `f x←3`, which may instead assign to both
 
     @property
     def runs_any_text(self) -> bool:
         return "⍎" in self.glyphs
+
+    @property
+    def stateful(self) -> list[str]:
+        """What is used that may read or change any part of the session."""
+        return sorted({g for g in self.glyphs if g[0] in "⎕⍎⌶"} - PLAIN_SYSTEM_NAMES)
 
     @property
     def traps_errors(self) -> bool:
@@ -37,21 +61,26 @@ class Mentions(NamedTuple):
 
 def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
     """`functions` are those defined so far. A part that only defines one touches just its name."""
-    found = Mentions(set(), set(), set(), set())
+    found = Mentions(*(set() for _ in Mentions._fields))
     todo = [part for part in parts if not _only_defines(part)]
     for part in todo:
         tokens = tokens_of(part)
         names = {token.text for token in tokens if token.kind is Kind.NAME}
         glyphs = {token.text for token in tokens if token.kind in (Kind.GLYPH, Kind.KEYWORD)}
         glyphs |= {"::" for a, b in itertools.pairwise(tokens) if a.symbol == b.symbol == ":"}
+        quoted = re.findall(NAME, " ".join(t.text for t in tokens if t.kind in STRINGS))
+        found.quoted.update(quoted)
         if glyphs & TAKE_NAMES:
-            texts = (token.text for token in tokens if token.kind is Kind.STRING)
-            found.assigned.update(re.findall(NAME, " ".join(texts)))
+            found.assigned.update(quoted)
+        if any(name.startswith(TRACE_AND_STOP) for name in names):
+            glyphs.add("⎕TRACE")
         todo += [functions[name] for name in names - found.names if name in functions]
         found.names.update(names)
         found.glyphs.update(glyphs)
         own = part.locals if isinstance(part, Definition) else set()
         found.locals.update(own)
+        found.applied.update(_names_at(APPLIED, part))
+        found.applied_to_targets.update(_names_at(APPLIED_TO_TARGET, part))
         for name, in_braces in _targets(tokens):
             if in_braces or name in own:
                 found.locals.add(name)
@@ -61,18 +90,50 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
     return found
 
 
+def assignments_in(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name that seems to be set in some text, which may be prose, and the text from there."""
+    for line in lines:
+        if "←" in line:
+            yield from ((found[1], found[0]) for found in ASSIGNMENT_IN_TEXT.finditer(line))
+
+
 def may_print(part: Part) -> bool:
     """Whether a part has a statement that is not an assignment."""
     return not isinstance(part, Definition) and not all(map(_is_silent, split(part.tokens)))
 
 
+def may_print_text(text: str) -> bool:
+    try:
+        return any(map(may_print, read_listing(text)))
+    except APLError:
+        return True
+
+
+def shown_name(parts: list[Part]) -> str:
+    """The name whose value is all that an input prints, as in `x`, `+x←?6` or `x←?6 ⋄ x`."""
+    if len(parts) != 1 or isinstance(parts[0], Definition):
+        return ""
+    *before, last = split(parts[0].tokens)
+    if not all(map(_is_silent, before)) or not SHOWING_A_NAME.fullmatch(_form(last)):
+        return ""
+    return next(token.text for token in last if token.kind is Kind.NAME)
+
+
 def _is_silent(statement: list[Token]) -> bool:
     """Whether a statement is an assignment: `x←`, `a b←`, `x[i]←`, `x+←` or `(2↑x)←`."""
-    # In the form, n stands for a name or a system name, and c for a constant.
-    form = "".join(
-        "n" if t.kind is Kind.NAME or t.symbol[1:] else t.symbol or "c" for t in statement
+    return not statement or bool(ASSIGNMENT.match(_form(statement)))
+
+
+def _form(statement: list[Token]) -> str:
+    return "".join(
+        "n" if t.kind is Kind.NAME else "q" if t.symbol[1:] else t.symbol or "c" for t in statement
     )
-    return not form or bool(re.match(r"(n+|\(.*n\))(\[.*\])?[^n(){}]?←(?!.*⎕←)", form))
+
+
+def _names_at(pattern: re.Pattern[str], part: Part) -> Iterator[str]:
+    """The names at which the pattern matches the form of a statement."""
+    for statement in statements_of(part):
+        yield from (statement[found.start()].text for found in pattern.finditer(_form(statement)))
 
 
 def _only_defines(part: Part) -> bool:

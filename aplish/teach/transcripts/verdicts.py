@@ -7,12 +7,18 @@ from aplish import APLError, Array
 
 from .compare_print import NUMERAL, Fit, compare
 from .drawn_functions import is_drawn
-from .outcomes import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, Outcome
+from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, DATA, NEEDS_DATA, UNDECIDED, Outcome
+from .print_styles import without_comments
+
+PRINT = "printed output"  # the basis of a claim that rests only on the document's inputs
 
 ERROR = re.compile(r"\s*⍎?([A-Z]+ ERROR|WS FULL|INTERRUPT|SYSTEM LIMIT)\b")
 CARET = re.compile(r"\s*[\^∧][\s^∧]*$")
 COMPLEX = re.compile(rf"(?<!\w){NUMERAL}[Jj]{NUMERAL}")
+# A line that the interpreter or a kernel may have added: a sentence, or the trace of a line.
+MESSAGE = re.compile(r"[^\W\d]{2} [^\W\d]{2}|\w\[[0-9]+\]")
 SYNONYMS = {"VALENCE ERROR", "SYNTAX ERROR"}  # Dyalog has only the second
+LACKING_A_FORM = {*SYNONYMS, "AXIS ERROR"}  # an interpreter gives these for what it has not got
 ARITHMETIC = {*"+-×÷⌈⌊"}  # every APL gives the same errors for these
 INTERPRETER_LIMITS = {"WS FULL", "INTERRUPT", "SYSTEM LIMIT", "LIMIT ERROR", "NONCE ERROR"}
 
@@ -24,7 +30,7 @@ class Claim(NamedTuple):
     printed: Any
     computed: Any  # None if nothing could be computed
     verdict: str
-    basis: str  # what `computed` came from: "printed output", or "data" that was supplied
+    basis: str  # what `computed` came from: "printed output", "data", "adopted value", or both
     note: str = ""  # the first place that differs, or why there is no decision
     line: int | None = None  # of the input; in a notebook, the number of its cell
     dialect: str = "apl2"  # in which the input was read
@@ -33,15 +39,27 @@ class Claim(NamedTuple):
 def judge(apl: str, line: int, printed: list[str], ours: Outcome, is_last: bool = False) -> Claim:
     """`is_last` says that the document ends with this output, which may therefore be cut short."""
     verdict, note = _verdict(printed, ours, is_last)
-    if verdict == CONTRADICTED and ours.excuse:
-        verdict, note = ours.excuse.verdict, str(ours.excuse)
+    excuse = ours.excuse if verdict == CONTRADICTED else None
+    if excuse and not (excuse.is_slight and is_one_wrong_number(printed, ours)):
+        verdict, note = excuse.verdict, str(excuse)
     computed = None
     if ours.function and verdict == CONFIRMED:
         computed = "a function"
     elif not ours.doubt or verdict == CONFIRMED:
         computed = _tidy([*ours.lines, ours.error.name if ours.error else ""])
-    basis = "data" if ours.used_data else "printed output"
-    return Claim(apl, _tidy(printed), computed, verdict, basis, note, line)
+    bases = [DATA] if DATA in ours.sources else []
+    if adopted := sorted(ours.sources - {DATA}):
+        bases.append(ADOPTED)
+        note = "; ".join(filter(None, [note, f"with {' and '.join(adopted)}"]))
+    return Claim(apl, _tidy(printed), computed, verdict, " and ".join(bases) or PRINT, note, line)
+
+
+def agrees(printed: list[str], ours: Outcome) -> bool:
+    return compare(printed, ours.shown, ours.precision).fit is Fit.SAME
+
+
+def is_one_wrong_number(printed: list[str], ours: Outcome) -> bool:
+    return compare(printed, ours.shown, ours.precision).is_one_number
 
 
 def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str]:
@@ -58,10 +76,11 @@ def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str
     if ours.error and not error:
         return _unreported(printed, ours.error)
     if error and not ours.error:
-        return CONTRADICTED, f"printed {error}, but there is no error"
+        verdict = UNDECIDED if error in LACKING_A_FORM else CONTRADICTED
+        return verdict, f"printed {error}, but here there is no error"
     verdict, note = _of_values(before, ours, is_last)
     if verdict == CONFIRMED and ours.error and not failed_alike:
-        is_certain = ours.error.glyph in ARITHMETIC or ours.error.name == "INDEX ERROR"
+        is_certain = _is_arithmetic(ours.error) or ours.error.name == "INDEX ERROR"
         note = f"printed {error}, but here it gives {_first_line(ours.error)}"
         return CONTRADICTED if is_certain else UNDECIDED, note
     return verdict, note
@@ -73,11 +92,13 @@ def _is_named(error: APLError, printed: str) -> bool:
 
 
 def _of_values(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str]:
-    fit, difference, agreed = compare(printed, ours.shown, ours.precision)
+    fit, difference, agreed, _ = compare(printed, ours.shown, ours.precision)
     if fit is Fit.SAME:
         return CONFIRMED, ""
     if fit is Fit.ROUNDING:
         return UNDECIDED, f"it differs only by rounding error; {difference}"
+    if fit is Fit.REMARK or _agrees_without_messages(printed, ours):
+        return UNDECIDED, "it agrees but for some words, which may be a remark or a message"
     if fit is Fit.ILLEGIBLE:
         return UNDECIDED, "its boxes are out of line, and cannot be read"
     if is_blank(printed):
@@ -91,6 +112,12 @@ def _of_values(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, s
     return CONTRADICTED, difference
 
 
+def _agrees_without_messages(printed: list[str], ours: Outcome) -> bool:
+    our_rows = [line.split() for line in ours.lines]
+    rest = [line for line in printed if line.split() in our_rows or not MESSAGE.search(line)]
+    return rest != printed and agrees(rest, ours)
+
+
 def _both_empty(printed: str, values: list[Array]) -> bool:
     """Whether the values are empty, and the print is a box with the mark of an empty axis."""
     drawn_empty = re.search("[⊖⌽]", printed) and not re.search("[1-9]", printed)
@@ -101,14 +128,22 @@ def _unreported(printed: list[str], error: APLError) -> tuple[str, str]:
     """The verdict if the input fails here but not in print. Some interpreters extend APL2."""
     if COMPLEX.search("\n".join(printed)):
         return UNDECIDED, "complex numbers are not supported"
-    extensible = error.name in ("DOMAIN ERROR", "RANK ERROR") and error.glyph not in ARITHMETIC
-    if extensible or error.name == "SYNTAX ERROR" or is_blank(printed):
-        return UNDECIDED, f"here it gives {_first_line(error)}"
-    return CONTRADICTED, f"it gives {_first_line(error)}"
+    is_certain = _is_arithmetic(error) or error.name in ("INDEX ERROR", "LENGTH ERROR")
+    if is_certain and not is_blank(printed):
+        return CONTRADICTED, f"it gives {_first_line(error)}"
+    return UNDECIDED, f"here it gives {_first_line(error)}"
+
+
+def _is_arithmetic(error: APLError) -> bool:
+    return error.glyph in ARITHMETIC and error.name in (
+        "DOMAIN ERROR",
+        "LENGTH ERROR",
+        "RANK ERROR",
+    )
 
 
 def is_blank(printed: list[str]) -> bool:
-    return not "".join(printed).strip()
+    return not "".join(without_comments(printed))
 
 
 def reports_error(printed: list[str], ours: Outcome) -> bool:

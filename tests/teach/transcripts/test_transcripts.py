@@ -148,7 +148,7 @@ def test_rows_are_cut_short_only_at_the_end():
 
 
 def test_doubt_is_inherited_until_the_name_is_set_again():
-    text = "> x←?6;;> f←{⍵+x};;> y←f 1;;> y;;4;;> z←w;;> z;;1;;> x←2;;> f 1;;3;;> y;;3"
+    text = "> x←?6;;> f←{⍵+x};;> y←f 1;;> -y;;4;;> z←w;;> -z;;1;;> x←2;;> f 1;;3;;> -y;;3"
     claims = verify(session(text))
     assert [claim.verdict for claim in claims] == [OPEN, DATA_NEEDED, YES, OPEN]
     assert claims[0].note == "it depends on y (line 1: it is random)"

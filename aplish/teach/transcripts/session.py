@@ -1,0 +1,85 @@
+"""The state of a replayed session: its names, what their values rest on, and halted functions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from aplish import quad
+
+from ...translate.read.listing import Definition, Part
+from ...translate.run.workspace import Workspace
+from .outcomes import UNDECIDED, Doubt, Grounds, strongest
+
+
+class Session:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.grounds: dict[str, Grounds] = {}  # of each name that an input has set or tried to set
+        self.functions: dict[str, Part] = {}  # the text that defines each one
+        self.never_set: set[str] = set()  # the names that have a value only from the print
+        self.shared: set[str] = set()  # the variables that another program may change at any time
+        # For each halted function, the value and the grounds of each global that its locals hide.
+        self._hidden: list[dict[str, tuple[Any, Grounds | None]]] = []
+
+    @property
+    def listings(self) -> dict[str, list[str]]:
+        """The header and the lines of each ∇ function, for the editor."""
+        return {
+            name: [f.header.text, *(row.line.text for row in f.rows)]
+            for name, f in self.functions.items()
+            if isinstance(f, Definition) and f.name == name
+        }
+
+    def value(self, name: str) -> Any:
+        """A name's value, or None. A system variable that the APL has not set has its default."""
+        default = getattr(quad, name[1:], None) if name[0] == "⎕" else None
+        return self.workspace.get(name, default)
+
+    def grounds_of(self, names: set[str]) -> Grounds:
+        """The grounds of a value that is made from these names."""
+        known = [(name, self.grounds[name]) for name in sorted(names & self.grounds.keys())]
+        doubts = [g.doubt._replace(through=name) for name, g in known if g.doubt]
+        return Grounds(
+            # More data would not help if any of them is undecided, so such a one comes first.
+            max(doubts, key=lambda doubt: doubt.verdict == UNDECIDED, default=None),
+            strongest(*(g.excuse._replace(through=name) for name, g in known if g.excuse)),
+            frozenset(source for _, g in known for source in g.sources),
+        )
+
+    def doubt(self, names: Iterable[str], why: Doubt) -> None:
+        """These names now have values that are not known."""
+        self.grounds |= dict.fromkeys(names, Grounds(why))
+
+    def excuse(self, names: Iterable[str], why: Doubt) -> None:
+        """These names may have had other values in the printed session."""
+        for name in self.grounds.keys() & names:
+            grounds = self.grounds[name]
+            self.grounds[name] = grounds._replace(excuse=strongest(grounds.excuse, why))
+
+    def put(self, name: str, value: Any, grounds: Grounds | None) -> None:
+        self.erase([name])
+        if value is not None:
+            self.workspace[name] = value
+        if grounds:
+            self.grounds[name] = grounds
+
+    def erase(self, names: Iterable[str]) -> None:
+        for name in names:
+            for table in (self.workspace, self.functions, self.grounds):
+                table.pop(name, None)
+
+    def halt(self, own: dict[str, Any], grounds: Grounds) -> None:
+        """Put the locals of halted functions in the place of the globals that they hide."""
+        names = [name for name in own if name not in self.functions]
+        if names:
+            self._hidden.append({n: (self.value(n), self.grounds.get(n)) for n in names})
+        for name in names:
+            if own[name] is not None or name[0] != "⎕":
+                self.put(name, own[name], grounds)
+
+    def drop_halted(self, only_last: bool = False) -> None:
+        """End the halted functions, and bring back the globals that they hid."""
+        while self._hidden:
+            for name, (value, grounds) in self._hidden.pop().items():
+                self.put(name, value, grounds)
+            if only_last:
+                break
