@@ -1,26 +1,42 @@
 """`aplish verify`: replays printed APL, and judges each output.
 
-`verify`, below, chooses the dialect. A text then goes through these modules, in order:
+An output is contradicted only if all that it rests on was understood and run. Two words say why it
+may not have been. A *doubt* is a reason why a value is not known, as after `x←?6`: then nothing is
+decided. An *excuse* is a reason why the printed session may have had another value, as after a call
+of a function that is not shown: then a print that agrees is confirmed, and any other is undecided.
 
-    documents        splits plain text, Markdown or a notebook into passages or cells
-    pairing          goes through those, and pairs each input with its output
+`verify`, below, chooses the dialect. A text then goes through these modules.
+
+Reading:
+
+    documents/       reads plain text, Markdown or a notebook into sections
+    pairing          goes through the sections, and pairs each input with its output
     layout           tells the lines that were typed from the lines that were printed
     editor           reads a function that is typed, changed or listed in the ∇ editor
-    replay           runs each input, and keeps track of the names whose values are in doubt
+
+Running:
+
+    replay           runs each input, and decides what can be trusted after it
+    session          the names, and what the value of each rests on
     touched_names    the names that an input may use or change, even if it cannot be run
+    printed_values   reads back the printed value of a random or missing name, to adopt it
     halted_locals    the locals of a function that an error has halted
-    disputes         a table of the edge cases on which GNU APL and aplish differ
+    disputes         a table of the edge cases on which interpreters and aplish differ
     strict_apl2      APL2 without aplish's extension of Expand
     outcomes         what an input did when it was run again
+
+Judging:
+
     verdicts         judges a printed output against that outcome
-    compare_print    compares printed text with arrays, number by number
+    compare_print    compares printed text with arrays, word by word
     print_styles     reads folded lines and boxes, and draws arrays in each interpreter's style
     drawn_functions  reads Dyalog's drawings of a function
+    assumptions      excuses what is right under another dialect, ⎕IO or ⎕ML
 
 To add a transcript form:
 
-- A kind of document, such as HTML or LaTeX: in `documents`, write a function that makes a
-  `Document` of the text, and call it from `read_document`.
+- A kind of document, such as HTML or LaTeX: write a function that makes a `Document` of the text,
+  as `documents/markdown` does, and call it from `read_document`.
 - A layout of inputs and outputs, such as a `>` prompt: change `layout`, where `prompt_of` finds the
   indent, `read_input` the end of an input, and `end_of_output` the end of its output. It is given
   a passage's lines after Markdown's own margin has been removed.
@@ -64,24 +80,25 @@ def verify(
     if not 0 < seconds < 1e6:
         raise ValueError("the time for an input is a number of seconds above 0 and below 1E6")
     document = read_document(text)
-
-    def replay(assumed: Assumption) -> Replay:
-        return Replay(assumed, data or {}, seconds)
-
     given = named(dialect or document.dialect)
     chosen = given or APL2
-    first = replay(Assumption(chosen))
-    claims = list(claims_in(document, first))
-    has_sign = first.needs_dyalog or bool(PRINTED_BY_DYALOG.search(text))
-    if not given and (has_sign or first.fails_only_here):
-        as_dyalog = list(claims_in(document, replay(Assumption(DYALOG))))
-        ours, theirs = _confirmed(claims), _confirmed(as_dyalog)
-        if ours < theirs or (has_sign and len(ours) <= len(theirs)):
-            chosen, claims = DYALOG, as_dyalog
+    replay = Replay(Assumption(chosen), data or {}, seconds)
+    claims = list(claims_in(document, replay))
+
+    has_sign = replay.needs_dyalog or bool(PRINTED_BY_DYALOG.search(text))
+    if not given and (has_sign or replay.fails_only_here):
+        in_dyalog = Replay(Assumption(DYALOG), data or {}, seconds)
+        as_dyalog = list(claims_in(document, in_dyalog))
+        by_apl2, by_dyalog = _confirmed(claims), _confirmed(as_dyalog)
+        if by_apl2 < by_dyalog or (has_sign and len(by_apl2) <= len(by_dyalog)):
+            chosen, replay, claims = DYALOG, in_dyalog, as_dyalog
+
     for other in others(chosen, bool(given), claims):
         if any(claim.verdict == CONTRADICTED for claim in claims):
-            claims = excused(claims, other, claims_in(document, replay(other)), document.is_book)
-    return [c._replace(dialect=chosen.name) for c in sorted(claims, key=lambda c: c.line or 0)]
+            again = claims_in(document, replay.again(other))
+            claims = excused(claims, other, again, document.is_book)
+    claims.sort(key=lambda claim: claim.line or 0)  # a notebook may have run in another order
+    return [claim._replace(dialect=chosen.name) for claim in claims]
 
 
 def _confirmed(claims: list[Claim]) -> set[tuple[int | None, str]]:

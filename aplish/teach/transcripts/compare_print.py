@@ -103,7 +103,8 @@ def marks(text: str, numbers: Container[Decimal] = ()) -> list[Mark]:
 def compare(lines: list[str], values: Sequence[Array], precision: int) -> Comparison:
     """How the printed `lines` fit `values`, in the style that suits best. `precision` is ⎕PP."""
     digits = min(precision, LEAST_DIGITS)
-    printed = list(dict.fromkeys([*readings(lines), *readings(without_comments(lines))]))
+    unmarked = [line.replace("·", " ") for line in without_comments(lines)]  # · may show a blank
+    printed = list(dict.fromkeys([*readings(lines), *readings(unmarked)]))
     is_decorated = any(mark in text for mark in (OPEN, "'", '"') for text in printed)
     best = Comparison(Fit.DIFFERENT, agreed=-1)
     numbers = _numbers_in(values)

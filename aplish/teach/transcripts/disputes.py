@@ -1,4 +1,4 @@
-"""The edge cases on which GNU APL is known to give another answer than `aplish`.
+"""The edge cases on which an interpreter is known to give another answer than `aplish`.
 
 An output that went through one is confirmed if it agrees. If it does not, it is undecided, since it
 may be no misprint. To add a case, add a row, with an example recorded from GNU APL 2.0.
@@ -22,7 +22,7 @@ NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT
 class Dispute(NamedTuple):
     case: str  # completes the note "interpreters differ on …"
     apl: str  # an example
-    gnu: str  # what GNU APL prints for it; of an error, only the name
+    theirs: str  # what the interpreter prints for it; of an error, only the name
     ours: str  # what `aplish` gives
     reason: str  # for our answer
     # The case is recognised when one of the `functions` is applied, and the `test` holds.
@@ -30,12 +30,12 @@ class Dispute(NamedTuple):
     test: Callable[[Array, Array], Any]  # takes the left and right arguments, or the only one twice
 
 
-# The two give different values.
+# GNU APL gives another value.
 ON_VALUES = [
     Dispute(
         "∪ of vectors with repeated items",
         apl="1 0 1∪1",
-        gnu="1 0",
+        theirs="1 0",
         ours="1 0 1",
         reason="Union is a,b~a, which keeps duplicates.",
         functions=[ap.union],
@@ -44,7 +44,7 @@ ON_VALUES = [
     Dispute(
         "∨ of 0 and a negative number",
         apl="0 1∨¯1",
-        gnu="¯1 1",
+        theirs="¯1 1",
         ours="1 1",
         reason="A greatest common divisor is never negative.",
         functions=[ap.or_],
@@ -53,7 +53,7 @@ ON_VALUES = [
     Dispute(
         "∨ and ∧ of fractions that have no short decimal",
         apl="∨/÷⍳12",
-        gnu="1.079894785E¯10",
+        theirs="1.079894785E¯10",
         ours="0.00003607503608",
         reason="This is ÷27720, and 27720 is the least common multiple of ⍳12.",
         functions=[ap.or_, ap.and_],
@@ -62,7 +62,7 @@ ON_VALUES = [
     Dispute(
         "the value of ⊣ with one argument",
         apl="1+⊣5",
-        gnu="1",
+        theirs="1",
         ours="6",
         reason="It is its argument, as that of ⊢ is.",
         functions=[ap.same_left],
@@ -71,7 +71,7 @@ ON_VALUES = [
     Dispute(
         "! of fractions, where the left is the larger",
         apl="2.5!2",
-        gnu="0",
+        theirs="0",
         ours="0.3395305453",
         reason="For fractions, k!n is (!n)÷(!k)×!n-k, by the gamma function.",
         functions=[ap.binomial],
@@ -80,7 +80,7 @@ ON_VALUES = [
     Dispute(
         "| at the limit of precision",
         apl="0.01|100.1",
-        gnu="0.01",
+        theirs="0.01",
         ours="0",
         reason="100.1 is a multiple of 0.01 within ⎕CT.",
         functions=[ap.residue],
@@ -89,7 +89,7 @@ ON_VALUES = [
     Dispute(
         "the grade of numbers that are equal within ⎕CT",
         apl="⍋1+1E¯14 0",
-        gnu="1 2",
+        theirs="1 2",
         ours="2 1",
         reason="Grade is exact. Tolerant equality is not transitive, so it gives no order.",
         functions=[ap.grade_up, ap.grade_down],
@@ -98,7 +98,7 @@ ON_VALUES = [
     Dispute(
         "the order of equal items in a descending grade by an alphabet",
         apl="'AB'⍒'ABAB'",
-        gnu="4 2 3 1",
+        theirs="4 2 3 1",
         ours="2 4 1 3",
         reason="Equal items keep their order, as they do in a grade of numbers.",
         functions=[ap.grade_down_by],
@@ -107,7 +107,7 @@ ON_VALUES = [
     Dispute(
         "∊ and ⍷ of an empty array",
         apl="⍴∊⍳0",
-        gnu="1",
+        theirs="1",
         ours="0",
         reason="An empty array has no numbers to enlist.",
         functions=[ap.enlist],
@@ -116,7 +116,7 @@ ON_VALUES = [
     Dispute(
         "∊ and ⍷ of an empty array",
         apl=",⍬⍷2 2⍴1",
-        gnu="0 0 0 0",
+        theirs="0 0 0 0",
         ours="1 1 1 1",
         reason="An empty vector is found at every place, in a matrix as in a vector.",
         functions=[ap.find],
@@ -125,7 +125,7 @@ ON_VALUES = [
     Dispute(
         "the inner product of a single item with many",
         apl="(,2)+.×1 0 1",
-        gnu="2",
+        theirs="2",
         ours="4",
         reason="A single item goes with each item on the other side, as in +/(,2)×1 0 1.",
         functions=[ap.inner],
@@ -134,7 +134,7 @@ ON_VALUES = [
     Dispute(
         "the inner product of a single item with none",
         apl="1∧.=''",
-        gnu="0",
+        theirs="0",
         ours="1",
         reason="This is ∧/1='', and a reduction of no items gives the identity.",
         functions=[ap.inner],
@@ -142,13 +142,13 @@ ON_VALUES = [
     ),
 ]
 
-# Only one of the two gives an error, or they give different errors. Where neither does, a wrong
-# value is still a misprint.
+# Only one of GNU APL and aplish gives an error, or they give different errors. Where neither does,
+# a wrong value is still a misprint.
 ON_ERRORS = [
     Dispute(
         "the axes that a function takes",
         apl="(2 1⍴2 4)÷[1],2",
-        gnu="1\n2",
+        theirs="1\n2",
         ours="LENGTH ERROR",
         reason="The axis that is named has two items on one side, and one on the other.",
         functions=[steps.Along],
@@ -157,7 +157,7 @@ ON_ERRORS = [
     Dispute(
         "⊤ of negative numbers",
         apl=",1 0 1⊤2 ¯1 0.5",
-        gnu="DOMAIN ERROR",
+        theirs="DOMAIN ERROR",
         ours="0 0 0 2 ¯1 0 0 0 0.5",
         reason="Each number is encoded by itself, and GNU APL too can encode ¯1 alone.",
         functions=[ap.encode],
@@ -166,7 +166,7 @@ ON_ERRORS = [
     Dispute(
         "⊥ of an empty array",
         apl="1 0 1⊥''",
-        gnu="0",
+        theirs="0",
         ours="LENGTH ERROR",
         reason="Three radices need three digits, or a single one.",
         functions=[ap.decode],
@@ -175,7 +175,7 @@ ON_ERRORS = [
     Dispute(
         "the error for a negative index",
         apl="¯1⌷1 2",
-        gnu="DOMAIN ERROR",
+        theirs="DOMAIN ERROR",
         ours="INDEX ERROR",
         reason="A negative index is out of range, like one that is too large.",
         functions=[ap.index],
@@ -184,7 +184,7 @@ ON_ERRORS = [
     Dispute(
         "¨ of an empty array",
         apl="⍴''⍴¨1",
-        gnu="DOMAIN ERROR",
+        theirs="DOMAIN ERROR",
         ours="0",
         reason="There are no items, so the result is empty.",
         functions=[ap.each],
@@ -193,7 +193,7 @@ ON_ERRORS = [
     Dispute(
         "¨ of a matrix of one item",
         apl="⍴'abc',¨1 1⍴2",
-        gnu="RANK ERROR",
+        theirs="RANK ERROR",
         ours="3",
         reason="Any array of one item extends like a scalar.",
         functions=[ap.each],
@@ -201,12 +201,12 @@ ON_ERRORS = [
     ),
 ]
 
-# Dyalog gives another value. Its answer, in the place of GNU APL's, is from its reference.
+# Dyalog gives another value. Its answer is from its reference, and was not recorded.
 IN_DYALOG = [
     Dispute(
         "the order of a sum whose terms cancel",
         apl="+/1E100 ¯1E100 1",
-        gnu="1",
+        theirs="1",
         ours="0",
         reason="A reduction goes from the right. Dyalog sums from the left, for speed.",
         functions=[ap.plus],

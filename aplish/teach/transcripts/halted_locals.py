@@ -20,6 +20,7 @@ class LocalsWatcher(Observer):
     def __init__(self) -> None:
         self._calls: list[Locals] = []
         self.halted: Locals = {}  # of the calls that the last error ended; the innermost wins
+        self.assigned: set[str] = set()  # the names that a step has set, but not as locals
 
     def call(self, routine: flow.Routine, arguments: Sequence[Any]) -> None:
         own: Locals = dict.fromkeys(name for name in routine.locals if name[0] != "⎕")
@@ -30,7 +31,9 @@ class LocalsWatcher(Observer):
     def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
         if self.halted:  # the error was trapped
             self.halted = {}
-        if not self._calls or not (names := step.assigned):
+        names = step.assigned
+        self.assigned.update(n for n in names if not any(n in own for own in self._calls))
+        if not self._calls or not names:
             return
         values = unpack(result, len(names)) if isinstance(step, steps.Unpack) else [result]
         for name, value in zip(names, values, strict=False):

@@ -15,7 +15,7 @@ from .compare_print import NUMERAL, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
 from .outcomes import Doubt, Outcome
 from .print_styles import INDENT
-from .verdicts import CARET, ERROR
+from .verdicts import CARET, ERROR, reports_error
 
 LONGEST_INPUT = 500  # lines
 LONGEST_REPORT = 6  # lines in the report of an error, if its statement is folded
@@ -69,13 +69,22 @@ def has_outputs(lines: list[str]) -> bool:
     return bool(indents) and indents[0] - min(indents) > 2
 
 
-def other_layout(line: str, printed: list[str], prompt: int, names: Container[str]) -> Doubt | None:
-    """An excuse if the input's `line` could be an output, or one of the `printed` an input."""
-    if _indent(line) != len(INDENT) and not is_code(line, names):
+def other_layout(
+    lines: list[str], i: int, printed: list[str], names: Container[str]
+) -> Doubt | None:
+    """An excuse if line `i` may not be an input, or if what is `printed` below it may hold one."""
+    if i and lines[i - 1].strip() == "⎕:":
+        return Doubt("it answers the prompt ⎕:")
+    if _indent(lines[i]) != len(INDENT) and may_be_data(lines[i], names):
         return Doubt("this line may not be an input", is_slight=True)
-    if not _length_of_report(printed or [""], prompt) and any(is_code(p, names) for p in printed):
+    if not reports_error(printed, Outcome()) and any(is_code(line, names) for line in printed):
         return Doubt("a line of its output may be an input", is_slight=True)
     return None
+
+
+def may_be_data(line: str, names: Container[str]) -> bool:
+    """Whether a line has nothing but numbers, strings and unknown words."""
+    return bool(re.fullmatch(r"[\w\s¯.']*", _code(line))) and not is_code(line, names)
 
 
 def read_input(lines: list[str], start: int) -> tuple[str, int]:

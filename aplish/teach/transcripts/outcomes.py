@@ -59,7 +59,7 @@ class Outcome:
     sources: frozenset[str] = frozenset()  # as in Grounds
     shown_name: str = ""  # if all that it prints is a name's value, as `x` and `⎕←x←?6` do
     may_print: bool = False  # to judge by its text: it is more than assignments and definitions
-    is_housekeeping: bool = False  # a command whose reply is not a result
+    is_housekeeping: bool = False  # a comment, or a command whose reply is not a result
 
     @classmethod
     def of_all(cls, parts: Sequence["Outcome"]) -> "Outcome":

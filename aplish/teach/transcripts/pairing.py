@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from . import editor
+from .documents.sections import Cell, Document, Passage, Prose
 from .layout import (
     end_of_output,
-    is_code,
     is_prose,
+    may_be_data,
     other_layout,
     prompt_of,
     read_input,
@@ -15,63 +16,67 @@ from .layout import (
 )
 from .outcomes import CONFIRMED, CONTRADICTED, Doubt, Outcome, strongest
 from .replay import Replay
-from .sections import Cell, Document, Passage
 from .touched_names import assignments_in, may_print_text
 from .verdicts import PRINT, Claim, is_blank, judge, reports_error
 
 
 def claims_in(document: Document, replay: Replay) -> Iterator[Claim]:
+    set_twice = _set_twice(document)
     for section in document.sections:
         if isinstance(section, Passage):
             yield from _of_passage(section, replay)
-        elif isinstance(section, Cell):
-            if unseen := section.unseen_before:
-                replay.session.excuse(replay.session.workspace, unseen)
-                replay.session.excuse(_set_twice(document), unseen._replace(is_slight=False))
-            yield from _of_cell(section, replay)
-        else:
+        elif isinstance(section, Prose):
             replay.pass_over(section.lines, f"after line {section.first - 1}")
+        else:
+            if unseen := section.unseen_before:
+                # A cell that was run again can change a name that is set twice. Only one that has
+                # been edited or deleted can change the others.
+                replay.session.excuse(set_twice, unseen)
+                replay.session.excuse(replay.session.workspace, unseen._replace(is_slight=True))
+            yield from _of_cell(section, replay)
 
 
 def _set_twice(document: Document) -> list[str]:
-    """The names that a notebook's own cells would change, if one of them were run again."""
-    lines = (line for section in document.sections for line in section.lines)
-    counts = Counter(name for name, _ in assignments_in(lines))
+    cells = {s.first: s for s in document.sections if isinstance(s, Cell)}.values()
+    counts = Counter(name for cell in cells for name, _ in assignments_in(cell.lines))
     return [name for name, count in counts.items() if count > 1]
 
 
-def _of_passage(passage: Passage, replay: Replay) -> list[Claim]:
-    """A passage in which nothing is printed is a listing. It is run, but it claims nothing."""
+def _of_passage(passage: Passage, replay: Replay) -> Iterator[Claim]:
+    """Until something is printed, the passage may be a listing, which is run but claims nothing."""
     lines = without_margin(passage.lines)
     prompt = prompt_of(lines)
-    claims: list[Claim] = []
-    start = 0
-    while start < len(lines):
-        prose, start = start, end_of_output(lines, start, prompt, Outcome(), replay.session.grounds)
-        replay.pass_over(lines[prose:start], f"line {passage.first + prose}")
-        if start == len(lines):
-            break
-        number = passage.first + start
+    is_session = prompt > 0 and not passage.is_block
+    held: list[Claim] = []
+    for claim in _of_lines(lines, passage.first, prompt, replay):
+        held.append(claim)
+        is_session |= bool(claim.printed)
+        if is_session:
+            yield from held
+            held.clear()
+    yield from (claim for claim in held if claim.verdict == CONFIRMED)
+
+
+def _of_lines(lines: list[str], first: int, prompt: int, replay: Replay) -> Iterator[Claim]:
+    end = 0  # of what has been read
+    while (start := end_of_output(lines, end, prompt, Outcome(), replay.names)) < len(lines):
+        replay.pass_over(lines[end:start], f"line {first + end}")  # it is prose
+        number = first + start
         if editor.opens(lines[start]):
-            start, listed = _edit(lines, start, number, replay)
-            claims += listed
+            end, claims = _edit(lines, start, number, replay)
+            yield from claims
             continue
-        line = lines[start]
         apl, below = read_input(lines, start)
-        ours = replay.enter(apl)
-        start = end_of_output(lines, below, prompt, ours, replay.session.grounds)
-        printed = lines[below:start]
-        replay.settle(printed, f"line {number}")
-        ours.excuse = strongest(
-            ours.excuse, other_layout(line, printed, prompt, replay.session.grounds)
-        )
-        is_input = prompt > 0 or is_code(line, replay.session.grounds) or ours.shown_name
+        ours = replay.enter(apl, f"line {number}")
+        end = end_of_output(lines, below, prompt, ours, replay.names)
+        printed = lines[below:end]
+        replay.settle(printed)
+        ours.excuse = strongest(ours.excuse, other_layout(lines, start, printed, replay.names))
+        is_input = prompt > 0 or ours.shown_name or not may_be_data(lines[start], replay.names)
         if is_input and _has_output(printed, ours):
-            claims.append(judge(apl, number, printed, ours, is_last=start == len(lines)))
-        if not (ours.shown or reports_error(printed, ours)):
-            replay.pass_over(printed, f"after line {number}")
-    is_listing = (passage.is_block or not prompt) and not any(claim.printed for claim in claims)
-    return [claim for claim in claims if claim.verdict == CONFIRMED or not is_listing]
+            yield judge(apl, number, printed, ours, is_last=end == len(lines))
+        if not reports_error(printed, ours):
+            replay.pass_over(list(set(printed) - set(ours.lines)), f"after line {number}")
 
 
 def _edit(lines: list[str], start: int, number: int, replay: Replay) -> tuple[int, list[Claim]]:
@@ -79,15 +84,18 @@ def _edit(lines: list[str], start: int, number: int, replay: Replay) -> tuple[in
 
     If the lines only list a function that is already defined, they are an output, and get a claim.
     """
+    session = replay.session
     asked = editor.listing_request(lines[start])
-    function, end = editor.read(lines, start + bool(asked), replay.session.listings)
-    if asked in replay.session.listings:
-        return end, [
-            _of_listing(lines[start].strip(), number, function, replay.session.listings[asked])
-        ]
+    function, end = editor.read(lines, start + bool(asked), session.listings)
+    if asked in session.listings:
+        claim = _of_listing(lines[start].strip(), number, function, session.listings[asked])
+        doubt, excuse, _ = session.grounds_of({asked})
+        if claim.verdict == CONTRADICTED and (why := doubt or excuse):
+            claim = claim._replace(verdict=why.verdict, note=str(why))
+        return end, [claim]
     if function:
-        replay.enter(editor.with_dels(function))
-        replay.settle([], f"line {number}")
+        replay.enter(editor.with_dels(function), f"line {number}")
+        replay.settle([])
     return end, []
 
 
@@ -106,12 +114,11 @@ def _of_cell(cell: Cell, replay: Replay) -> list[Claim]:
     printed = next(outputs, [])
     outcomes, printing, claims = [], [], []
     for apl, number in inputs:
-        place = f"{'line' if cell.is_block else 'cell'} {number}"
-        ours = replay.enter(apl)
+        ours = replay.enter(apl, f"{'line' if cell.is_block else 'cell'} {number}")
         outcomes.append(ours)
         failed = bool(ours.error) and reports_error(printed, ours)
         has_output = ours.prints or failed or (ours.error and not ours.doubt)
-        replay.settle(printed if has_output else [], place, is_whole=can_pair)
+        replay.settle(printed if has_output else [], is_whole=can_pair)
         replay.session.drop_halted()  # a notebook keeps no function halted
         if has_output:
             printing.append(number)

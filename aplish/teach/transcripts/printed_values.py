@@ -30,7 +30,10 @@ def read_value(lines: list[str], precision: int) -> ap.Array | None:
     first, *rest = text.split("\n")
     if len(first) >= NARROWEST and all(line.startswith(INDENT) for line in rest):  # it is folded
         text = " ".join([first, *map(str.strip, rest)])
-    array = _boxed(text) if has_box(text) else _simple(text)
+    try:
+        array = _boxed(text) if has_box(text) else _simple(text)
+    except ap.APLError:  # such as a number that is too large
+        return None
     is_same = array is not None and compare(lines, [array], precision).fit is Fit.SAME
     return array if is_same else None
 

@@ -6,7 +6,7 @@ other input takes the trust from all that it might have changed.
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from aplish import APLError, Array
@@ -14,8 +14,7 @@ from aplish import APLError, Array
 from ...core.arrays import Value
 from ...translate.dialects.apl2 import APL2
 from ...translate.ir.steps import Step
-from ...translate.parse.names import roles
-from ...translate.read.listing import HARMLESS_COMMANDS, Part, read_listing
+from ...translate.read.listing import HARMLESS_COMMANDS, Part, read_listing, tokens_of
 from ...translate.read.source import DyalogOnly
 from ...translate.read.tokens import PLAIN
 from ...translate.run.workspace import Workspace
@@ -58,7 +57,7 @@ class _Watcher(LocalsWatcher):
         self.forget()
 
     def forget(self) -> None:
-        self.halted = {}
+        self.halted, self.assigned = {}, set()
         self.on_value: Doubt | None = None
         self.on_error: Doubt | None = None
 
@@ -78,11 +77,23 @@ class Replay:
         self.needs_dyalog = False  # whether an input was met that only Dyalog can read
         self.fails_only_here = False  # whether one gave an error that is not printed
         self._entered: list[str] = []  # the inputs so far, without their blanks
+        self._too_slow: set[tuple[str, str]] = set()  # the place and the text of each such input
         self._clear()
 
-    def enter(self, text: str) -> Outcome:
-        """Run one input: a statement, a command, or a whole function."""
-        self._outcome = Outcome()
+    @property
+    def names(self) -> Container[str]:
+        """The names that an input has set or tried to set."""
+        return self.session.grounds
+
+    def again(self, assumed: Assumption) -> "Replay":
+        """A new replay under other assumptions. It does not wait for the same slow inputs."""
+        replay = Replay(assumed, self._data, self._seconds)
+        replay._too_slow = self._too_slow
+        return replay
+
+    def enter(self, text: str, place: str) -> Outcome:
+        """Run a statement, a command or a whole function. `place` is its own, such as "line 3"."""
+        self._outcome, self._place = Outcome(), place
         self._room = MAX_SHOWN  # for more output
         self._used = mentions([], {})
         self._reads: set[str] = set()  # the globals that it may read or call
@@ -103,18 +114,17 @@ class Replay:
             self._run(text)
         return self._outcome
 
-    def settle(self, printed: list[str], place: str, is_whole: bool = True) -> None:
+    def settle(self, printed: list[str], is_whole: bool = True) -> None:
         """Put in doubt all that the last input may have changed, unless it ran as in the print.
 
-        `place` is where it stands, such as "line 3". `is_whole` says that `printed` is certainly
-        its own output and no other's, so that a value may be adopted from it.
+        `is_whole` says that `printed` is its output and no other's, so a value may be adopted.
         """
-        ours, used, session = self._outcome, self._used, self.session
+        ours, used, session, place = self._outcome, self._used, self.session, self._place
         failed = reports_error(printed, ours)
         doubt = ours.doubt
         if doubt and doubt.verdict == NEEDS_DATA and ours.error and failed:
             doubt = None  # the name had no value in the printed session either
-        elif not doubt and failed != bool(ours.error):
+        elif not doubt and not ours.function and failed != bool(ours.error):
             doubt = Doubt(f"it fails only {'in print' if failed else 'here'}")
             self.fails_only_here |= not failed
         if self._watcher.on_error and (failed or ours.error):
@@ -127,8 +137,9 @@ class Replay:
         if doubt and used.runs_any_text:
             session.doubt(session.workspace, doubt.at(place))
         name = ours.shown_name if is_whole and not failed else ""
-        is_adopted = bool(name) and self._learn(name, printed, place)
-        if doubt and not (is_adopted and used.names == {name}):
+        if name and self._learn(name, printed):  # so it is an array, and has that value now
+            self._may_change = set() if used.names == {name} else self._may_change - {name}
+        if doubt:
             session.excuse(self._may_change, Doubt("it may have been changed", place=place))
 
     def pass_over(self, lines: list[str], place: str) -> None:
@@ -138,9 +149,9 @@ class Replay:
             if not any(quoted in text for text in self._entered):
                 self.session.excuse([name], Doubt("text that is not run may set it", place=place))
 
-    def _learn(self, name: str, printed: list[str], place: str) -> bool:
+    def _learn(self, name: str, printed: list[str]) -> bool:
         """A name's value is printed. Adopt it unless ours is trusted, and say whether it was."""
-        ours, session = self._outcome, self.session
+        ours, session, place = self._outcome, self.session, self._place
         if name in session.functions or (not ours.doubt and agrees(printed, ours)):
             return False
         if not ours.doubt and not (ours.excuse and not ours.excuse.is_slight):
@@ -188,6 +199,7 @@ class Replay:
     def _branch(self, target: str) -> None:
         """`→` drops the last halted function. `→3` would resume it, which is not supported."""
         self.session.drop_halted(only_last=True)
+        self._outcome.is_housekeeping = not target
         if target:
             self._outcome.doubt = Doubt("going on with a function is not supported")
             self._used = mentions(list(self.session.functions.values()), {})
@@ -199,11 +211,14 @@ class Replay:
             with time_limit(self._seconds):
                 self._attempt(text)
         except TooLong:
+            self._too_slow.add((self._place, text))
             ours.doubt = Doubt(f"it did not end within {self._seconds:g} seconds")
         except APLError as error:
             self.needs_dyalog |= isinstance(error, DyalogOnly)
             ours.error = error
             ours.doubt = self._inherited().doubt or self._doubt_from(error)
+            if "⎕TRAP" in self.session.grounds:
+                ours.excuse = Doubt("⎕TRAP may have caught the error")
             if self._assumed.dialect.is_dyalog and ours.may_print:
                 ours.function = structure_of(text, self.session.functions)
         except Exception as fault:  # one line must never stop the rest
@@ -231,15 +246,17 @@ class Replay:
         ours.doubt = inherited.doubt
         if ours.doubt:
             return
+        if (self._place, text) in self._too_slow:
+            raise TooLong
 
-        before = {name: workspace.get(name) for name in writes}
         try:
             workspace.run(program)
         finally:
             excuse = strongest(self._watcher.on_value, self._unfollowed(), inherited.excuse)
             ours.excuse, ours.sources = strongest(excuse, ours.excuse), inherited.sources
+            excuse = excuse and excuse.at(self._place)
             for name in writes:
-                if workspace.get(name) is not before[name]:
+                if name in self._watcher.assigned:
                     self._assigned(name, parts[0], inherited._replace(excuse=excuse))
                 elif excuse:  # the printed session may have taken a path that sets it
                     self.session.excuse([name], excuse)
@@ -251,8 +268,9 @@ class Replay:
         ours, session = self._outcome, self.session
         ours.may_print = any(map(may_print, parts))
         ours.shown_name = shown_name(parts)
+        ours.is_housekeeping = not any(map(tokens_of, parts))  # it is only a comment
         for part in parts:
-            session.functions |= dict.fromkeys(roles([part]), part)
+            session.remember(part)
         used = self._used = mentions(parts, session.functions)
         self._reads = used.names - used.locals
         unknown = {name for name in used.applied & self._reads if self._may_be_function(name)}
@@ -270,7 +288,8 @@ class Replay:
     def _assigned(self, name: str, by: Part, grounds: Grounds) -> None:
         session = self.session
         session.grounds[name] = grounds
-        session.never_set.discard(name)
+        if name not in self._reads:
+            session.never_set.discard(name)
         if callable(session.workspace.get(name)):
             session.functions[name] = by
         else:
@@ -293,7 +312,9 @@ class Replay:
             return Doubt(f"{min(shared)} is shared with another program")
         if used.traps_errors or "⎕NC" in used.glyphs:  # a missing name then gives no error
             return self._missing(self._reads)
-        if name in session.never_set:  # it may be a function, or have been set again
+        if (
+            name in session.never_set - used.assigned
+        ):  # it may be a function, or have been set again
             is_vector = session.value(name).size > 1
             return Doubt(f"no input sets {name}", NEEDS_DATA, is_slight=is_vector)
         return None

@@ -5,6 +5,7 @@ from typing import Any
 
 from aplish import quad
 
+from ...translate.parse.names import roles
 from ...translate.read.listing import Definition, Part
 from ...translate.run.workspace import Workspace
 from .outcomes import UNDECIDED, Doubt, Grounds, strongest
@@ -15,19 +16,17 @@ class Session:
         self.workspace = workspace
         self.grounds: dict[str, Grounds] = {}  # of each name that an input has set or tried to set
         self.functions: dict[str, Part] = {}  # the text that defines each one
+        self.listings: dict[str, list[str]] = {}  # of the ∇ functions, for the editor
         self.never_set: set[str] = set()  # the names that have a value only from the print
         self.shared: set[str] = set()  # the variables that another program may change at any time
         # For each halted function, the value and the grounds of each global that its locals hide.
         self._hidden: list[dict[str, tuple[Any, Grounds | None]]] = []
 
-    @property
-    def listings(self) -> dict[str, list[str]]:
-        """The header and the lines of each ∇ function, for the editor."""
-        return {
-            name: [f.header.text, *(row.line.text for row in f.rows)]
-            for name, f in self.functions.items()
-            if isinstance(f, Definition) and f.name == name
-        }
+    def remember(self, part: Part) -> None:
+        """Keep the text of a function, even of one that cannot be translated."""
+        self.functions |= dict.fromkeys(roles([part]), part)
+        if isinstance(part, Definition):
+            self.listings[part.name] = [part.header.text, *(row.line.text for row in part.rows)]
 
     def value(self, name: str) -> Any:
         """A name's value, or None. A system variable that the APL has not set has its default."""
@@ -64,7 +63,7 @@ class Session:
 
     def erase(self, names: Iterable[str]) -> None:
         for name in names:
-            for table in (self.workspace, self.functions, self.grounds):
+            for table in (self.workspace, self.functions, self.listings, self.grounds):
                 table.pop(name, None)
 
     def halt(self, own: dict[str, Any], grounds: Grounds) -> None:

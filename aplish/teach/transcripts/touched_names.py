@@ -30,7 +30,7 @@ ASSIGNMENT_IN_TEXT = re.compile(rf"({NAME}) *(?:\[[^]]*\] *)?[-+×÷,]?←[^`]*"
 # Patterns for the form of a statement, in which n is a name, q a system name, and c a constant.
 ASSIGNMENT = re.compile(r"([nq]+|\(.*n\))(\[.*\])?[^nq(){}]?←(?!.*⎕←)")
 SHOWING_A_NAME = re.compile(r"(?:⎕←|[+⊢])*n|(?:⎕←|[+⊢])+n←(?!.*⎕←).*")
-APPLIED = re.compile(r"n(?!n*\)←)(?=[ncq({⍬⍺⍵⎕¨⍣⍨∘⍤/⌿⍳⍴⊂?])|^n$")  # as in `f 3`, `f¨v`, `f ⍳3`, `f`
+APPLIED = re.compile(r"n(?!n*\)←)(?=[ncq(⍬⍺⍵⎕¨⍣⍨∘⍤⍳⍴⊂?])|^n$")  # as in `f 3`, `f¨v`, `f ⍳3`, `f`
 APPLIED_TO_TARGET = re.compile(r"n(?=n+←)")
 
 

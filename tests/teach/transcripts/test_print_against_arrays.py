@@ -5,9 +5,7 @@ import pytest
 from aplish.teach.transcripts.compare_print import Fit, compare
 from aplish.translate import evaluate
 
-SAME, ROUNDING, ELIDED, SHORT, ILLEGIBLE, DIFFERENT = (
-    Fit[name] for name in ["SAME", "ROUNDING", "ELIDED", "SHORT", "ILLEGIBLE", "DIFFERENT"]
-)
+SAME, ROUNDING, REMARK, ELIDED, SHORT, ILLEGIBLE, DIFFERENT = Fit
 
 
 def compared(printed, apl, precision=10):
@@ -77,8 +75,8 @@ def test_all_seventeen_digits_are_compared():
         ("  1   2 3", "⍳3", (SAME, "", 3)),
         ("1 9 3 8", "⍳4", (DIFFERENT, "row 1, item 2: printed 9, computed 2", 2)),
         ("1 2\n3 5", "2 2⍴⍳4", (DIFFERENT, "row 2, item 2: printed 5, computed 4", 3)),
-        ("cot", "'cat'", (DIFFERENT, "row 1, item 2: printed 'o', computed 'a'", 2)),
-        ("it’s", "'it''s'", (SAME, "", 4)),
+        ("cot", "'cat'", (DIFFERENT, "row 1, item 1: printed 'cot', computed 'cat'", 0)),
+        ("it’s", "'it''s'", (SAME, "", 1)),
         ("1E¯16 2E¯16", "0 0", (ROUNDING, "row 1, item 1: printed 1E¯16, computed 0", 2)),
         ("1E¯16 2", "0 0", (DIFFERENT, "row 1, item 2: printed 2, computed 0", 1)),
         ("2 1E¯16", "0 0", (DIFFERENT, "row 1, item 1: printed 2, computed 0", 1)),
@@ -101,16 +99,16 @@ def test_all_seventeen_digits_are_compared():
         ("1 2 … 77", "⍳9", (ELIDED, "", 2)),
         ("1 7 ...", "⍳9", (DIFFERENT, "row 1, item 2: printed 7, computed 2", 1)),
         ("1E¯16 ...", "0 1", (ELIDED, "row 1, item 1: printed 1E¯16, computed 0", 1)),
-        ("so... no", "'so... ok'", (DIFFERENT, "row 1, item 6: printed 'n', computed 'o'", 5)),
+        ("so... no", "'so... ok'", (DIFFERENT, "row 1, item 2: printed 'no', computed 'ok'", 1)),
     ],
 )
 def test_the_first_difference_is_named(printed, apl, found):
-    assert compared(printed, apl) == found
+    assert compared(printed, apl)[:3] == found
 
 
 @pytest.mark.parametrize(
     ("first", "indent", "fit"),
-    [(27, 0, DIFFERENT), (28, 0, SAME), (35, 0, SAME), (5, 1, DIFFERENT), (5, 2, SAME)],
+    [(25, 0, DIFFERENT), (26, 0, SAME), (35, 0, SAME), (5, 1, DIFFERENT), (5, 2, SAME)],
 )
 def test_a_row_goes_on_below_only_if_it_is_indented_or_the_line_was_full(first, indent, fit):
     assert compared("x" * first + "\n" + " " * indent + "x" * 3, f"{first + 3}⍴'x'").fit is fit
@@ -135,12 +133,19 @@ def test_print_may_be_cut_only_where_a_line_of_30_could_end(rows, missing, fit):
         ("ab ⍴", "'ab'", DIFFERENT),
         ("ab ⎕", "'ab'", DIFFERENT),
         ("ab ○", "'ab'", DIFFERENT),
-        ("1 2 as expected", "⍳2", SAME),
+        ("1 2  as expected", "⍳2", SAME),
+        ("1 2 as expected", "⍳2", REMARK),
+        ("1 2  abc", "⍳2", REMARK),
+        ("1 2\nabc", "⍳2", REMARK),
+        ("1 2 (1)", "⍳2", REMARK),
+        ("1 2 ⍝ first\n3 4 ⍝ second", "2 2⍴⍳4", SAME),
+        ("1 2 ⍝ first\n3", "⍳2", REMARK),
         ("1 2\nas expected", "⍳2", SAME),
         ("1 2 x", "⍳2", DIFFERENT),
         ("1 2 3 apples", "⍳2", DIFFERENT),
         ("ab as expected", "'ab'", DIFFERENT),
-        ("ab\nas expected", "'ab'", DIFFERENT),
+        ("ab\nas expected", "'ab'", REMARK),
+        ("ab\n\ncd", "'ab'", DIFFERENT),
         ("1 a as expected", "1 'a'", DIFFERENT),
         # After a blank line there may be a heading or a page's number.
         ("ab\n\n3 More examples", "'ab'", SAME),
@@ -151,7 +156,7 @@ def test_print_may_be_cut_only_where_a_line_of_30_could_end(rows, missing, fit):
         ("12", "⍳0", DIFFERENT),
         ("\n12", "⍳0", SAME),
         # The word must come within 40 characters.
-        ("1 " + "=" * 38 + "so", "1", SAME),
+        ("1 " + "=" * 38 + "so", "1", REMARK),
         ("1 " + "=" * 39 + "so", "1", DIFFERENT),
     ],
 )
@@ -181,7 +186,7 @@ CROOKED = "┌───┬─┐\n│1 2 │ 3│\n└───┴─┘"
         (CROOKED, "1 2", ILLEGIBLE, ""),
         (CROOKED, "(1 2) 3 4", ILLEGIBLE, ""),
         (CROOKED, "2 3⍴⍳6", SHORT, "row 2, item 1: the print ends before 4"),
-        ("┌ab", "'┌cd'", DIFFERENT, "row 1, item 2: printed 'a', computed 'c'"),
+        ("┌ab", "'┌cd'", DIFFERENT, "row 1, item 1: printed '┌ab', computed '┌cd'"),
     ],
 )
 def test_boxes(printed, apl, fit, difference):
@@ -196,9 +201,58 @@ def test_several_values_are_printed_on_rows_of_their_own():
 
 def test_a_long_row_is_compared_to_its_end():
     row = " ".join(map(str, range(1, 301)))
-    assert compared(row, "⍳300") == (SAME, "", 300)
-    assert compared(row, "(⍳299),0") == (DIFFERENT, "row 1, item 300: printed 300, computed 0", 299)
+    assert compared(row, "⍳300")[:3] == (SAME, "", 300)
+    assert compared(row, "(⍳299),0")[:2] == (DIFFERENT, "row 1, item 300: printed 300, computed 0")
 
 
 def test_nothing_agrees_in_what_cannot_be_read():
-    assert compared(CROOKED, "1 2") == (ILLEGIBLE, "", 0)
+    assert compared(CROOKED, "1 2")[:3] == (ILLEGIBLE, "", 0)
+
+
+@pytest.mark.parametrize(
+    ("apl", "right", "wrong"),
+    [
+        ("0 0 1", "0  0 1", ["001", "00 1", "0 01"]),
+        ("'001'", "001", ["0 0 1", "1"]),
+        ("'a b'", "a   b", ["ab"]),
+        ("'ab' 'cd'", " ab  cd", ["abcd", "a b c d"]),
+        ("'v1.26'", "v1.26", ["v1.3", "v 1.26"]),
+        ("'1.26' 1.5", "1.26 1.50", ["1.3 1.5", "1.260 1.5"]),
+        ("1 'a' 2", "1 a 2", ["1a2"]),
+        ("1 ¯2", "1 -2", ["1¯2"]),
+        ("6 2⍕1 2", "··1.00··2.00", ["1 2", "··1.00··2.01"]),
+        ("'a' 'b' (1 2)", "┌→───────┐\n│ab ┌→──┐│\n│   │1 2││\n│   └───┘│\n└────────┘", []),
+        ("'a' 'b' (1 2)", "┌→────────┐\n│a b ┌→──┐│\n│- - │1 2││\n│    └───┘│\n└─────────┘", []),
+    ],
+)
+def test_text_is_compared_by_words_and_numbers_as_items(apl, right, wrong):
+    assert [compared(text, apl).fit for text in [right, *wrong]] == [SAME] + [DIFFERENT] * len(
+        wrong
+    )
+
+
+@pytest.mark.parametrize(
+    ("printed", "fit"),
+    [("3.141592654", SAME), ("3.1416", ROUNDING), ("3.14159265359", ROUNDING),
+     ("3.1417", DIFFERENT), ("3.141592655", DIFFERENT)],
+)  # fmt: skip
+def test_a_formatted_number_may_have_had_another_print_precision(printed, fit):
+    assert compared(printed, "⍕○1").fit is fit
+
+
+@pytest.mark.parametrize(
+    ("printed", "apl", "fit"),
+    [("1 2 3...", "⍳9", ELIDED), ("1 2 4...", "⍳9", DIFFERENT), ("AB…", "'ABCD'", ELIDED),
+     ("AC…", "'ABCD'", DIFFERENT), ("1 2 ...", "⍳2", ELIDED), ("1 . . . 9", "⍳9", ELIDED)],
+)  # fmt: skip
+def test_an_ellipsis_may_touch_a_word(printed, apl, fit):
+    assert compared(printed, apl).fit is fit
+
+
+@pytest.mark.parametrize(
+    ("printed", "is_one"),
+    [("1 7 3", True), ("1 27 3", True), ("1 7 ...", True), ("1 7 7", False), ("1 x 3", False),
+     ("1 7", False), ("1 7 3 4", False), ("1 ¯2 3", False), ("1 2 3", False), ("7 7 ...", False)],
+)  # fmt: skip
+def test_one_wrong_number_is_told_from_other_differences(printed, is_one):
+    assert compared(printed, "⍳3").is_one_number is is_one

@@ -9,18 +9,10 @@ import pytest
 
 from aplish.teach.transcripts import verify
 
+from .support import DATA_NEEDED, NO, OPEN, YES, session, verdicts
+
 DATA = Path(__file__).parent
 RECORDED = sorted(DATA.glob("*.txt"))
-YES, NO, DATA_NEEDED, OPEN = "confirmed", "contradicted", "needs-data", "undecided"
-
-
-def session(text):
-    """`> ` stands for the prompt, and `;;` for a new line."""
-    return re.sub("(?m)^> ", " " * 6, text.replace(";;", "\n"))
-
-
-def verdicts(text, **options):
-    return [claim.verdict for claim in verify(session(text), **options)]
 
 
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
@@ -234,45 +226,22 @@ def test_the_dialect_that_is_not_named():
     assert verdicts(disclosed * 2 + "> (+/÷≢)1 3;;2") == [YES, YES, OPEN]
 
 
-def test_markdown():
-    text = (
-        "# Sums\n```python\n>>> 1\n2\n```\n```apl\nx←⍳3\n```\nThen\n"
-        "> ~~~ APL\n>       +/x\n> 6\n> ~~~\n- and\n  ```apl\n        ×/x\n  7\n  ```\n"
+MISJUDGED = [
+    json.loads(line) for line in (DATA / "misjudged.jsonl").read_text("utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", MISJUDGED, ids=lambda case: case["name"])
+def test_a_small_document_for_each_way_to_misjudge(case, apl):
+    Path("t.txt").write_text(case["text"], "utf-8")
+    result = apl(
+        "verify", "t.txt", "--json", *["--dialect", case["dialect"]] * bool(case["dialect"])
     )
-    assert [(c.line, c.verdict) for c in verify(text)] == [(11, YES), (16, NO)]
-
-
-def notebook(*cells, kernel="dyalog-kernel"):
-    def output(text):
-        if "ERROR" in text:
-            return {"output_type": "stream", "name": "stderr", "text": [text]}
-        return {"output_type": "execute_result", "data": {"text/html": f"<pre>{text}\n</pre>"}}
-
-    cells = [
-        {"cell_type": "code", "source": source, "outputs": list(map(output, outputs))}
-        for source, *outputs in cells
-    ]
-    return json.dumps({"cells": cells, "metadata": {"kernelspec": {"name": kernel}}})
-
-
-def test_a_notebook():
-    text = notebook(
-        ["x←⍳3\n⍝ the sum\n+/x\n?x\n×/x", "6", "1 1 2", "7"],
-        ["]box on\n'a<b'", "Was OFF", "a&lt;b"],
-        ["1\n2", "1\n2"],
-        ["x÷0", "DOMAIN ERROR: Divide by zero\n      x÷0\n       ∧\n"],
-        ["⍳9"],
-        ["x÷0\nx", "DOMAIN ERROR\n      x÷0\n       ∧\n1 2 3"],
-    )
-    assert [(c.line, c.verdict) for c in verify(text)] == [
-        (1, YES), (1, OPEN), (1, NO), (2, YES), (3, YES), (4, YES), (6, OPEN),
-    ]  # fmt: skip
-
-
-def test_a_notebook_names_its_dialect():
-    cell = ["⊃(1 2)(3 4)", "1 2"]
-    assert [c.verdict for c in verify(notebook(cell))] == [YES]
-    assert [c.verdict for c in verify(notebook(cell), dialect="apl2")] == [NO]
+    found = [claim["verdict"] for claim in json.loads(result.out)["claims"]] if result.out else []
+    if "never" in case:
+        assert case["never"] not in found
+    else:
+        assert found[-1] in case["last_verdict"]
 
 
 def test_the_command(apl):

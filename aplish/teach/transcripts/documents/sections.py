@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .outcomes import Doubt
-from .print_styles import INDENT
+from ..outcomes import Doubt
+from ..print_styles import INDENT
 
 INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a\f]|\x1b\\[[0-9;]*[A-Za-z]")
 LINE_END = re.compile("\r\n?|[\u2028\u2029\x85]")

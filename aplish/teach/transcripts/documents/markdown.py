@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from .layout import has_outputs, looks_typed
+from ..layout import has_outputs, looks_typed
 from .sections import Cell, Document, Passage, Prose, Section, cleaned, lines_of
 
 
@@ -25,6 +25,7 @@ PARSER.block.ruler.at("paragraph", _line_of_prose)
 # As in ```apl, ```{.apl} and MyST's ```{code-block} apl.
 LANGUAGE = re.compile(r"(?i)(?:\{code[-\w]*\})?[\s{.]*(apl2?|dyalog)\b")
 UNTAGGED = ("", "text", "output")
+DEEPEST = 4  # blocks, one inside another
 
 
 class Block(NamedTuple):
@@ -58,14 +59,14 @@ def read_markdown(text: str) -> Document | None:
     return None
 
 
-def _blocks(text: str, first: int) -> Iterator[Block]:
+def _blocks(text: str, first: int, depth: int = 0) -> Iterator[Block]:
     """The fenced blocks. Those inside a MyST directive or an unclosed fence are found too."""
     for token in PARSER.parse(text):
         if token.type == "fence" and token.map:
             lines = lines_of(token.content) if token.content else []
             block = Block(token.info.strip(), lines, first + token.map[0] + 1)
-            may_hold_blocks = block.tag[:1] in ("", "{") and not block.language
-            inner = list(_blocks(token.content, block.first)) if may_hold_blocks else []
+            may_hold_blocks = block.tag[:1] in ("", "{") and not block.language and depth < DEEPEST
+            inner = list(_blocks(token.content, block.first, depth + 1)) if may_hold_blocks else []
             yield from inner if any(b.language for b in inner) else [block]
 
 

@@ -1,4 +1,9 @@
-"""Tells plain text, Markdown and a notebook apart."""
+"""Reads plain text, Markdown or a notebook into sections.
+
+markdown   finds the blocks of APL, and those that hold their outputs
+notebooks  puts the cells in the order in which they ran, and makes text of their outputs
+sections   the passages, cells and prose that a document is read into
+"""
 
 import re
 

@@ -1,11 +1,13 @@
 """Reads a Jupyter notebook: its code cells in the order in which they ran, and their outputs."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from ...translate.read.listing import with_dels
-from .outcomes import Doubt
+from ....translate.read.listing import with_dels
+from ..outcomes import Doubt
 from .sections import Cell, Document, lines_of
 
 
@@ -28,23 +30,45 @@ def read_notebook(text: str) -> Document:
 def _cells(cells: list[Any]) -> list[Cell]:
     """The cells that were run. A notebook that was saved without counts is read from the top."""
     code = {n: cell for n, cell in enumerate(cells, 1) if cell["cell_type"] == "code"}
-    counts = {n: cell.get("execution_count") for n, cell in code.items()}
+    counts = {n: cell.get("execution_count") or 0 for n, cell in code.items()}
     if not any(counts.values()):
         return [_cell(cell, n) for n, cell in code.items()]
+    run = [_cell(cell, n) for n, cell in code.items() if counts[n] or cell.get("outputs")]
+    uses = Counter(counts[cell.first] for cell in run)
+    if 0 in uses or len(uses) < len(run):
+        return list(_from_the_top(run, counts, uses))
+    return list(_by_count(run, counts))
 
-    order = [n for n, cell in code.items() if counts[n] or cell.get("outputs")]
-    distinct = {counts[n] for n in order} - {None}
-    if len(distinct) == len(order):
-        order.sort(key=lambda n: counts[n])
-    found, previous = [], 0
-    for n in order:
-        unseen = None
-        if counts[n] != previous + 1:
-            reason = f"the execution count goes from {previous} to {counts[n]}"
-            unseen = Doubt(reason, place=f"cell {n}", is_slight=True)
-        found.append(_cell(code[n], n)._replace(unseen_before=unseen))
-        previous = counts[n] or previous
-    return found
+
+def _by_count(cells: list[Cell], counts: dict[int, int]) -> Iterator[Cell]:
+    """In the order of the counts. Where some are missing, cells were run that are not shown.
+
+    Most likely they include the cells above, which have been run again since. So those are run.
+    """
+    not_yet_run = {cell.first: cell for cell in cells}
+    previous = 0
+    for cell in sorted(cells, key=lambda cell: counts[cell.first]):
+        not_yet_run.pop(cell.first, None)
+        if counts[cell.first] > previous + 1:
+            for above in [n for n in not_yet_run if n < cell.first]:
+                yield not_yet_run.pop(above)._replace(outputs=[])
+            cell = _after_unseen(cell, f"the execution counts skip {previous + 1}")
+        yield cell
+        previous = counts[cell.first]
+
+
+def _from_the_top(cells: list[Cell], counts: dict[int, int], uses: Counter[int]) -> Iterator[Cell]:
+    """For counts that come from several sessions, and so give no order."""
+    previous = 0
+    for cell in cells:
+        count = counts[cell.first]
+        is_in_order = count == previous + 1 and uses[count] == 1
+        yield cell if is_in_order else _after_unseen(cell, "the execution counts give no order")
+        previous = count
+
+
+def _after_unseen(cell: Cell, reason: str) -> Cell:
+    return cell._replace(unseen_before=Doubt(reason, place=f"cell {cell.first}"))
 
 
 def _cell(cell: Any, number: int) -> Cell:
