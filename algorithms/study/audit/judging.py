@@ -27,7 +27,8 @@ LABELS = "+ck←m Class ⊂[2]s"
 SPHERES = "cf←80 FClass (⊂[2]s)f"
 LAST_ROW = "⊃⍕¨cf"
 FROM_LABELS = "+/1 2∘.=ck", "c≡ck", "+/c≠ck"  # these need only the labels
-PLOTS = re.compile(r" *ap207\.plot.*\n")  # which we take to change nothing
+# A function that is not shown may change any variable. We take it that plotting changes none.
+PLOTS = re.compile(r" *ap207\.plot.*\n")
 
 SECONDS = 600  # in effect no limit: on 59 points the listings end, or APL's own limits stop them
 

@@ -4,6 +4,8 @@ An output is contradicted only if all that it rests on was understood and run. T
 may not have been. A *doubt* is a reason why a value is not known, as after `x←?6`: then nothing is
 decided. An *excuse* is a reason why the printed session may have had another value, as after a call
 of a function that is not shown: then a print that agrees is confirmed, and any other is undecided.
+A *weak* excuse is for a change that is possible but unlikely. It does not cover one wrong number
+among right ones, which is more likely a misprint.
 
 `verify`, below, chooses the dialect. A text then goes through these modules.
 
@@ -16,7 +18,8 @@ Reading:
 
 Running:
 
-    replay           runs each input, and decides what can be trusted after it
+    replay           runs each input, and notes what can be trusted after it
+    attempt          what one input rests on, and what it may have changed
     session          the names, and what the value of each rests on
     touched_names    the names that an input may use or change, even if it cannot be run
     printed_values   reads back the printed value of a random or missing name, to adopt it
@@ -44,7 +47,7 @@ To add a transcript form:
   way. New border characters go in the constants at the top, and in `layout.BORDER`. A new way to
   fold long lines goes in `readings`.
 
-Then add a case to `tests/teach/transcripts/test_transcripts.py`.
+Then add a case in `tests/teach/transcripts/`.
 """
 
 import re
@@ -54,9 +57,9 @@ from ...core.arrays import Value
 from ...translate.choosing import Choice, named
 from ...translate.dialects.apl2 import APL2
 from ...translate.dialects.dyalog import DYALOG
-from .assumptions import Assumption, excused, others
+from .assumptions import Assumption, excused, other_forms, other_settings
 from .documents import read_document
-from .outcomes import CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS
+from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS
 from .pairing import claims_in
 from .replay import SECONDS, Replay
 from .verdicts import Claim
@@ -93,10 +96,12 @@ def verify(
         if by_apl2 < by_dyalog or (has_sign and len(by_apl2) <= len(by_dyalog)):
             chosen, replay, claims = DYALOG, in_dyalog, as_dyalog
 
-    for other in others(chosen, bool(given), claims):
+    others = list(other_settings(chosen, bool(given), document.is_one_session))
+    if any(ADOPTED in claim.basis for claim in claims if claim.verdict == CONTRADICTED):
+        others += other_forms(chosen)
+    for other in others:
         if any(claim.verdict == CONTRADICTED for claim in claims):
-            again = claims_in(document, replay.again(other))
-            claims = excused(claims, other, again, document.is_book)
+            claims = excused(claims, other, claims_in(document, replay.again(other)))
     claims.sort(key=lambda claim: claim.line or 0)  # a notebook may have run in another order
     return [claim._replace(dialect=chosen.name) for claim in claims]
 

@@ -4,7 +4,7 @@ A document is first run under the likeliest assumptions. If an output is then co
 run again under each of the others, which may show that the output is no misprint.
 """
 
-import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,99 +14,88 @@ from ...translate.choosing import HOW_TO_NAME
 from ...translate.dialects.apl2 import APL2
 from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG, LEVELS
-from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, UNDECIDED
+from .outcomes import CONFIRMED, CONTRADICTED, UNDECIDED
 from .verdicts import Claim
 
 
-def _unchanged(a: ap.Array) -> ap.Array:
-    return a
+def _is_confirmed(old: Claim, new: Claim) -> bool:
+    return new.verdict == CONFIRMED
 
 
 class Assumption(NamedTuple):
     dialect: Dialect
     note: str = ""  # for an output that it excuses
     origin: int = 1
-    form: Callable[[ap.Array], ap.Array] = _unchanged  # what to make of each adopted value
-    is_likely: bool = False  # if not, it must explain more than one digit somewhere
+    form: Callable[[ap.Array], ap.Array] = ap.same  # what to make of each adopted value
+    # Whether it explains a claim, given that claim again as it comes out under this assumption.
+    explains: Callable[[Claim, Claim], bool] = _is_confirmed
+    is_likely: bool = True  # if not, one wrong number alone is taken for a misprint
+    holds_throughout: bool = False  # if so, one output that it gets wrong disproves it
+
+
+def other_settings(dialect: Dialect, is_named: bool, is_one_session: bool) -> Iterator[Assumption]:
+    usual = Assumption(dialect, holds_throughout=is_one_session)
+    if not is_named and dialect.is_dyalog:
+        yield usual._replace(dialect=APL2, note=f"it is right only in APL2; {HOW_TO_NAME}")
+    elif not is_named:
+        note = f"it is right in Dyalog, but not in APL2; {HOW_TO_NAME}"
+        yield usual._replace(dialect=DYALOG, note=note)
+    unlikely = usual._replace(is_likely=False)
+    yield unlikely._replace(origin=0, note="it is right if ⎕IO is 0; add a line that sets it")
+    if dialect.is_dyalog or not is_named:
+        for level in (0, 3):
+            note = f"it is right in Dyalog if ⎕ML is {level}; add a line that sets it"
+            yield unlikely._replace(dialect=LEVELS[level], note=note)
+
+
+def other_forms(dialect: Dialect) -> Iterator[Assumption]:
+    """What else the print of an adopted value may stand for."""
+    note = "the print of the adopted value does not show "
+    yield Assumption(dialect, note + "an axis of length 1", form=_with_another_axis)
+    yield Assumption(dialect, note + "whether it is folded", form=ap.ravel)
+    yield Assumption(dialect, note + "whether it is text", form=ap.format_)
+    yield Assumption(dialect, note + "blanks at its end", form=_padded, explains=_blank_matters)
 
 
 def _with_another_axis(a: ap.Array) -> ap.Array:
     return ap.reshape([1, *a.shape], a)
 
 
-def _with_a_blank(a: ap.Array) -> ap.Array:
+def _padded(a: ap.Array) -> ap.Array:
     return ap.catenate(a, " ") if a.text and a.depth <= 1 else a
 
 
-FORMS: dict[Callable[[ap.Array], ap.Array], str] = {
-    _with_another_axis: "an axis of length 1",
-    ap.format_: "whether it is text",
-    _with_a_blank: "blanks at its end",
-}
-
-
-def others(dialect: Dialect, is_named: bool, claims: list[Claim]) -> Iterator[Assumption]:
-    """The other assumptions that could excuse one of the claims."""
-    if not is_named:
-        other, right, wrong = (
-            (APL2, "APL2", "Dyalog") if dialect.is_dyalog else (DYALOG, "Dyalog", "APL2")
-        )
-        note = f"it is right in {right}, but not in {wrong}; {HOW_TO_NAME}"
-        yield Assumption(other, note, is_likely=True)
-    yield Assumption(dialect, "it is right if ⎕IO is 0; add a line that sets it", origin=0)
-    if dialect.is_dyalog or not is_named:
-        for level in (0, 3):
-            note = f"it is right in Dyalog if ⎕ML is {level}; add a line that sets it"
-            yield Assumption(LEVELS[level], note)
-    if any(ADOPTED in claim.basis for claim in claims if claim.verdict == CONTRADICTED):
-        for form, what in FORMS.items():
-            note = f"the print of the adopted value does not show {what}"
-            yield Assumption(dialect, note, form=form)
-
-
-def excused(
-    claims: list[Claim], other: Assumption, again: Iterable[Claim], is_book: bool
-) -> list[Claim]:
-    """The claims, with those undecided that `other` explains. `again` is the run under it.
-
-    One output that `other` gets wrong rules it out for a whole session. But the examples of a book
-    may come from many sessions, so there it can still explain more than a digit.
-    """
-    first_run = {_key(claim): claim for claim in claims}
-    left = {_key(claim) for claim in claims if claim.verdict == CONTRADICTED}
-    explained, clearly_explained = set(), set()
-    is_ruled_out = False
-    for new in again:
-        key = _key(new)
-        old = first_run.get(key, new)
-        is_ruled_out |= (old.verdict, new.verdict) == (CONFIRMED, CONTRADICTED)
-        if key in left and _explains(other, old, new):
-            explained.add(key)
-            if _characters_changed(old, new) > 1:
-                clearly_explained.add(key)
-        left.discard(key)
-        if is_ruled_out and not is_book and other.form is _unchanged:
-            return claims
-        if not left and not explained:
-            break
-    is_plausible = (other.is_likely or clearly_explained) and not is_ruled_out
-    chosen = explained if is_plausible or other.form is not _unchanged else clearly_explained
-    return [
-        claim._replace(verdict=UNDECIDED, note=other.note) if _key(claim) in chosen else claim
-        for claim in claims
-    ]
-
-
-def _explains(other: Assumption, old: Claim, new: Claim) -> bool:
-    if other.form is not _with_a_blank:
-        return new.verdict == CONFIRMED
-    # There may be any number of blanks, so it is enough that one of them changes a word.
+def _blank_matters(old: Claim, new: Claim) -> bool:
+    """There may be any number of blanks, so it is enough that one of them changes a word."""
     printed, before, after = (str(x).split() for x in (old.printed, old.computed, new.computed))
     return before != after and (len(after) == len(before) or len(printed) != len(before))
 
 
-def _characters_changed(old: Claim, new: Claim) -> int:
-    return sum(a != b for a, b in itertools.zip_longest(str(old.computed), str(new.computed)))
+def excused(claims: list[Claim], other: Assumption, again: Iterable[Claim]) -> list[Claim]:
+    """The claims, with those undecided that `other` explains. `again` is the run under it."""
+    first_run = {_key(claim): claim for claim in claims}
+    left = {_key(claim) for claim in claims if claim.verdict == CONTRADICTED}
+    explained = []
+    has_an_exception = False
+    for new in again:
+        old = first_run.get(_key(new), new)
+        has_an_exception |= (old.verdict, new.verdict) == (CONFIRMED, CONTRADICTED)
+        if has_an_exception and other.holds_throughout:
+            return claims
+        if _key(new) in left and other.explains(old, new):
+            explained.append((old, new))
+        left.discard(_key(new))
+        if not left and not explained:
+            break
+    chosen = [old for old, new in explained if not _changes_one_number(old, new)]
+    if (chosen or other.is_likely) and not has_an_exception:
+        chosen = [old for old, _ in explained]
+    return [c._replace(verdict=UNDECIDED, note=other.note) if c in chosen else c for c in claims]
+
+
+def _changes_one_number(old: Claim, new: Claim) -> bool:
+    before, after = str(old.computed).split(), str(new.computed).split()
+    return len(before) == len(after) and sum(map(operator.ne, before, after)) == 1
 
 
 def _key(claim: Claim) -> tuple[int | None, str]:

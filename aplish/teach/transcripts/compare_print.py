@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from aplish import Array, enlist, system
 
-from ...more.formatting import number, values_of
+from ...more.formatting import values_of
 from ...translate.read.tokens import PLAIN
 from .print_styles import (
     CLOSE,
@@ -34,9 +34,10 @@ NUMERAL = r"[¯-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)(?:[Ee][¯+-]?[0-9]
 ELLIPSIS = r"\.\.\.+|\. \. \.|···+|[…⋯⋮]"
 MARK = re.compile(rf"[{OPEN}{CLOSE}]|[^\s{OPEN}{CLOSE}]+")
 IS_NUMERAL = re.compile(NUMERAL).fullmatch
-WORD = re.compile(r"[^\d\n]*[^\W\d]{2}|\(")  # before any number; or an aside in parentheses
+WORD = re.compile(r"[^\d\n]*[^\W\d]{2}|\(|[0-9]+\.[0-9.]* +[A-Z][a-z]")  # or an aside, or a title
 SENTENCE = re.compile(r".*[^\W\d]\W* +\W*[^\W\d]{2}")
 HEADING = re.compile(r"[0-9.]* *[^\W\d][a-z]{2}|[-–\s]*[0-9]{1,4}[-–\s]*$")  # or a page's number
+IN_PLACE_OF_OUTPUT = re.compile(r"[(\[<]|[^\W\d]{2,}\W*(?: [^\W\d]|$)|[?_.∞]+$")
 PADDING = re.compile(rf"(?<={OPEN})\s+|(?<!\s)\s+(?={CLOSE})")
 ALIKE = PLAIN | str.maketrans("‘’“”\r", "''\"\"\n")
 
@@ -80,7 +81,7 @@ class Mark(NamedTuple):
     is_number: bool  # of ours: a number of the array, and not digits in its text
 
 
-def marks(text: str, numbers: Container[Decimal] = ()) -> list[Mark]:
+def marks(text: str, numbers: Container[float] = ()) -> list[Mark]:
     """`numbers` are those of the array that the text shows, if it is ours."""
     found: list[Mark] = []
     lines = PADDING.sub("", text.translate(ALIKE)).split("\n")
@@ -92,7 +93,8 @@ def marks(text: str, numbers: Container[Decimal] = ()) -> list[Mark]:
             after_gap = item == 1 and row > 1 and not before
             is_set_apart = item == 1 or line.endswith("  ", 0, match.start())
             rest = line[match.start() : match.start() + 40]
-            is_number = bool(IS_NUMERAL(match[0])) and _decimal(match[0]) in numbers
+            is_numeral = bool(numbers and IS_NUMERAL(match[0]))
+            is_number = is_numeral and float(match[0].replace("¯", "-")) in numbers
             found.append(
                 Mark(match[0], row, item, may_continue, after_gap, is_set_apart, rest, is_number)
             )
@@ -104,7 +106,9 @@ def compare(lines: list[str], values: Sequence[Array], precision: int) -> Compar
     """How the printed `lines` fit `values`, in the style that suits best. `precision` is ⎕PP."""
     digits = min(precision, LEAST_DIGITS)
     unmarked = [line.replace("·", " ") for line in without_comments(lines)]  # · may show a blank
-    printed = list(dict.fromkeys([*readings(lines), *readings(unmarked)]))
+    printed = list(dict.fromkeys(readings(lines)))
+    if unmarked != lines:
+        printed += dict.fromkeys(readings(unmarked))
     is_decorated = any(mark in text for mark in (OPEN, "'", '"') for text in printed)
     best = Comparison(Fit.DIFFERENT, agreed=-1)
     numbers = _numbers_in(values)
@@ -134,10 +138,9 @@ def _drawings(values: Sequence[Array], styles: Iterable[Callable[[Array], str]])
         yield from dict.fromkeys(text.replace(MAYBE_BLANK, gap) for gap in (" ", ""))
 
 
-def _numbers_in(values: Sequence[Array]) -> set[Decimal]:
-    found = {x for value in values if not value.text for x in values_of(enlist(value))}
-    with system(PP=17):
-        return {_decimal(number(x)) for x in found if not isinstance(x, str)}
+def _numbers_in(values: Sequence[Array]) -> set[float]:
+    items = (x for value in values if not value.text for x in values_of(enlist(value)))
+    return {float(x) for x in items if not isinstance(x, str)}
 
 
 def _compare_marks(printed: list[Mark], ours: list[Mark], digits: int) -> Comparison:
@@ -181,7 +184,9 @@ def _next_mark(printed: deque[Mark], mine: Mark) -> Mark:
 
 
 def _is_elided(theirs: Mark, mine: Mark, digits: int) -> bool:
-    """Whether an ellipsis takes the place of our mark, or of its end, or is joined to it."""
+    """Whether an ellipsis cuts our mark, or words such as "etc." stand for the rest of a result."""
+    if IN_PLACE_OF_OUTPUT.match(theirs.rest) and (mine.is_number or theirs.after_gap):
+        return True
     start, *cut = re.split(ELLIPSIS, theirs.rest if len(theirs.text) < 4 else theirs.text)
     return bool(cut) and (mine.text.startswith(start) or _fit(start, mine, digits) is Fit.SAME)
 
@@ -194,6 +199,7 @@ def _fit(printed: str, mine: Mark, digits: int) -> Fit:
         return Fit.DIFFERENT
     if mine.is_number:
         return _fit_of_number(printed, mine.text, digits)
+    # Digits in text may be from ⍕ at another ⎕PP, but only if there are more or fewer of them.
     shorter, longer = sorted((printed, mine.text), key=len)
     if digits_in(mine.text) < FORMAT_DIGITS or len(shorter) == len(longer):
         return Fit.DIFFERENT
@@ -202,7 +208,7 @@ def _fit(printed: str, mine: Mark, digits: int) -> Fit:
 
 def _fit_of_number(printed: str, ours: str, digits: int) -> Fit:
     """A printed number with no point has at least so many `digits`."""
-    theirs, mine = _decimal(printed), _decimal(ours)
+    theirs, mine = decimal_of(printed), decimal_of(ours)
     error = abs(theirs - mine)
     if not re.search("[.Ee]", printed + ours):  # two whole numbers
         return Fit.DIFFERENT if error else Fit.SAME
@@ -251,16 +257,17 @@ def _fit_of_extra(extra: Mark, ours: list[Mark]) -> Fit:
     if not WORD.match(extra.rest):
         return Fit.DIFFERENT
     if all(mark.is_number or mark.text in (OPEN, CLOSE) for mark in ours):
-        return Fit.SAME if extra.is_set_apart and is_sentence else Fit.REMARK
+        is_prose = extra.is_set_apart and is_sentence and not IS_NUMERAL(extra.text)
+        return Fit.SAME if is_prose else Fit.REMARK
     return Fit.REMARK if extra.is_set_apart and is_sentence else Fit.DIFFERENT
 
 
 def digits_in(numeral: str) -> int:
     """How many significant digits it has."""
-    return len(_decimal(numeral).as_tuple().digits)
+    return len(decimal_of(numeral).as_tuple().digits)
 
 
-def _decimal(numeral: str) -> Decimal:
+def decimal_of(numeral: str) -> Decimal:
     return Decimal(numeral.replace("¯", "-"))
 
 

@@ -14,9 +14,10 @@ import aplish as ap
 from ...core.arrays import Array, Data
 from ...more.scalars import EXACT
 from ...translate.ir import steps
-from .outcomes import Doubt
+from .outcomes import Reason
 
 NEAR = 1e-12  # in proportion: somewhat more than any dialect's ⎕CT
+ILL = 1e6  # the condition number from which the tenth digit of a solution is in doubt
 
 
 class Dispute(NamedTuple):
@@ -58,6 +59,24 @@ ON_VALUES = [
         reason="This is ÷27720, and 27720 is the least common multiple of ⍳12.",
         functions=[ap.or_, ap.and_],
         test=lambda a, b: _has_long_decimals(np.append(_numbers(a), _numbers(b))),
+    ),
+    Dispute(
+        "the last digits of ⌹ of a nearly singular matrix",
+        apl="1↑3.1 4.2 4.8 6.5 7.1 9.4⌹(2015+⍳6)∘.*0 1 2",
+        theirs="434125.7743",
+        ours="434125.7742",
+        reason="Each way to solve it loses digits, and no two lose the same.",
+        functions=[ap.matrix_divide, ap.matrix_inverse],
+        test=lambda _, b: b.rank == 2 and _numbers(b).size and np.linalg.cond(b.data) > ILL,
+    ),
+    Dispute(
+        "⍕ of a half that a float cannot hold",
+        apl="2⍕1.115",
+        theirs="1.11",
+        ours=" 1.12",
+        reason="The number that was written is a half, which rounds away from 0.",
+        functions=[ap.format_by],
+        test=lambda a, b: _has_inexact_half(_numbers(b), _numbers(a)[-1:]),
     ),
     Dispute(
         "the value of ⊣ with one argument",
@@ -215,8 +234,8 @@ IN_DYALOG = [
 ]
 
 
-def doubt(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Doubt | None:
-    """The doubt from the first row that recognises a step, which is about to be `given` these."""
+def excuse(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Reason | None:
+    """The excuse from the first row that recognises a step, which is about to be `given` these."""
     if not isinstance(step, steps.Apply) or not step.arguments:
         return None
     meanings, valence = list(_meanings(step.function)), len(step.arguments)
@@ -225,7 +244,7 @@ def doubt(table: list[Dispute], step: steps.Step, given: Sequence[Any]) -> Doubt
         return None
     for row in table:
         if any(f in row.functions for f in meanings) and row.test(left, right):
-            return Doubt(f"interpreters differ on {row.case}")
+            return Reason(f"interpreters differ on {row.case}")
     return None
 
 
@@ -265,6 +284,11 @@ def _cancels(terms: Data) -> bool:
 
 def _has_long_decimals(numbers: Data) -> bool:
     return bool(numbers.dtype.kind == "f" and (numbers != numbers.round(9)).any())
+
+
+def _has_inexact_half(numbers: Data, decimals: Data) -> bool:
+    inexact = numbers[numbers * 1024 % 1 != 0]
+    return bool(np.isclose(np.outer(inexact, 10.0 ** decimals.clip(0, 15)) % 1, 0.5).any())
 
 
 def _has_near_ties(a: Array) -> bool:

@@ -30,7 +30,7 @@ def listing_request(line: str) -> str:
     return request[1] if request else ""
 
 
-def with_dels(function: list[str]) -> str:
+def definition_of(function: list[str]) -> str:
     """The text that defines a function, given its header and its lines."""
     return "∇" + "\n".join([*function, "∇"]) if function else ""
 

@@ -13,7 +13,7 @@ from ...translate.read.tokens import NAME, PLAIN
 from . import editor
 from .compare_print import NUMERAL, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
-from .outcomes import Doubt, Outcome
+from .outcomes import Outcome, Reason
 from .print_styles import INDENT
 from .verdicts import CARET, ERROR, reports_error
 
@@ -59,7 +59,8 @@ def prompt_of(lines: list[str]) -> int:
 def looks_typed(lines: list[str]) -> bool:
     """Whether a block that has no tag starts with an input, and so is not just an output."""
     first = next(filter(str.strip, lines), "")
-    is_prompted = _indent(first) >= len(INDENT) and is_code(first)
+    is_answered = has_outputs(lines) and not NUMBERS.fullmatch(first)
+    is_prompted = _indent(first) >= len(INDENT) and (is_code(first) or is_answered)
     return is_prompted or bool(re.match(rf"\s*⎕?{NAME} *←", first))
 
 
@@ -71,14 +72,16 @@ def has_outputs(lines: list[str]) -> bool:
 
 def other_layout(
     lines: list[str], i: int, printed: list[str], names: Container[str]
-) -> Doubt | None:
+) -> Reason | None:
     """An excuse if line `i` may not be an input, or if what is `printed` below it may hold one."""
     if i and lines[i - 1].strip() == "⎕:":
-        return Doubt("it answers the prompt ⎕:")
+        return Reason("it answers the prompt ⎕:")
     if _indent(lines[i]) != len(INDENT) and may_be_data(lines[i], names):
-        return Doubt("this line may not be an input", is_slight=True)
+        return Reason("this line may not be an input", is_weak=True)
+    if re.search(r"[\w)] {5,}[\w(]", _code(lines[i])):
+        return Reason("this line may hold two examples side by side", is_weak=True)
     if not reports_error(printed, Outcome()) and any(is_code(line, names) for line in printed):
-        return Doubt("a line of its output may be an input", is_slight=True)
+        return Reason("a line of its output may be an input", is_weak=True)
     return None
 
 

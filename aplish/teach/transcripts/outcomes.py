@@ -17,43 +17,43 @@ VERDICTS = CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED = (
 DATA, ADOPTED = "data", "adopted value"
 
 
-class Doubt(NamedTuple):
-    """Why a value is not known. After `x←?6`, x is in doubt, and so is all that is made from x."""
+class Reason(NamedTuple):
+    """A doubt or an excuse. After `x←?6`, x is in doubt, and so is all that is made from x."""
 
-    reason: str
+    text: str
     verdict: str = UNDECIDED  # or NEEDS_DATA
     place: str = ""  # of the input at which the doubt arose, such as "line 3"
     through: str = ""  # the variable by which it reached this input, if it arose earlier
-    is_slight: bool = False  # as an excuse, it covers any difference but one wrong number
+    is_weak: bool = False  # of an excuse: it does not cover one wrong number among right ones
 
-    def at(self, place: str) -> "Doubt":
+    def at(self, place: str) -> "Reason":
         return self._replace(place=self.place or place)
 
     def __str__(self) -> str:
         if not self.through:
-            return self.reason
-        return f"it depends on {self.through} ({self.place}: {self.reason})"
+            return self.text
+        return f"it depends on {self.through} ({self.place}: {self.text})"
 
 
-def strongest(*excuses: Doubt | None) -> Doubt | None:
-    """The first that is not slight, or else the first."""
-    return min(filter(None, excuses), key=lambda excuse: excuse.is_slight, default=None)
+def strongest(*excuses: Reason | None) -> Reason | None:
+    """The first that is not weak, or else the first."""
+    return min(filter(None, excuses), key=lambda excuse: excuse.is_weak, default=None)
 
 
 class Grounds(NamedTuple):
     """What a value rests on. With no doubt and no excuse, it can contradict a print."""
 
-    doubt: Doubt | None = None  # why the value is not known
-    excuse: Doubt | None = None  # why the printed session may have had another
-    sources: frozenset[str] = frozenset()  # DATA, and each adopted value, as "v from line 2"
+    doubt: Reason | None = None  # why the value is not known
+    excuse: Reason | None = None  # why the printed session may have had another
+    sources: frozenset[str] = frozenset()  # DATA, and texts such as "v as printed at line 2"
 
 
 @dataclass
 class Outcome:
     shown: list[ap.Array] = field(default_factory=list)  # the values that it printed
     error: ap.APLError | None = None
-    doubt: Doubt | None = None  # if there is one, the other fields prove nothing
-    excuse: Doubt | None = None  # a doubt that counts only if the print disagrees
+    doubt: Reason | None = None  # if there is one, the other fields prove nothing
+    excuse: Reason | None = None  # a doubt that counts only if the print disagrees
     function: "Structure | None" = None  # if the input is a function with no argument
     precision: int = 10  # ⎕PP
     sources: frozenset[str] = frozenset()  # as in Grounds
@@ -68,7 +68,7 @@ class Outcome:
         error = next((part.error for part in parts if part.error), None)
         doubt = next((part.doubt for part in parts if part.doubt), None)
         if not doubt and any(part.error for part in parts[:-1]):
-            doubt = Doubt("its outputs cannot be paired with its lines")
+            doubt = Reason("its outputs cannot be paired with its lines")
         return cls(
             shown,
             error,

@@ -14,9 +14,9 @@ from .layout import (
     read_input,
     without_margin,
 )
-from .outcomes import CONFIRMED, CONTRADICTED, Doubt, Outcome, strongest
+from .outcomes import CONFIRMED, CONTRADICTED, Outcome, Reason, strongest
 from .replay import Replay
-from .touched_names import assignments_in, may_print_text
+from .touched_names import may_print_text, names_set_in
 from .verdicts import PRINT, Claim, is_blank, judge, reports_error
 
 
@@ -26,19 +26,19 @@ def claims_in(document: Document, replay: Replay) -> Iterator[Claim]:
         if isinstance(section, Passage):
             yield from _of_passage(section, replay)
         elif isinstance(section, Prose):
-            replay.pass_over(section.lines, f"after line {section.first - 1}")
+            replay.session.pass_over(section.lines, f"after line {section.first - 1}")
         else:
             if unseen := section.unseen_before:
                 # A cell that was run again can change a name that is set twice. Only one that has
                 # been edited or deleted can change the others.
                 replay.session.excuse(set_twice, unseen)
-                replay.session.excuse(replay.session.workspace, unseen._replace(is_slight=True))
+                replay.session.excuse(replay.session.workspace, unseen._replace(is_weak=True))
             yield from _of_cell(section, replay)
 
 
 def _set_twice(document: Document) -> list[str]:
-    cells = {s.first: s for s in document.sections if isinstance(s, Cell)}.values()
-    counts = Counter(name for cell in cells for name, _ in assignments_in(cell.lines))
+    cells = (section for section in document.sections if isinstance(section, Cell))
+    counts = Counter(name for cell in cells for name in names_set_in(cell.lines))
     return [name for name, count in counts.items() if count > 1]
 
 
@@ -54,13 +54,12 @@ def _of_passage(passage: Passage, replay: Replay) -> Iterator[Claim]:
         if is_session:
             yield from held
             held.clear()
-    yield from (claim for claim in held if claim.verdict == CONFIRMED)
 
 
 def _of_lines(lines: list[str], first: int, prompt: int, replay: Replay) -> Iterator[Claim]:
     end = 0  # of what has been read
     while (start := end_of_output(lines, end, prompt, Outcome(), replay.names)) < len(lines):
-        replay.pass_over(lines[end:start], f"line {first + end}")  # it is prose
+        replay.session.pass_over(lines[end:start], f"line {first + end}")  # it is prose
         number = first + start
         if editor.opens(lines[start]):
             end, claims = _edit(lines, start, number, replay)
@@ -76,7 +75,7 @@ def _of_lines(lines: list[str], first: int, prompt: int, replay: Replay) -> Iter
         if is_input and _has_output(printed, ours):
             yield judge(apl, number, printed, ours, is_last=end == len(lines))
         if not reports_error(printed, ours):
-            replay.pass_over(list(set(printed) - set(ours.lines)), f"after line {number}")
+            replay.session.pass_over(list(set(printed) - set(ours.lines)), f"after line {number}")
 
 
 def _edit(lines: list[str], start: int, number: int, replay: Replay) -> tuple[int, list[Claim]]:
@@ -94,7 +93,7 @@ def _edit(lines: list[str], start: int, number: int, replay: Replay) -> tuple[in
             claim = claim._replace(verdict=why.verdict, note=str(why))
         return end, [claim]
     if function:
-        replay.enter(editor.with_dels(function), f"line {number}")
+        replay.enter(editor.definition_of(function), f"line {number}")
         replay.settle([])
     return end, []
 
@@ -125,26 +124,31 @@ def _of_cell(cell: Cell, replay: Replay) -> list[Claim]:
             if not ours.is_housekeeping:
                 claims.append(judge(apl, number, printed, ours, is_last=cell.is_block))
             printed = next(outputs, [])
-    if len(printing) == len(cell.outputs):
+    is_paired = len(printing) == len(cell.outputs)
+    has_failed = any(reports_error(output, Outcome()) for output in cell.outputs)
+    if has_failed and (len(inputs) > 1 or not is_paired):
+        why = Reason("the cell may have stopped at its error", place=f"cell {cell.number}")
+        replay.session.excuse(names_set_in(cell.lines), why)
+    if is_paired:
         return claims
-    if not cell.outputs:
+    if not cell.outputs or (cell.is_block and not printing):  # then that block is something else
         return []
     ours = Outcome.of_all(outcomes)
     if cell.is_block and len(printing) > 1:
-        some = Doubt("the block may show only some of the outputs", is_slight=True)
+        some = Reason("the block may show only some of the outputs", is_weak=True)
         ours.excuse = strongest(ours.excuse, some)
     printed = [line for output in cell.outputs for line in output]
-    return [judge("\n".join(cell.lines).strip(), cell.first, printed, ours, is_last=cell.is_block)]
+    return [judge("\n".join(cell.lines).strip(), cell.number, printed, ours, is_last=cell.is_block)]
 
 
 def _inputs(cell: Cell) -> Iterator[tuple[str, int]]:
     """Each input, with the number of its line or its cell."""
     start = 0
     while start < len(cell.lines):
-        number = cell.first + start if cell.is_block else cell.first
+        number = cell.number + start if cell.is_block else cell.number
         if editor.opens(cell.lines[start]):
             function, start = editor.read(cell.lines, start, {})
-            yield editor.with_dels(function), number
+            yield editor.definition_of(function), number
         else:
             apl, start = read_input(cell.lines, start)
             yield apl, number

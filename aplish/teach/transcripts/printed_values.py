@@ -1,12 +1,11 @@
 """Reads an array back from its print, so that a random or missing name can be given that value."""
 
 import re
-from decimal import Decimal
 from typing import Any
 
 import aplish as ap
 
-from .compare_print import ELLIPSIS, IS_NUMERAL, NARROWEST, Fit, compare, digits_in
+from .compare_print import ELLIPSIS, IS_NUMERAL, NARROWEST, Fit, compare, decimal_of, digits_in
 from .print_styles import CLOSE, INDENT, OPEN, has_box, plain, readings, without_comments
 
 USUAL_PRECISION = 10  # ⎕PP
@@ -17,13 +16,12 @@ WHOLE_OR_PRICE = re.compile(r"[¯-]?[0-9]+(\.[0-9]{1,2})?")
 NOT_TEXT = re.compile(r"(?m)^ |  |[0-9#{∇/]|\A\W*\Z")
 INNERMOST_BOX = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 BOX = "□"  # □3 stands for the array in box number 3, once that has been read
-PROSE_BELOW_NUMBERS = re.compile(r"(?s)\A([-\s0-9¯.E]+)\n\n *[^\W\d]{2}.*")
+PROSE_BELOW = re.compile(r"(?s)(?<=[\n0-9])\n *[^\W\d]{2}.*")
 
 
 def read_value(lines: list[str], precision: int) -> ap.Array | None:
     """None unless the print shows all of an array, and exactly. `precision` is ⎕PP."""
-    text = "\n".join(without_comments(lines)).strip("\n")
-    text = PROSE_BELOW_NUMBERS.sub(r"\1", text).rstrip()
+    text = PROSE_BELOW.sub("", "\n".join(["", *without_comments(lines)])).strip("\n")
     numerals = filter(IS_NUMERAL, re.split(r"[\s│|]", text))
     if not text or re.search(ELLIPSIS, text) or not all(_is_exact(n, precision) for n in numerals):
         return None
@@ -42,7 +40,7 @@ def _is_exact(numeral: str, precision: int) -> bool:
     """Whether a number is too short to have been rounded, at this ⎕PP or at a book's own."""
     if precision >= USUAL_PRECISION and WHOLE_OR_PRICE.fullmatch(numeral):
         return "." not in numeral or digits_in(numeral) < precision - 1
-    return digits_in(numeral) < min(LEAST_PRECISION, precision - 1)
+    return "E" not in numeral.upper() and digits_in(numeral) < min(LEAST_PRECISION, precision - 1)
 
 
 def _simple(text: str) -> ap.Array | None:
@@ -92,5 +90,5 @@ def _item(word: str, boxes: list[Any]) -> Any:
         return boxes[int(word[1:])]
     if not IS_NUMERAL(word):
         return word
-    number = Decimal(word.replace("¯", "-"))
+    number = decimal_of(word)
     return int(number) if word.lstrip("¯-").isdigit() else float(number)

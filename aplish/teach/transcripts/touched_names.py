@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ...core.errors import APLError
 from ...translate.parse.names import defined_by, roles
 from ...translate.read.listing import Definition, Part, read_listing, statements_of, tokens_of
-from ...translate.read.tokens import NAME, STRINGS, Kind, Token, brace_depth_change, split
+from ...translate.read.source import Line
+from ...translate.read.tokens import NAME, STRINGS, Kind, Token, brace_depth_change, split, tokens
 
 CLOSERS = {")": "(", "]": "["}
 # These may change a name that is written in a string, as in ⎕EX 'x'.
@@ -25,12 +26,13 @@ PLAIN_SYSTEM_NAMES = {
     "⎕TC", "⎕TS", "⎕UCS", "⎕VFI", "⎕VR", "⎕WA",
 }  # fmt: skip
 TRACE_AND_STOP = ("T∆", "S∆")  # in APL2, T∆f←1 traces the first line of f
-ASSIGNMENT_IN_TEXT = re.compile(rf"({NAME}) *(?:\[[^]]*\] *)?[-+×÷,]?←[^`]*")
 
 # Patterns for the form of a statement, in which n is a name, q a system name, and c a constant.
 ASSIGNMENT = re.compile(r"([nq]+|\(.*n\))(\[.*\])?[^nq(){}]?←(?!.*⎕←)")
 SHOWING_A_NAME = re.compile(r"(?:⎕←|[+⊢])*n|(?:⎕←|[+⊢])+n←(?!.*⎕←).*")
-APPLIED = re.compile(r"n(?!n*\)←)(?=[ncq(⍬⍺⍵⎕¨⍣⍨∘⍤⍳⍴⊂?])|^n$")  # as in `f 3`, `f¨v`, `f ⍳3`, `f`
+# A name may be a function if it stands alone, or has anything on its right but these: the end of an
+# expression, an index, an assignment, or a function that nearly always has a left argument.
+APPLIED = re.compile(r"^n$|n(?![])};:]|$|\[|n*\)←|←|[=≠<>≤≥≡∧∨{]|[-+×÷*][^/⌿\\⍀])")
 APPLIED_TO_TARGET = re.compile(r"n(?=n+←)")
 
 
@@ -64,11 +66,11 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
     found = Mentions(*(set() for _ in Mentions._fields))
     todo = [part for part in parts if not _only_defines(part)]
     for part in todo:
-        tokens = tokens_of(part)
-        names = {token.text for token in tokens if token.kind is Kind.NAME}
-        glyphs = {token.text for token in tokens if token.kind in (Kind.GLYPH, Kind.KEYWORD)}
-        glyphs |= {"::" for a, b in itertools.pairwise(tokens) if a.symbol == b.symbol == ":"}
-        quoted = re.findall(NAME, " ".join(t.text for t in tokens if t.kind in STRINGS))
+        row = tokens_of(part)
+        names = {token.text for token in row if token.kind is Kind.NAME}
+        glyphs = {token.text for token in row if token.kind in (Kind.GLYPH, Kind.KEYWORD)}
+        glyphs |= {"::" for a, b in itertools.pairwise(row) if a.symbol == b.symbol == ":"}
+        quoted = re.findall(NAME, " ".join(t.text for t in row if t.kind in STRINGS))
         found.quoted.update(quoted)
         if glyphs & TAKE_NAMES:
             found.assigned.update(quoted)
@@ -81,7 +83,7 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
         found.locals.update(own)
         found.applied.update(_names_at(APPLIED, part))
         found.applied_to_targets.update(_names_at(APPLIED_TO_TARGET, part))
-        for name, in_braces in _targets(tokens):
+        for name, in_braces in _targets(row):
             if in_braces or name in own:
                 found.locals.add(name)
             elif functions.get(name) is not part:
@@ -90,11 +92,12 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
     return found
 
 
-def assignments_in(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each name that seems to be set in some text, which may be prose, and the text from there."""
+def names_set_in(lines: Iterable[str]) -> Iterator[str]:
+    """The names that seem to be set in some text. It may be prose, whose quotes open no string."""
     for line in lines:
         if "←" in line:
-            yield from ((found[1], found[0]) for found in ASSIGNMENT_IN_TEXT.finditer(line))
+            found = tokens(Line(re.sub("['\"‘’#]", " ", line), 0))
+            yield from (name for name, _ in _targets(found))
 
 
 def may_print(part: Part) -> bool:
@@ -140,25 +143,25 @@ def _only_defines(part: Part) -> bool:
     return isinstance(part, Definition) or all(map(defined_by, split(part.tokens)))
 
 
-def _targets(tokens: list[Token]) -> Iterator[tuple[str, bool]]:
+def _targets(row: list[Token]) -> Iterator[tuple[str, bool]]:
     """Each name that may be assigned, and whether that makes it a local of a `{…}`."""
     braces = 0
-    for i, token in enumerate(tokens):
+    for i, token in enumerate(row):
         braces += brace_depth_change(token)
         if token.symbol == "←" and i:
-            is_whole = tokens[i - 1].kind is Kind.NAME or tokens[i - 1].symbol[:1] == "⎕"
-            yield from ((name, is_whole and braces > 0) for name in _target(tokens[:i]))
+            is_whole = row[i - 1].kind is Kind.NAME or row[i - 1].symbol[:1] == "⎕"
+            yield from ((name, is_whole and braces > 0) for name in _target(row[:i]))
 
 
-def _target(tokens: list[Token]) -> list[str]:
-    """The names in what `tokens` end with: `x`, `a b`, `x[i]`, `x+` or `(2↑x)`."""
-    if tokens[-1].symbol[:1] == "⎕":
-        return [tokens[-1].text]
+def _target(row: list[Token]) -> list[str]:
+    """The names in what `row` end with: `x`, `a b`, `x[i]`, `x+` or `(2↑x)`."""
+    if row[-1].symbol[:1] == "⎕":
+        return [row[-1].text]
     names: list[str] = []
     inside: list[str] = []  # the brackets that the token is in
-    for token in reversed(tokens):
+    for token in reversed(row):
         is_name = token.kind is Kind.NAME
-        if not inside and names and (not is_name or token.span.line is not tokens[-1].span.line):
+        if not inside and names and (not is_name or token.span.line is not row[-1].span.line):
             break
         if token.symbol in CLOSERS:
             inside.append(CLOSERS[token.symbol])

@@ -1,11 +1,12 @@
 """Judges one printed output against what its input did when it was run again."""
 
+import itertools
 import re
 from typing import Any, NamedTuple
 
 from aplish import APLError, Array
 
-from .compare_print import NUMERAL, Fit, compare
+from .compare_print import HEADING, IN_PLACE_OF_OUTPUT, NUMERAL, Fit, compare
 from .drawn_functions import is_drawn
 from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, DATA, NEEDS_DATA, UNDECIDED, Outcome
 from .print_styles import without_comments
@@ -16,7 +17,7 @@ ERROR = re.compile(r"\s*⍎?([A-Z]+ ERROR|WS FULL|INTERRUPT|SYSTEM LIMIT)\b")
 CARET = re.compile(r"\s*[\^∧][\s^∧]*$")
 COMPLEX = re.compile(rf"(?<!\w){NUMERAL}[Jj]{NUMERAL}")
 # A line that the interpreter or a kernel may have added: a sentence, or the trace of a line.
-MESSAGE = re.compile(r"[^\W\d]{2} [^\W\d]{2}|\w\[[0-9]+\]")
+MESSAGE = re.compile(r"[^\W\d]{2}[:,]? [^\W\d]{2}|^\w+: |\w\[[0-9]+\]")
 SYNONYMS = {"VALENCE ERROR", "SYNTAX ERROR"}  # Dyalog has only the second
 LACKING_A_FORM = {*SYNONYMS, "AXIS ERROR"}  # an interpreter gives these for what it has not got
 ARITHMETIC = {*"+-×÷⌈⌊"}  # every APL gives the same errors for these
@@ -39,9 +40,8 @@ class Claim(NamedTuple):
 def judge(apl: str, line: int, printed: list[str], ours: Outcome, is_last: bool = False) -> Claim:
     """`is_last` says that the document ends with this output, which may therefore be cut short."""
     verdict, note = _verdict(printed, ours, is_last)
-    excuse = ours.excuse if verdict == CONTRADICTED else None
-    if excuse and not (excuse.is_slight and is_one_wrong_number(printed, ours)):
-        verdict, note = excuse.verdict, str(excuse)
+    if verdict == CONTRADICTED and ours.excuse and is_excused(printed, ours):
+        verdict, note = ours.excuse.verdict, str(ours.excuse)
     computed = None
     if ours.function and verdict == CONFIRMED:
         computed = "a function"
@@ -58,8 +58,12 @@ def agrees(printed: list[str], ours: Outcome) -> bool:
     return compare(printed, ours.shown, ours.precision).fit is Fit.SAME
 
 
-def is_one_wrong_number(printed: list[str], ours: Outcome) -> bool:
-    return compare(printed, ours.shown, ours.precision).is_one_number
+def is_excused(printed: list[str], ours: Outcome) -> bool:
+    """Whether the outcome has an excuse that covers this difference."""
+    if not (ours.excuse and ours.excuse.is_weak):
+        return bool(ours.excuse)
+    comparison = compare(printed, ours.shown, ours.precision)
+    return not (comparison.is_one_number and comparison.agreed)
 
 
 def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str]:
@@ -70,6 +74,8 @@ def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str
         return ours.doubt.verdict, str(ours.doubt)
     if error in INTERPRETER_LIMITS:
         return UNDECIDED, f"{error} depends on the interpreter"
+    if COMPLEX.search("\n".join(before)) and not agrees(before, ours):
+        return UNDECIDED, "complex numbers are not supported"
     if ours.function and not error:
         drawn = is_drawn(printed, ours.function)
         return (CONFIRMED, "") if drawn else (UNDECIDED, "a function is drawn in another way")
@@ -101,12 +107,10 @@ def _of_values(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, s
         return UNDECIDED, "it agrees but for some words, which may be a remark or a message"
     if fit is Fit.ILLEGIBLE:
         return UNDECIDED, "its boxes are out of line, and cannot be read"
-    if is_blank(printed):
+    if is_blank(printed) or (fit is Fit.ELIDED and not agreed):
         return UNDECIDED, "its output is not printed"
     if fit is Fit.ELIDED or (fit is Fit.SHORT and is_last and agreed):
         return UNDECIDED, "it is cut short; what is printed before the cut agrees"
-    if COMPLEX.search("\n".join(printed)):
-        return UNDECIDED, "complex numbers are not supported"
     if _both_empty("\n".join(printed), ours.shown):
         return UNDECIDED, "it is empty, but interpreters differ on the prototype that is drawn"
     return CONTRADICTED, difference
@@ -114,8 +118,17 @@ def _of_values(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, s
 
 def _agrees_without_messages(printed: list[str], ours: Outcome) -> bool:
     our_rows = [line.split() for line in ours.lines]
-    rest = [line for line in printed if line.split() in our_rows or not MESSAGE.search(line)]
+    rest = [
+        line
+        for above, line in itertools.pairwise(["the input", *printed])
+        if line.split() in our_rows or not _may_be_inserted(line, above)
+    ]
     return rest != printed and agrees(rest, ours)
+
+
+def _may_be_inserted(line: str, above: str) -> bool:
+    """Whether it may be a message, or a heading or page number after a blank line."""
+    return bool(MESSAGE.search(line) or (not above and HEADING.match(line)))
 
 
 def _both_empty(printed: str, values: list[Array]) -> bool:
@@ -126,10 +139,12 @@ def _both_empty(printed: str, values: list[Array]) -> bool:
 
 def _unreported(printed: list[str], error: APLError) -> tuple[str, str]:
     """The verdict if the input fails here but not in print. Some interpreters extend APL2."""
-    if COMPLEX.search("\n".join(printed)):
-        return UNDECIDED, "complex numbers are not supported"
     is_certain = _is_arithmetic(error) or error.name in ("INDEX ERROR", "LENGTH ERROR")
-    if is_certain and not is_blank(printed):
+    if (
+        is_certain
+        and not is_blank(printed)
+        and not IN_PLACE_OF_OUTPUT.match(_tidy(printed).strip())
+    ):
         return CONTRADICTED, f"it gives {_first_line(error)}"
     return UNDECIDED, f"here it gives {_first_line(error)}"
 

@@ -84,7 +84,8 @@ def test_a_block_is_found_wherever_a_book_puts_it(before, first, margin):
         ("> 1+1;;> 2+2", "4", [OPEN]),
         ("> 1+1;;2;;> 2+2", "5", [YES, NO]),
         ("> 1÷0", "DOMAIN ERROR;;> 1÷0;;       ∧", [YES]),
-        ("> x←1", "> x+1;;3", [NO]),  # which is a session, and not an output
+        ("f←{⍵+1}", "> f 3;;5", [NO]),  # which is a session, and not an output
+        ("x←1 2", "x = [1, 2]", []),
     ],
 )
 def test_an_untagged_block_is_the_output_of_the_one_before(code, output, wanted):
@@ -100,6 +101,8 @@ def test_an_untagged_block_is_the_output_of_the_one_before(code, output, wanted)
         "```apl;;+/⍳3;;×/⍳4;;```",
         "```apl;;:If 1;;    ⎕←'a';;:Else;;    ⎕←'b';;:EndIf;;```",
         "x←⍳3;;+/x;;⌽x",
+        "```apl;;> ⍳3;;> ⍳0;;```",
+        "```apl;;> x←1;;```;;<!--;;```apl;;> x;;2;;```;;-->",
         "```apl;;> ⍝ a sketch;;┌─┐;;│1│;;└─┘;;```",
     ],
 )
@@ -113,10 +116,29 @@ def test_tildes_that_apl_printed_are_no_fence():
 
 @pytest.mark.parametrize(
     ("prose", "verdict"),
-    [("Now let `x←2`.", OPEN), ("After `x ← 1`, x is 1.", NO), ("Let `y←2`.", NO)],
+    [
+        ("Now let `x←2`.", OPEN),
+        ("After `x ← 1`, it is 1.", NO),
+        ("Let `y←2`.", NO),
+        ("Let `x←10`.", OPEN),
+        ("It's y←2 and x←3, isn't it?", OPEN),
+    ],
 )
 def test_prose_that_sets_a_name_is_an_excuse(prose, verdict):
     assert verdicts(f"```apl;;> x←1;;```;;{prose};;```apl;;> x+1;;3;;```") == [verdict]
+    prose = "As you see, " + prose.replace("`", "")
+    assert verdicts(f"> x←1;;;;{prose};;;;> x+1;;3") == [verdict]
+    assert verdicts(f"> x←1;;∇f;;∇;;{prose};;;;> x+1;;3") == [verdict]
+
+
+@pytest.mark.parametrize("between", ["```text", "```output", "Output:;;;;```", "This prints;;```"])
+def test_an_output_may_be_introduced(between):
+    assert verdicts(f"```apl;;1+1;;```;;;;{between};;3;;```") == [NO]
+
+
+def test_a_cell_may_have_stopped_at_its_error():
+    cells = ["x←1\n÷0\nx←2", "DOMAIN ERROR\n"], ["x", "1"]
+    assert [claim.verdict for claim in verify(notebook(*cells))] == [YES, OPEN]
 
 
 def counted(*cells):
@@ -135,12 +157,15 @@ def counted(*cells):
         ([(1, "x←1"), (None, "x←5"), (2, "x", "5")], [NO]),
         ([(None, "x←1"), (None, "x", "1")], [YES]),
         # The first cell was run again at the end.
-        ([(4, "x←1 2"), (2, "+/x", "3"), (3, "×/x", "7")], [YES, NO]),
+        ([(4, "x←1 2"), (2, "+/x", "3"), (3, "⌽x", "2 7")], [YES, OPEN]),
         # A cell was run twice, or was edited.
         ([(1, "x←1"), (3, "x←x+1"), (4, "x", "3")], [OPEN]),
         ([(1, "x←1 2"), (3, "x", "5 6 7"), (4, "1+1", "3")], [OPEN, NO]),
         ([(1, "f←{⍵+1}"), (3, "f 1 2", "2 4"), (4, "f 1 2", "5 6")], [NO, OPEN]),
         ([(1, "x←1"), (3, "x←2"), (4, "x", "3")], [NO]),
+        ([(1, "k←3"), (3, "k×2", "8")], [OPEN]),
+        ([(1, "a←0 ⋄ b←0 0"), (3, "b[1]+←1"), (4, "b", "2 0")], [OPEN]),
+        ([(1, "(a b)←⊂0 0"), (3, "(1↑b)+←1"), (4, "b", "2 0")], [OPEN]),
         # Two sessions
         ([(1, "x←1"), (2, "x", "2"), (2, "x←2")], [OPEN]),
         ([(1, "x←1"), (2, "x", "1"), (1, "x", "VALUE ERROR")], [YES, OPEN]),
@@ -180,7 +205,10 @@ TABLE = (
         ("2 2⍴⍳4", [page(TABLE.format(4))], [YES]),
         ("2 2⍴⍳4", [page(TABLE.format(5))], [NO]),
         ("1+1", [page("<script>x = 3</script><pre>2</pre>")], [YES]),
-        ("1+1", [stream("stdout", "Loading the cache\n3\n")], [NO]),
+        ("1+1", [stream("stdout", "Loading the cache\n2\n")], [OPEN]),
+        ("1+1", [stream("stderr", "warning: 3 files\n"), page("2")], [OPEN]),
+        ("x←⍳9", [error("")], [OPEN]),
+        ("1 2", [page("<table><td><pre>1</pre></td>\n<td><pre>2</pre></td></table>")], [YES]),
         ("⍳3", [{"output_type": "display_data", "data": {"image/png": "AAAA"}}], [OPEN]),
         ("⎕←v←?3⍴9\n+/v", [page("1 2 3"), page("6")], [OPEN, YES]),
     ],

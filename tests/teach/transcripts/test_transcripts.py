@@ -237,7 +237,11 @@ def test_a_small_document_for_each_way_to_misjudge(case, apl):
     result = apl(
         "verify", "t.txt", "--json", *["--dialect", case["dialect"]] * bool(case["dialect"])
     )
-    found = [claim["verdict"] for claim in json.loads(result.out)["claims"]] if result.out else []
+    if result.status == 2:
+        assert "never" in case
+        assert re.search("no output to verify|marked as APL|not of APL", result.err)
+        return
+    found = [claim["verdict"] for claim in json.loads(result.out)["claims"]]
     if "never" in case:
         assert case["never"] not in found
     else:

@@ -17,12 +17,14 @@ from .support import DATA_NEEDED, NO, OPEN, YES, session, verdicts
 @pytest.mark.parametrize("dialect", ["apl2", "dyalog"])
 @pytest.mark.parametrize(
     "unknown",
-    ["init", "bump 1", "y←bump¨⍳2", "⎕CY 'ws'", "⎕FIX source", "2400⌶1", ")COPY ws", ")CS ns",
+    ["init", "bump 1", "y←bump¨⍳2", "bump ⌽x", "bump +/x", "play;;YOU WIN", "⍎text",
+     "⎕CY 'ws'", "⎕FIX source", "2400⌶1", ")COPY ws", ")CS ns",
      "]import dir", "x.a←2", "∇f;;[1] bump 1;;[2] ∇;;> f", "g←{;;> ⍳2", "→3"],
 )  # fmt: skip
 def test_what_is_not_understood_excuses_every_variable_until_it_is_set_again(unknown, dialect):
     text = f"> x←1;;> {unknown};;> x+1;;2;;> x+2;;4;;> 1+1;;3;;> x←1;;> x+2;;4"
-    assert verdicts(text, dialect=dialect)[-4:] == [YES, OPEN, NO, NO]
+    found = verdicts(text, dialect=dialect)[-4:]
+    assert found == ([OPEN, OPEN] if "⍎" in unknown else [YES, OPEN]) + [NO, NO]
 
 
 @pytest.mark.parametrize(
@@ -66,11 +68,34 @@ def test_a_doubt_is_not_lost(text, wanted):
         ("> 'ab'⍳'b';;1", [NO]),
         ("> ⎕IO←1;;> ⍳3;;0 1 2", [NO]),
         ("> ∊1 (2 3);;0  0 0", [OPEN]),
+        ("> (⊃⊢)(1 2)(3 4);;1 2;;3 4", [OPEN]),
+        ("> ≡1 (2 3);;¯2", [OPEN]),
         ("> 1 2 1\\1 2 3;;1 2 2 3;;> 1+1;;2", [YES, YES]),
     ],
 )
 def test_what_a_document_assumes_without_saying(text, wanted):
     assert verdicts(text) == wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> 2×3+4;;is the same as",
+        "> +/⍳10;;;;This gives 55, as Gauss knew.",
+        "> 'abc';;;;This gives abc.",
+        "> 1+1;;???",
+        "> ÷0;;∞",
+        "> ⍳9;;1 2 3 etc.",
+        "> ⍪⍳9;;1;;2;;(7 more rows)",
+        "> 1+1;;2;;4.2 Matrices",
+        "> 2 2⍴⍳4;;1 2;;;;57;;;;3 4",
+        "> x←1;;;;                 57;;;;58   A First Course",
+        "> 2+3      2×3;;5      6",
+        "> ⍳4;;1 2;;y←⍳2",
+    ],
+)
+def test_print_that_may_be_the_authors_is_not_contradicted(text):
+    assert verdicts(f"{text};;> 1+1;;2;;> 1+1;;3")[-3:] == [OPEN, YES, NO]
 
 
 def test_an_input_that_is_too_slow_is_waited_for_once(monkeypatch):
@@ -126,7 +151,8 @@ def test_values_that_are_read_back(printed, apl):
 
 @pytest.mark.parametrize(
     ("printed", "precision"),
-    [("0.1234567891", 10), ("0.33333", 10), ("1.234567891E15", 10), ("0.333", 3), ("123", 3),
+    [("0.1234567891", 10), ("1E10", 10),
+     ("0.33333", 10), ("1.234567891E15", 10), ("0.333", 3), ("123", 3),
      ("1 2 3 ...", 10), (" 1 2  3 4", 10), (" ab  cd", 10), ("1 2;;3", 10), ("ab 1", 10),
      ("{⍵+1}", 10), ("+/", 10), ("#.ns", 10), ("", 10), ("1J2", 10), ("1E999", 10),
      ("┌─┐;;│1│", 10)],
@@ -158,6 +184,14 @@ def test_whole_numbers_are_read_back_as_they_were_printed(data):
         ("x←?9;;> x;;1;;> x←?9;;> x+1;;3", OPEN),
         ("∇z←f;;[1] z←?9;;[2] ∇;;> f;;1;;> f+0;;2", OPEN),
         ("x←1;;> init;;> x;;5;;> x+1;;7", NO),
+        ("v;;1 2;;> v←3 4;;> v;;5 6", NO),
+        ("v←?3⍴9;;> v;;1 2 3;;> +/v;;6;;> v⍳2;;6", NO),
+        ("v←?4⍴6;;> v;;3 6 1 4;;So there are four.;;> +/v;;15", NO),
+        ("w;;hello;;;;Now we count;;> +/w='l';;2", YES),
+        ("v←?⍬;;> v;;;;Nothing is left;;> +/v;;0", OPEN),
+        ("n;;Ann Bob;;> ⌽n;;Bob Ann", DATA_NEEDED),
+        ("v;;1 2;;3 4;;> ⍴v;;4", OPEN),
+        (f"b;;{GRID};;> ⍴¨b;;2 1 2", DATA_NEEDED),
     ],
 )
 def test_what_an_adopted_value_decides(text, wanted):

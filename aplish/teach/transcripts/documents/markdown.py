@@ -24,6 +24,9 @@ PARSER.block.ruler.at("paragraph", _line_of_prose)
 
 # As in ```apl, ```{.apl} and MyST's ```{code-block} apl.
 LANGUAGE = re.compile(r"(?i)(?:\{code[-\w]*\})?[\s{.]*(apl2?|dyalog)\b")
+COMMENT = re.compile(r"(?ms)^<!--.*?(?:-->|\Z)")  # which the rule for HTML would have hidden
+# All that may stand between a block and its output, as in "This prints:".
+LEAD_IN = re.compile(r"(?i)\W*(?:(?:\w+ ){0,2}(?:output|result|prints|gives|returns)(?: is)?\W*)?")
 UNTAGGED = ("", "text", "output")
 DEEPEST = 4  # blocks, one inside another
 
@@ -47,13 +50,13 @@ class Block(NamedTuple):
 
 def read_markdown(text: str) -> Document | None:
     """None if the text is not Markdown: its only fences are outputs, as of `3⍴'~'`."""
-    text = cleaned(text)
+    text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), cleaned(text))
     page = text.split("\n")
     blocks = list(_blocks(text, 1))
     languages = {block.language for block in blocks} - {""}
     if languages:
         dialect = "dyalog" if "dyalog" in languages else None
-        return Document(_sections(blocks, page), dialect, is_book=True)
+        return Document(_sections(blocks, page), dialect, is_one_session=False)
     if re.search(r"(?m)^```|(?:\A|\n\n)~~~", text):
         raise ValueError("no block of this Markdown file is marked as APL, with ```apl")
     return None
@@ -76,7 +79,7 @@ def _sections(blocks: list[Block], page: list[str]) -> list[Section]:
     for block in blocks:
         between = page[read : block.first - 2]
         is_untagged = block.tag.lower() in UNTAGGED
-        last = sections[-1] if sections and not "".join(between).strip("> ") else None
+        last = sections[-1] if sections and LEAD_IN.fullmatch(" ".join(between)) else None
         if block.language or (is_untagged and looks_typed(block.lines)):
             sections += [Prose(between, read + 1), Passage(block.lines, block.first, True)]
         elif is_untagged and isinstance(last, Passage):

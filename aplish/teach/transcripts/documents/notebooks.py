@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from typing import Any
 
 from ....translate.read.listing import with_dels
-from ..outcomes import Doubt
+from ..outcomes import Reason
 from .sections import Cell, Document, lines_of
 
 
@@ -20,7 +20,9 @@ def read_notebook(text: str) -> Document:
         is_dyalog = "dyalog" in json.dumps(kernel).lower()
         if "apl" not in language.lower() and not is_dyalog:
             raise ValueError(f"this is a notebook of {language}, not of APL")
-        return Document(_cells(notebook["cells"]), "dyalog" if is_dyalog else None)
+        cells = _cells(notebook["cells"])
+        is_one_session = not any(cell.unseen_before for cell in cells)
+        return Document(cells, "dyalog" if is_dyalog else None, is_one_session)
     except json.JSONDecodeError as error:
         raise ValueError(f"the notebook is not valid JSON: {error}") from None
     except (KeyError, TypeError, AttributeError, RecursionError):
@@ -34,7 +36,7 @@ def _cells(cells: list[Any]) -> list[Cell]:
     if not any(counts.values()):
         return [_cell(cell, n) for n, cell in code.items()]
     run = [_cell(cell, n) for n, cell in code.items() if counts[n] or cell.get("outputs")]
-    uses = Counter(counts[cell.first] for cell in run)
+    uses = Counter(counts[cell.number] for cell in run)
     if 0 in uses or len(uses) < len(run):
         return list(_from_the_top(run, counts, uses))
     return list(_by_count(run, counts))
@@ -43,32 +45,33 @@ def _cells(cells: list[Any]) -> list[Cell]:
 def _by_count(cells: list[Cell], counts: dict[int, int]) -> Iterator[Cell]:
     """In the order of the counts. Where some are missing, cells were run that are not shown.
 
-    Most likely they include the cells above, which have been run again since. So those are run.
+    Most likely they include the cells above, which have been run again since. So those are run
+    twice, which also excuses all that they set.
     """
-    not_yet_run = {cell.first: cell for cell in cells}
+    not_yet_run = {cell.number: cell for cell in cells}
     previous = 0
-    for cell in sorted(cells, key=lambda cell: counts[cell.first]):
-        not_yet_run.pop(cell.first, None)
-        if counts[cell.first] > previous + 1:
-            for above in [n for n in not_yet_run if n < cell.first]:
+    for cell in sorted(cells, key=lambda cell: counts[cell.number]):
+        not_yet_run.pop(cell.number, None)
+        if counts[cell.number] > previous + 1:
+            for above in [n for n in not_yet_run if n < cell.number]:
                 yield not_yet_run.pop(above)._replace(outputs=[])
             cell = _after_unseen(cell, f"the execution counts skip {previous + 1}")
         yield cell
-        previous = counts[cell.first]
+        previous = counts[cell.number]
 
 
 def _from_the_top(cells: list[Cell], counts: dict[int, int], uses: Counter[int]) -> Iterator[Cell]:
     """For counts that come from several sessions, and so give no order."""
     previous = 0
     for cell in cells:
-        count = counts[cell.first]
+        count = counts[cell.number]
         is_in_order = count == previous + 1 and uses[count] == 1
         yield cell if is_in_order else _after_unseen(cell, "the execution counts give no order")
         previous = count
 
 
 def _after_unseen(cell: Cell, reason: str) -> Cell:
-    return cell._replace(unseen_before=Doubt(reason, place=f"cell {cell.first}"))
+    return cell._replace(unseen_before=Reason(reason, place=f"cell {cell.number}"))
 
 
 def _cell(cell: Any, number: int) -> Cell:
@@ -97,7 +100,7 @@ def _outputs(outputs: list[Any]) -> list[str]:
 def _text(output: Any) -> str:
     if output["output_type"] == "error":
         is_apl_name = output["ename"].isupper()  # and not the kernel's own, such as APLError
-        name = output["ename"] if is_apl_name else output.get("evalue", "")
+        name = output["ename"] if is_apl_name else output.get("evalue") or "INTERRUPT"
         return "\n".join([name, *output["traceback"]])
     data = output.get("data", {})
     if "text/plain" in data or "text/html" not in data:
@@ -112,14 +115,14 @@ class _Page(HTMLParser):
     """Gathers the text that a browser would show. Each row of a table is a line."""
 
     text = ""
-    _inside = ""  # the latest element that says how its text is shown
+    _inside = ""  # the latest element that hides its text or its layout
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag in ("br", "tr", "p", "div"):
             self.text += "\n"
         elif tag in ("td", "th") and not self.text.endswith("\n"):
             self.text += " "
-        elif tag in ("style", "script", "table", "pre"):
+        elif tag in ("style", "script", "table"):
             self._inside = tag
 
     def handle_endtag(self, tag: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..outcomes import Doubt
+from ..outcomes import Reason
 from ..print_styles import INDENT
 
 INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a\f]|\x1b\\[[0-9;]*[A-Za-z]")
@@ -25,9 +25,9 @@ class Cell(NamedTuple):
 
     lines: list[str]
     outputs: list[list[str]]
-    first: int  # the number of the cell, or of the block's first line
+    number: int  # of the cell, or of the block's first line
     is_block: bool = False
-    unseen_before: Doubt | None = None  # if something that is not shown was run before it
+    unseen_before: Reason | None = None  # if something that is not shown was run before it
 
 
 class Prose(NamedTuple):
@@ -43,7 +43,7 @@ Section = Passage | Cell | Prose
 class Document(NamedTuple):
     sections: Sequence[Section]  # in the order in which they are to be run
     dialect: str | None = None  # if the document names it
-    is_book: bool = False  # Markdown, whose examples need not come from one session
+    is_one_session: bool = True  # and not a book of examples, or a notebook that was run in parts
 
 
 def cleaned(text: str) -> str:
