@@ -33,6 +33,7 @@ Judging:
     verdicts         judges a printed output against that outcome
     compare_print    compares printed text with arrays, word by word
     print_styles     reads folded lines and boxes, and draws arrays in each interpreter's style
+    prose            the signs that some print is the author's
     drawn_functions  reads Dyalog's drawings of a function
     assumptions      excuses what is right under another dialect, ⎕IO or ⎕ML
 

@@ -4,7 +4,6 @@ A document is first run under the likeliest assumptions. If an output is then co
 run again under each of the others, which may show that the output is no misprint.
 """
 
-import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,8 +13,9 @@ from ...translate.choosing import HOW_TO_NAME
 from ...translate.dialects.apl2 import APL2
 from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG, LEVELS
+from .compare_print import IS_NUMERAL
 from .outcomes import CONFIRMED, CONTRADICTED, UNDECIDED
-from .verdicts import Claim
+from .verdicts import Claim, adopted_in
 
 
 def _is_confirmed(old: Claim, new: Claim) -> bool:
@@ -72,30 +72,36 @@ def _blank_matters(old: Claim, new: Claim) -> bool:
 
 
 def excused(claims: list[Claim], other: Assumption, again: Iterable[Claim]) -> list[Claim]:
-    """The claims, with those undecided that `other` explains. `again` is the run under it."""
+    """The claims, with those undecided that `other` explains. `again` is the run under it.
+
+    One wrong number is more likely a misprint, unless the document gives some reason to believe in
+    `other`, and none against it.
+    """
     first_run = {_key(claim): claim for claim in claims}
     left = {_key(claim) for claim in claims if claim.verdict == CONTRADICTED}
     explained = []
-    has_an_exception = False
+    disproved_for = set()  # the adopted values of each output that it gets wrong; "" for none
     for new in again:
         old = first_run.get(_key(new), new)
-        has_an_exception |= (old.verdict, new.verdict) == (CONFIRMED, CONTRADICTED)
-        if has_an_exception and other.holds_throughout:
-            return claims
+        if (old.verdict, new.verdict) == (CONFIRMED, CONTRADICTED):
+            if other.holds_throughout:
+                return claims
+            disproved_for.add(adopted_in(old))
         if _key(new) in left and other.explains(old, new):
             explained.append((old, new))
         left.discard(_key(new))
         if not left and not explained:
             break
     chosen = [old for old, new in explained if not _changes_one_number(old, new)]
-    if (chosen or other.is_likely) and not has_an_exception:
-        chosen = [old for old, _ in explained]
+    if chosen or other.is_likely:
+        chosen += [old for old, _ in explained if not disproved_for & {"", adopted_in(old)}]
     return [c._replace(verdict=UNDECIDED, note=other.note) if c in chosen else c for c in claims]
 
 
 def _changes_one_number(old: Claim, new: Claim) -> bool:
     before, after = str(old.computed).split(), str(new.computed).split()
-    return len(before) == len(after) and sum(map(operator.ne, before, after)) == 1
+    changed = [a for a, b in zip(before, after, strict=False) if a != b]
+    return len(before) == len(after) and len(changed) == 1 and bool(IS_NUMERAL(changed[0]))
 
 
 def _key(claim: Claim) -> tuple[int | None, str]:

@@ -29,15 +29,12 @@ from .print_styles import (
     without_comments,
     without_rules,
 )
+from .prose import HEADING, IN_PLACE_OF_OUTPUT, REMARK, SENTENCE
 
 NUMERAL = r"[¯-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)(?:[Ee][¯+-]?[0-9]{1,3}(?![0-9]))?"
 ELLIPSIS = r"\.\.\.+|\. \. \.|···+|[…⋯⋮]"
 MARK = re.compile(rf"[{OPEN}{CLOSE}]|[^\s{OPEN}{CLOSE}]+")
 IS_NUMERAL = re.compile(NUMERAL).fullmatch
-WORD = re.compile(r"[^\d\n]*[^\W\d]{2}|\(|[0-9]+\.[0-9.]* +[A-Z][a-z]")  # or an aside, or a title
-SENTENCE = re.compile(r".*[^\W\d]\W* +\W*[^\W\d]{2}")
-HEADING = re.compile(r"[0-9.]* *[^\W\d][a-z]{2}|[-–\s]*[0-9]{1,4}[-–\s]*$")  # or a page's number
-IN_PLACE_OF_OUTPUT = re.compile(r"[(\[<]|[^\W\d]{2,}\W*(?: [^\W\d]|$)|[?_.∞]+$")
 PADDING = re.compile(rf"(?<={OPEN})\s+|(?<!\s)\s+(?={CLOSE})")
 ALIKE = PLAIN | str.maketrans("‘’“”\r", "''\"\"\n")
 
@@ -254,7 +251,7 @@ def _fit_of_extra(extra: Mark, ours: list[Mark]) -> Fit:
     is_sentence = SENTENCE.match(extra.rest)
     if extra.after_gap and (is_sentence or HEADING.match(extra.rest)):
         return Fit.SAME
-    if not WORD.match(extra.rest):
+    if not REMARK.match(extra.rest):
         return Fit.DIFFERENT
     if all(mark.is_number or mark.text in (OPEN, CLOSE) for mark in ours):
         is_prose = extra.is_set_apart and is_sentence and not IS_NUMERAL(extra.text)

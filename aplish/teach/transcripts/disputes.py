@@ -70,13 +70,13 @@ ON_VALUES = [
         test=lambda _, b: b.rank == 2 and _numbers(b).size and np.linalg.cond(b.data) > ILL,
     ),
     Dispute(
-        "⍕ of a half that a float cannot hold",
+        "how ⍕ rounds a half, or a small negative number",
         apl="2⍕1.115",
         theirs="1.11",
         ours=" 1.12",
         reason="The number that was written is a half, which rounds away from 0.",
         functions=[ap.format_by],
-        test=lambda a, b: _has_inexact_half(_numbers(b), _numbers(a)[-1:]),
+        test=lambda a, b: _rounds_either_way(_numbers(b), _numbers(a)[-1:]),
     ),
     Dispute(
         "the value of ⊣ with one argument",
@@ -286,9 +286,10 @@ def _has_long_decimals(numbers: Data) -> bool:
     return bool(numbers.dtype.kind == "f" and (numbers != numbers.round(9)).any())
 
 
-def _has_inexact_half(numbers: Data, decimals: Data) -> bool:
-    inexact = numbers[numbers * 1024 % 1 != 0]
-    return bool(np.isclose(np.outer(inexact, 10.0 ** decimals.clip(0, 15)) % 1, 0.5).any())
+def _rounds_either_way(numbers: Data, decimals: Data) -> bool:
+    """Whether one is a half that a float cannot hold, or is negative and rounds to 0."""
+    scaled = np.outer(numbers[numbers * 1024 % 1 != 0], 10.0 ** decimals.clip(0, 15))
+    return bool((np.isclose(scaled % 1, 0.5) | ((scaled < 0) & (scaled > -0.5))).any())
 
 
 def _has_near_ties(a: Array) -> bool:

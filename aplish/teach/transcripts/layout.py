@@ -15,14 +15,14 @@ from .compare_print import NUMERAL, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
 from .outcomes import Outcome, Reason
 from .print_styles import INDENT
+from .prose import PROSE
 from .verdicts import CARET, ERROR, reports_error
 
 LONGEST_INPUT = 500  # lines
 LONGEST_REPORT = 6  # lines in the report of an error, if its statement is folded
 
-# Signs that a line is APL, prose, a row of numbers, or part of a box.
+# Signs that a line is APL, a row of numbers, or part of a box.
 GLYPH = re.compile(r"[←×÷⌈⌊⍳⍴⌽⊖⍉⊂⊃∊⍋⍒⌹⍕⍟○∘¨⌿⍀≡≢⊤⊥⎕⍵]|^\s*[)\]][A-Za-z]|[\w)] ?[+*] ?[\w(¯]|\+[/\\]")
-PROSE = re.compile(r"[^\W\d]{2}[,.:]? [^\W\d]+,? [^\W\d]{2}|[^\W\d][.,:]$")
 NUMBERS = re.compile(r"(?:[\s0-9¯.…·│]|(?<=[0-9])[EJ])+")
 BORDER = re.compile(r"[─━═┌┐└┘├┤┬┴┼┏┓┗┛┃║]|\S *│ *\S.*│|│ *$")
 ASCII_BORDER = re.compile(r"\.[-→>⊖][-→>.]*(?:\.|$)|-{3}[.']|^[ |]*(?:'[-∼~ϵ∊]+'[ |]*)+$|\| *$")

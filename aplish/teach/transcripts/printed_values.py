@@ -7,6 +7,7 @@ import aplish as ap
 
 from .compare_print import ELLIPSIS, IS_NUMERAL, NARROWEST, Fit, compare, decimal_of, digits_in
 from .print_styles import CLOSE, INDENT, OPEN, has_box, plain, readings, without_comments
+from .prose import PROSE_BELOW
 
 USUAL_PRECISION = 10  # ⎕PP
 LEAST_PRECISION = 5  # that a book is likely to have without saying so
@@ -16,7 +17,6 @@ WHOLE_OR_PRICE = re.compile(r"[¯-]?[0-9]+(\.[0-9]{1,2})?")
 NOT_TEXT = re.compile(r"(?m)^ |  |[0-9#{∇/]|\A\W*\Z")
 INNERMOST_BOX = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 BOX = "□"  # □3 stands for the array in box number 3, once that has been read
-PROSE_BELOW = re.compile(r"(?s)(?<=[\n0-9])\n *[^\W\d]{2}.*")
 
 
 def read_value(lines: list[str], precision: int) -> ap.Array | None:

@@ -18,7 +18,7 @@ from ...translate.trials.limits import TooLong, time_limit
 from . import disputes
 from .assumptions import Assumption
 from .attempt import Attempt
-from .compare_print import compare
+from .compare_print import Fit, compare
 from .drawn_functions import structure_of
 from .halted_locals import LocalsWatcher
 from .outcomes import DATA, NEEDS_DATA, Grounds, Outcome, Reason, strongest
@@ -26,7 +26,7 @@ from .printed_values import read_value
 from .session import Session
 from .strict_apl2 import STRICT_APL2
 from .touched_names import mentions
-from .verdicts import agrees, is_excused, reports_error
+from .verdicts import is_blank, is_excused, reports_error
 
 SECONDS = 10.0  # for each input, unless the caller says otherwise
 MAX_SHOWN = 100_000  # numbers and characters in the output of one input
@@ -137,14 +137,18 @@ class Replay:
         """A name's value is printed. Return the name if that value is adopted."""
         ours, session, place = self._latest.outcome, self.session, self._latest.place
         name = ours.shown_name
-        if name in session.functions or (not ours.doubt and agrees(printed, ours)):
+        if name in session.functions:
             return ""
-        if not ours.doubt and not is_excused(printed, ours):
-            # It is contradicted. Unless that is a slip, the one fault should not count many times.
-            if not compare(printed, ours.shown, ours.precision).is_one_number:
-                why = Reason("it is printed with another value", place=place, is_weak=True)
-                session.excuse([name], why)
-            return ""
+        if not ours.doubt:
+            comparison = compare(printed, ours.shown, ours.precision)
+            if comparison.fit < Fit.SHORT or is_blank(printed):
+                return ""
+            if not is_excused(printed, ours):
+                # It is contradicted. Unless that is a slip, one fault should not count many times.
+                if not comparison.is_one_number:
+                    why = Reason("it is printed with another value", place=place, is_weak=True)
+                    session.excuse([name], why)
+                return ""
         value = read_value(printed, ours.precision)
         if value is None:
             return ""

@@ -6,18 +6,17 @@ from typing import Any, NamedTuple
 
 from aplish import APLError, Array
 
-from .compare_print import HEADING, IN_PLACE_OF_OUTPUT, NUMERAL, Fit, compare
+from .compare_print import NUMERAL, Fit, compare
 from .drawn_functions import is_drawn
 from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, DATA, NEEDS_DATA, UNDECIDED, Outcome
 from .print_styles import without_comments
+from .prose import HEADING, IN_PLACE_OF_OUTPUT, MESSAGE
 
 PRINT = "printed output"  # the basis of a claim that rests only on the document's inputs
 
 ERROR = re.compile(r"\s*⍎?([A-Z]+ ERROR|WS FULL|INTERRUPT|SYSTEM LIMIT)\b")
 CARET = re.compile(r"\s*[\^∧][\s^∧]*$")
 COMPLEX = re.compile(rf"(?<!\w){NUMERAL}[Jj]{NUMERAL}")
-# A line that the interpreter or a kernel may have added: a sentence, or the trace of a line.
-MESSAGE = re.compile(r"[^\W\d]{2}[:,]? [^\W\d]{2}|^\w+: |\w\[[0-9]+\]")
 SYNONYMS = {"VALENCE ERROR", "SYNTAX ERROR"}  # Dyalog has only the second
 LACKING_A_FORM = {*SYNONYMS, "AXIS ERROR"}  # an interpreter gives these for what it has not got
 ARITHMETIC = {*"+-×÷⌈⌊"}  # every APL gives the same errors for these
@@ -31,7 +30,7 @@ class Claim(NamedTuple):
     printed: Any
     computed: Any  # None if nothing could be computed
     verdict: str
-    basis: str  # what `computed` came from: "printed output", "data", "adopted value", or both
+    basis: str  # what `computed` came from: PRINT, or else DATA, ADOPTED or both
     note: str = ""  # the first place that differs, or why there is no decision
     line: int | None = None  # of the input; in a notebook, the number of its cell
     dialect: str = "apl2"  # in which the input was read
@@ -54,7 +53,12 @@ def judge(apl: str, line: int, printed: list[str], ours: Outcome, is_last: bool 
     return Claim(apl, _tidy(printed), computed, verdict, " and ".join(bases) or PRINT, note, line)
 
 
-def agrees(printed: list[str], ours: Outcome) -> bool:
+def adopted_in(claim: Claim) -> str:
+    """The end of its note, which names the adopted values that it rests on, if there are any."""
+    return claim.note.rpartition("with ")[2] if ADOPTED in claim.basis else ""
+
+
+def _agrees(printed: list[str], ours: Outcome) -> bool:
     return compare(printed, ours.shown, ours.precision).fit is Fit.SAME
 
 
@@ -74,7 +78,7 @@ def _verdict(printed: list[str], ours: Outcome, is_last: bool) -> tuple[str, str
         return ours.doubt.verdict, str(ours.doubt)
     if error in INTERPRETER_LIMITS:
         return UNDECIDED, f"{error} depends on the interpreter"
-    if COMPLEX.search("\n".join(before)) and not agrees(before, ours):
+    if COMPLEX.search("\n".join(before)) and not _agrees(before, ours):
         return UNDECIDED, "complex numbers are not supported"
     if ours.function and not error:
         drawn = is_drawn(printed, ours.function)
@@ -123,7 +127,7 @@ def _agrees_without_messages(printed: list[str], ours: Outcome) -> bool:
         for above, line in itertools.pairwise(["the input", *printed])
         if line.split() in our_rows or not _may_be_inserted(line, above)
     ]
-    return rest != printed and agrees(rest, ours)
+    return rest != printed and _agrees(rest, ours)
 
 
 def _may_be_inserted(line: str, above: str) -> bool:
@@ -140,21 +144,14 @@ def _both_empty(printed: str, values: list[Array]) -> bool:
 def _unreported(printed: list[str], error: APLError) -> tuple[str, str]:
     """The verdict if the input fails here but not in print. Some interpreters extend APL2."""
     is_certain = _is_arithmetic(error) or error.name in ("INDEX ERROR", "LENGTH ERROR")
-    if (
-        is_certain
-        and not is_blank(printed)
-        and not IN_PLACE_OF_OUTPUT.match(_tidy(printed).strip())
-    ):
+    has_a_value = not is_blank(printed) and not IN_PLACE_OF_OUTPUT.match(_tidy(printed).strip())
+    if is_certain and has_a_value:
         return CONTRADICTED, f"it gives {_first_line(error)}"
     return UNDECIDED, f"here it gives {_first_line(error)}"
 
 
 def _is_arithmetic(error: APLError) -> bool:
-    return error.glyph in ARITHMETIC and error.name in (
-        "DOMAIN ERROR",
-        "LENGTH ERROR",
-        "RANK ERROR",
-    )
+    return error.glyph in ARITHMETIC and error.name not in LACKING_A_FORM
 
 
 def is_blank(printed: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """What an output must rest on to be contradicted, and the values that are adopted from print."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -116,6 +118,18 @@ def test_a_printed_value_is_adopted_and_confirms_only_what_follows(shown):
     assert right.note == f"with v as printed at line {first.line}"
 
 
+@pytest.mark.parametrize(
+    "apl", ["+/v", "⌈/v", "⍴v", "v⍳9", "⌽v", "v=9", "⍋v", "v∘.×v", "+/v>2", "⍕v"]
+)
+def test_each_misprinted_digit_after_an_adopted_value_is_caught(apl):
+    right = plain(evaluate(apl, v=[3, 9, 1]))
+    start = "> v←?3⍴9;;> v;;3 9 1;;> +/v;;13;;"
+    assert verdicts(f"{start}> {apl};;{right}")[-1] == YES
+    for digit in re.finditer("[0-9]", right):
+        wrong = right[: digit.start()] + str((int(digit[0]) + 3) % 10) + right[digit.end() :]
+        assert verdicts(f"{start}> {apl};;{wrong}")[-1] == NO
+
+
 def test_the_basis_names_data_too():
     claim = verify(session("> v;;1 2;;> v+d;;2 3"), {"d": 1})[-1]
     assert (claim.verdict, claim.basis) == (YES, "data and adopted value")
@@ -184,6 +198,7 @@ def test_whole_numbers_are_read_back_as_they_were_printed(data):
         ("x←?9;;> x;;1;;> x←?9;;> x+1;;3", OPEN),
         ("∇z←f;;[1] z←?9;;[2] ∇;;> f;;1;;> f+0;;2", OPEN),
         ("x←1;;> init;;> x;;5;;> x+1;;7", NO),
+        ("s;;1 2;;> ⍴s;;2;;> r;;45 49;;> r[1];;4", OPEN),
         ("v;;1 2;;> v←3 4;;> v;;5 6", NO),
         ("v←?3⍴9;;> v;;1 2 3;;> +/v;;6;;> v⍳2;;6", NO),
         ("v←?4⍴6;;> v;;3 6 1 4;;So there are four.;;> +/v;;15", NO),
