@@ -174,13 +174,13 @@ ON_ERRORS = [
         test=lambda a, b: True,
     ),
     Dispute(
-        "⊤ of negative numbers",
+        "⊤ of negative numbers or fractions",
         apl=",1 0 1⊤2 ¯1 0.5",
         theirs="DOMAIN ERROR",
         ours="0 0 0 2 ¯1 0 0 0 0.5",
         reason="Each number is encoded by itself, and GNU APL too can encode ¯1 alone.",
         functions=[ap.encode],
-        test=lambda _, b: (_numbers(b) < 0).any(),
+        test=lambda _, b: ((_numbers(b) < 0) | (_numbers(b) % 1 != 0)).any(),
     ),
     Dispute(
         "⊥ of an empty array",

@@ -29,3 +29,8 @@ def test_the_interpreters_answer_is_excused_by_that_row_and_no_other(table, row,
     others = [other for other in getattr(disputes, table) if other is not row]
     monkeypatch.setattr(disputes, table, others)
     assert "interpreters differ" not in judged(table, row.apl, row.theirs).note
+
+
+def test_gnu_apl_may_refuse_to_encode_a_fraction_but_a_wrong_digit_is_a_misprint():
+    assert judged("ON_ERRORS", "10 10⊤4 3.5", "DOMAIN ERROR").verdict == "undecided"
+    assert judged("ON_ERRORS", "10 10⊤4 3.5", "0 0\n4 3.6").verdict == "contradicted"
