@@ -15,7 +15,7 @@ from .compare_print import NUMERAL, Fit, compare
 from .editor import STRINGS_AND_COMMENTS
 from .outcomes import Outcome, Reason
 from .print_styles import INDENT
-from .prose import PROSE
+from .prose import PARAGRAPH, PROSE, SENTENCE
 from .verdicts import CARET, ERROR, reports_error
 
 LONGEST_INPUT = 500  # lines
@@ -148,7 +148,7 @@ class _Expected:
 
     def take(self, line: str) -> None:
         units = self._unit.findall(ASCII_BORDER.sub("", line.translate(PLAIN)))
-        self.count -= sum(unit[0] in self._alphabet for unit in units)
+        self.count -= sum(unit[-1] in self._alphabet for unit in units)
         self.is_begun |= bool(units)
         if BORDER.search(line):
             self._sides = {*"|↓⌽"}
@@ -163,7 +163,7 @@ def _is_output(
     lines: list[str], i: int, prompt: int, ours: Outcome, expected: _Expected, names: Container[str]
 ) -> bool:
     line = lines[i]
-    if not line.strip() or BORDER.search(_code(line)):
+    if not line.strip() or BORDER.search(_code(line)) or _starts_prose(lines, i, prompt, names):
         return True
     if ours.doubt or (ours.error and expected.count <= 0):
         return _may_be_output(lines, i, prompt, names)
@@ -174,6 +174,15 @@ def _is_output(
         is_input |= _is_at(prompt, line) and not NUMBERS.fullmatch(line)
         return expected.count > 0 or not is_input
     return bool(ours.shown and NUMBERS.fullmatch(line)) and not _is_answered(lines, i)
+
+
+def _starts_prose(lines: list[str], i: int, prompt: int, names: Container[str]) -> bool:
+    """Whether a line is a centred heading or starts a paragraph, though it may be indented."""
+    line = lines[i]
+    if (i and lines[i - 1]) or not SENTENCE.match(line.strip()) or is_code(line, names):
+        return False
+    is_centred = _indent(line) >= prompt + len(INDENT) and not any(lines[i + 1 : i + 2])
+    return is_centred or bool(PARAGRAPH.match(line))
 
 
 def _may_be_output(lines: list[str], i: int, prompt: int, names: Container[str]) -> bool:

@@ -7,6 +7,7 @@ from . import editor
 from .documents.sections import Cell, Document, Passage, Prose
 from .layout import (
     end_of_output,
+    is_code,
     is_prose,
     may_be_data,
     other_layout,
@@ -15,6 +16,7 @@ from .layout import (
     without_margin,
 )
 from .outcomes import CONFIRMED, CONTRADICTED, Outcome, Reason, strongest
+from .print_styles import INDENT
 from .replay import Replay
 from .touched_names import may_print_text, names_set_in
 from .verdicts import PRINT, Claim, is_blank, judge, reports_error
@@ -43,14 +45,15 @@ def _set_twice(document: Document) -> list[str]:
 
 
 def _of_passage(passage: Passage, replay: Replay) -> Iterator[Claim]:
-    """Until something is printed, the passage may be a listing, which is run but claims nothing."""
+    """Until some APL has an output, it may be a listing or prose, and claims nothing."""
     lines = without_margin(passage.lines)
     prompt = prompt_of(lines)
-    is_session = prompt > 0 and not passage.is_block
+    is_session = prompt == len(INDENT) and not passage.is_block
     held: list[Claim] = []
     for claim in _of_lines(lines, passage.first, prompt, replay):
         held.append(claim)
-        is_session |= bool(claim.printed)
+        is_decided = claim.verdict in (CONFIRMED, CONTRADICTED)
+        is_session |= bool(claim.printed) and (passage.is_block or is_decided or is_code(claim.apl))
         if is_session:
             yield from held
             held.clear()

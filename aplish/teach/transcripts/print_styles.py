@@ -40,7 +40,7 @@ def readings(lines: list[str]) -> Iterator[str]:
         yield "\n".join(unfolded)
         if any(map(TOP.search, unfolded)):
             longest = max(map(len, unfolded))
-            yield _flat([line.ljust(longest) for line in unfolded if line.strip()])
+            yield _flat([line.ljust(longest) for line in _single_spaced(unfolded)])
     if len("".join(lines).strip()) <= 3:  # perhaps one character, which DISPLAY has underlined
         yield _beside_boxes(lines)
 
@@ -57,6 +57,12 @@ def without_comments(lines: list[str]) -> list[str]:
 def without_rules(lines: list[str]) -> str:
     """The lines without any borders. This is for boxes that pasting has put out of line."""
     return "\n".join(RULES.sub(" ", line) for line in lines)
+
+
+def _single_spaced(lines: list[str]) -> list[str]:
+    """The lines without blank ones, except below a box, where one may set prose apart."""
+    pairs = itertools.pairwise(["", *lines])
+    return [line for above, line in pairs if line.strip() or above.endswith((*"┘┛╝'",))]
 
 
 def _rows_joined(lines: list[str], least: int) -> list[str]:

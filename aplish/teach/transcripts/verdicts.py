@@ -10,9 +10,11 @@ from .compare_print import NUMERAL, Fit, compare
 from .drawn_functions import is_drawn
 from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, DATA, NEEDS_DATA, UNDECIDED, Outcome
 from .print_styles import without_comments
-from .prose import HEADING, IN_PLACE_OF_OUTPUT, MESSAGE
+from .prose import HEADING, IN_PLACE_OF_OUTPUT, MESSAGE, PAGE_NUMBER
 
 PRINT = "printed output"  # the basis of a claim that rests only on the document's inputs
+
+CENTRED = 20  # blanks before a line, at the least
 
 ERROR = re.compile(r"\s*⍎?([A-Z]+ ERROR|WS FULL|INTERRUPT|SYSTEM LIMIT)\b")
 CARET = re.compile(r"\s*[\^∧][\s^∧]*$")
@@ -131,8 +133,11 @@ def _agrees_without_messages(printed: list[str], ours: Outcome) -> bool:
 
 
 def _may_be_inserted(line: str, above: str) -> bool:
-    """Whether it may be a message, or a heading or page number after a blank line."""
-    return bool(MESSAGE.search(line) or (not above and HEADING.match(line)))
+    """Whether it may be a message, or a heading or page number that is set apart."""
+    is_set_apart = not above or line.startswith(" " * CENTRED)
+    return bool(
+        MESSAGE.search(line) or (is_set_apart and (HEADING.match(line) or PAGE_NUMBER.match(line)))
+    )
 
 
 def _both_empty(printed: str, values: list[Array]) -> bool:

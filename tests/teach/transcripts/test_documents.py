@@ -136,6 +136,69 @@ def test_an_output_may_be_introduced(between):
     assert verdicts(f"```apl;;1+1;;```;;;;{between};;3;;```") == [NO]
 
 
+@pytest.mark.parametrize(
+    ("prose", "wanted"),
+    [
+        ("The answer is:", [NO]),
+        ("Which gives us", [NO]),
+        ("Running this gives the following result:", [NO]),
+        ("You should see:", [NO]),
+        ("In Python we get:", []),
+        ("With 1 more, the result is:", []),
+        ("And this:", []),
+    ],
+)
+def test_a_lead_in_says_no_more_than_that_the_output_follows(prose, wanted):
+    assert verdicts(f"```apl;;1+1;;```;;;;{prose};;;;```;;3;;```") == wanted
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        " " * 17 + "WORKING WITH TABLES",
+        "> Here X is summed.",
+        "> A vector may be summed, as the next;;example shows.",
+    ],
+)
+@pytest.mark.parametrize(("printed", "verdict"), [("6", YES), ("7", NO)])
+def test_indented_prose_is_not_run_and_hides_no_misprint(prose, printed, verdict):
+    text = f"> X←1 2 3;;;;{prose};;;;> X;;1 2 3;;;;{prose};;;;> +/X;;{printed}"
+    assert verdicts(text) == [YES, verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (f"> 3+3;;6;;{' ' * 34}89;;> 4+4;;8", [OPEN, YES]),
+        (f"> 3+3;;7;;{' ' * 34}89;;> 4+4;;8", [NO, YES]),
+        ("> 3+3;;6;;89;;> 4+4;;8", [NO, YES]),
+        ("> 2 1 1⍴10 20;;10;;;;20;;;;30;;> 4+4;;8", [OPEN, YES]),
+    ],
+)
+def test_a_lone_number_that_is_set_apart_may_be_of_the_page_or_of_the_output(text, wanted):
+    assert verdicts(text) == wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<h1>Timers</h1>;;;;A timer calls a function.;;;;![](timer.png);;;;It can be stopped.",
+        "# Parents;;;;A timer may belong to:;;  - a form;;  - a menu;;and to nothing else",
+    ],
+)
+def test_a_page_of_prose_has_no_outputs(text):
+    assert verdicts(text) == []
+
+
+def test_an_ascii_minus_does_not_draw_the_next_input_into_the_output():
+    assert verdicts("> 0-3;;-3;;> 5;;5") == [YES, YES]
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("ab", YES), ("ac", NO)])
+def test_prose_may_follow_a_box_of_text(word, verdict):
+    assert verdicts(f"> 1 'ab';;┌─┬──┐;;│1│{word}│;;└─┴──┘;;;;Next we cut it:") == [verdict]
+
+
 def test_a_cell_may_have_stopped_at_its_error():
     cells = ["x←1\n÷0\nx←2", "DOMAIN ERROR\n"], ["x", "1"]
     assert [claim.verdict for claim in verify(notebook(*cells))] == [YES, OPEN]

@@ -154,7 +154,7 @@ def test_print_may_be_cut_only_where_a_line_of_30_could_end(rows, missing, fit):
         ("ab\n12", "'ab'", DIFFERENT),
         ("\n1 12", "1", DIFFERENT),
         ("12", "⍳0", DIFFERENT),
-        ("\n12", "⍳0", SAME),
+        ("\n- 12 -", "⍳0", SAME),
         # The word must come within 40 characters.
         ("1 " + "=" * 38 + "so", "1", REMARK),
         ("1 " + "=" * 39 + "so", "1", DIFFERENT),

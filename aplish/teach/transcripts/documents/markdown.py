@@ -25,8 +25,11 @@ PARSER.block.ruler.at("paragraph", _line_of_prose)
 # As in ```apl, ```{.apl} and MyST's ```{code-block} apl.
 LANGUAGE = re.compile(r"(?i)(?:\{code[-\w]*\})?[\s{.]*(apl2?|dyalog)\b")
 COMMENT = re.compile(r"(?ms)^<!--.*?(?:-->|\Z)")  # which the rule for HTML would have hidden
-# All that may stand between a block and its output, as in "This prints:".
-LEAD_IN = re.compile(r"(?i)\W*(?:(?:\w+ ){0,2}(?:output|result|prints|gives|returns)(?: is)?\W*)?")
+# The words of a lead-in to an output, as in "This prints the following:".
+ANNOUNCING = re.compile(
+    r"\b(?:output|result|answer|print|give|return|get|see|show|display|produce)s?\b"
+)
+FILLER = re.compile(r"\b(?:the|this|that|which|it|here|is|we|us|you|should|will|and|following)\b")
 UNTAGGED = ("", "text", "output")
 DEEPEST = 4  # blocks, one inside another
 
@@ -79,7 +82,7 @@ def _sections(blocks: list[Block], page: list[str]) -> list[Section]:
     for block in blocks:
         between = page[read : block.first - 2]
         is_untagged = block.tag.lower() in UNTAGGED
-        last = sections[-1] if sections and LEAD_IN.fullmatch(" ".join(between)) else None
+        last = sections[-1] if sections and _is_lead_in(between) else None
         if block.language or (is_untagged and looks_typed(block.lines)):
             sections += [Prose(between, read + 1), Passage(block.lines, block.first, True)]
         elif is_untagged and isinstance(last, Passage):
@@ -88,6 +91,13 @@ def _sections(blocks: list[Block], page: list[str]) -> list[Section]:
             sections.append(Prose([*between, "", *block.lines], read + 1))
         read = block.end
     return sections
+
+
+def _is_lead_in(lines: list[str]) -> bool:
+    """Whether they only announce an output. Other words may say that it is of something else."""
+    text = " ".join(lines).lower()
+    others = re.findall(r"\w+", FILLER.sub("", ANNOUNCING.sub("", text)))
+    return len(others) <= 1 if ANNOUNCING.search(text) else not re.search(r"\w", text)
 
 
 def _with_output(passage: Passage, output: list[str]) -> Section:
