@@ -1,6 +1,7 @@
 """Reads an array back from its print, so that a random or missing name can be given that value."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import aplish as ap
@@ -19,8 +20,10 @@ INNERMOST_BOX = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 BOX = "□"  # □3 stands for the array in box number 3, once that has been read
 
 
-def read_value(lines: list[str], precision: int) -> ap.Array | None:
+@lru_cache  # a document is run again under each assumption, and a large table is slow to read
+def read_value(printed: str, precision: int) -> ap.Array | None:
     """None unless the print shows all of an array, and exactly. `precision` is ⎕PP."""
+    lines = printed.split("\n")
     text = PROSE_BELOW.sub("", "\n".join(["", *without_comments(lines)])).strip("\n")
     numerals = filter(IS_NUMERAL, re.split(r"[\s│|]", text))
     if not text or re.search(ELLIPSIS, text) or not all(_is_exact(n, precision) for n in numerals):

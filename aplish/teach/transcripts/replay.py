@@ -149,7 +149,7 @@ class Replay:
                     why = Reason("it is printed with another value", place=place, is_weak=True)
                     session.excuse([name], why)
                 return ""
-        value = read_value(printed, ours.precision)
+        value = read_value("\n".join(printed), ours.precision)
         if value is None:
             return ""
         session.adopt(name, self._assumed.form(value), place)

@@ -130,6 +130,11 @@ def test_each_misprinted_digit_after_an_adopted_value_is_caught(apl):
         assert verdicts(f"{start}> {apl};;{wrong}")[-1] == NO
 
 
+def test_a_change_to_an_adopted_value_does_not_reach_the_same_print_elsewhere():
+    text = "> v;;3 9 1;;> v[1]←7;;> v+←1;;> w;;3 9 1;;> w,v;;3 9 1 8 10 2"
+    assert verdicts(text)[-1] == YES
+
+
 def test_the_basis_names_data_too():
     claim = verify(session("> v;;1 2;;> v+d;;2 3"), {"d": 1})[-1]
     assert (claim.verdict, claim.basis) == (YES, "data and adopted value")
@@ -160,7 +165,7 @@ LONG = " ".join(map(str, range(1, 21)))
     ],
 )
 def test_values_that_are_read_back(printed, apl):
-    assert ap.match(read_value(session(printed).split("\n"), 10), evaluate(apl))
+    assert ap.match(read_value(session(printed), 10), evaluate(apl))
 
 
 @pytest.mark.parametrize(
@@ -172,12 +177,12 @@ def test_values_that_are_read_back(printed, apl):
      ("┌─┐;;│1│", 10)],
 )  # fmt: skip
 def test_prints_that_do_not_give_a_value(printed, precision):
-    assert read_value(session(printed).split("\n"), precision) is None
+    assert read_value(session(printed), precision) is None
 
 
 @given(arrays(int, array_shapes(max_dims=3, min_side=2), elements=st.integers(-999, 999)))
 def test_whole_numbers_are_read_back_as_they_were_printed(data):
-    assert ap.match(read_value(plain(ap.array(data)).split("\n"), 10), data)
+    assert ap.match(read_value(plain(ap.array(data)), 10), data)
 
 
 @pytest.mark.parametrize(
