@@ -214,10 +214,11 @@ class Replay:
         latest, ours, session = self._latest, self._latest.outcome, self.session
         parts = read_listing(text)
         latest.read(parts)
-        program = session.workspace.read(text)
+        program = session.workspace.translate(parts)
         errors = (error for f in program.functions for error in f.errors)
         self.needs_dyalog |= any(isinstance(error, DyalogOnly) for error in errors)
-        latest.translated(program.effects)
+        effects = program.effects
+        latest.translated(effects)
         ours.doubt, excuse, sources = latest.grounds()
         if ours.doubt:
             return
@@ -229,12 +230,12 @@ class Replay:
             excuse = strongest(self._watcher.on_value, latest.excuse_from_session(), excuse)
             ours.excuse, ours.sources = strongest(excuse, ours.excuse), sources
             excuse = excuse and excuse.at(latest.place)
-            for name in program.effects.writes & self._watcher.assigned:
+            for name in effects.writes & self._watcher.assigned:
                 session.note_assignment(name, parts[0], Grounds(None, excuse, sources))
                 if name not in latest.reads:
                     session.never_set.discard(name)
             if excuse:  # the printed session may have taken a path that sets other names
-                session.excuse(program.effects.writes, excuse)
+                session.excuse(effects.writes, excuse)
         for name in UNSTORED & latest.used.assigned:
             session.grounds.pop(name, None)
 

@@ -81,8 +81,9 @@ def mentions(parts: list[Part], functions: Mapping[str, Part]) -> Mentions:
         found.glyphs.update(glyphs)
         own = part.locals if isinstance(part, Definition) else set()
         found.locals.update(own)
-        found.applied.update(_names_at(APPLIED, part))
-        found.applied_to_targets.update(_names_at(APPLIED_TO_TARGET, part))
+        for statement in statements_of(part) if names else []:
+            found.applied.update(_names_at(APPLIED, statement))
+            found.applied_to_targets.update(_names_at(APPLIED_TO_TARGET, statement))
         for name, in_braces in _targets(row):
             if in_braces or name in own:
                 found.locals.add(name)
@@ -133,10 +134,9 @@ def _form(statement: list[Token]) -> str:
     )
 
 
-def _names_at(pattern: re.Pattern[str], part: Part) -> Iterator[str]:
+def _names_at(pattern: re.Pattern[str], statement: list[Token]) -> Iterator[str]:
     """The names at which the pattern matches the form of a statement."""
-    for statement in statements_of(part):
-        yield from (statement[found.start()].text for found in pattern.finditer(_form(statement)))
+    return (statement[found.start()].text for found in pattern.finditer(_form(statement)))
 
 
 def _only_defines(part: Part) -> bool:

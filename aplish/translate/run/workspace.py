@@ -91,9 +91,12 @@ class Workspace(MutableMapping[str, Any]):
 
     def read(self, *texts: str) -> Program:
         """Translate an input, but do not run it. Its `effects` are the names that it may use."""
+        return self.translate(read_listing(*texts))
+
+    def translate(self, parts: list[Part]) -> Program:
+        """As `read`, for an input that is already in parts."""
         with self._lock:
             self._choose_compiler()
-            parts = read_listing(*texts)
             mentioned = set().union(*map(names.mentioned, parts))
             return self._chooser.translate(parts, lambda d: self._program(parts, mentioned, d))
 
