@@ -63,7 +63,7 @@ from .documents import read_document
 from .outcomes import ADOPTED, CONFIRMED, CONTRADICTED, NEEDS_DATA, UNDECIDED, VERDICTS
 from .pairing import claims_in
 from .replay import SECONDS, Replay
-from .verdicts import Claim
+from .verdicts import Claim, key_of
 
 __all__ = ["CONFIRMED", "CONTRADICTED", "NEEDS_DATA", "UNDECIDED", "VERDICTS", "Claim", "verify"]
 
@@ -89,12 +89,13 @@ def verify(
     replay = Replay(Assumption(chosen), data or {}, seconds)
     claims = list(claims_in(document, replay))
 
-    has_sign = replay.needs_dyalog or bool(PRINTED_BY_DYALOG.search(text))
-    if not given and (has_sign or replay.fails_only_here):
+    looks_like_dyalog = replay.needs_dyalog or bool(PRINTED_BY_DYALOG.search(text))
+    if not given and (looks_like_dyalog or replay.fails_only_here):
         in_dyalog = Replay(Assumption(DYALOG), data or {}, seconds)
         as_dyalog = list(claims_in(document, in_dyalog))
         by_apl2, by_dyalog = _confirmed(claims), _confirmed(as_dyalog)
-        if by_apl2 < by_dyalog or (has_sign and len(by_apl2) <= len(by_dyalog)):
+        confirms_all_and_more = by_dyalog > by_apl2
+        if confirms_all_and_more or (looks_like_dyalog and len(by_apl2) <= len(by_dyalog)):
             chosen, replay, claims = DYALOG, in_dyalog, as_dyalog
 
     others = list(other_settings(chosen, bool(given), document.is_one_session))
@@ -108,4 +109,4 @@ def verify(
 
 
 def _confirmed(claims: list[Claim]) -> set[tuple[int | None, str]]:
-    return {(claim.line, claim.apl) for claim in claims if claim.verdict == CONFIRMED}
+    return {key_of(claim) for claim in claims if claim.verdict == CONFIRMED}

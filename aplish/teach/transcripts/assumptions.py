@@ -15,7 +15,7 @@ from ...translate.dialects.dialect import Dialect
 from ...translate.dialects.dyalog import DYALOG, LEVELS
 from .compare_print import IS_NUMERAL
 from .outcomes import CONFIRMED, CONTRADICTED, UNDECIDED
-from .verdicts import Claim, adopted_in
+from .verdicts import Claim, adopted_in, key_of
 
 
 def _is_confirmed(old: Claim, new: Claim) -> bool:
@@ -77,32 +77,33 @@ def excused(claims: list[Claim], other: Assumption, again: Iterable[Claim]) -> l
     One wrong number is more likely a misprint, unless the document gives some reason to believe in
     `other`, and none against it.
     """
-    first_run = {_key(claim): claim for claim in claims}
-    left = {_key(claim) for claim in claims if claim.verdict == CONTRADICTED}
+    first_run = {key_of(claim): claim for claim in claims}
+    left = {key_of(claim) for claim in claims if claim.verdict == CONTRADICTED}
     explained = []
-    disproved_for = set()  # the adopted values of each output that it gets wrong; "" for none
+    broken = []  # the outputs that were confirmed, and that `other` gets wrong
     for new in again:
-        old = first_run.get(_key(new), new)
+        old = first_run.get(key_of(new), new)
         if (old.verdict, new.verdict) == (CONFIRMED, CONTRADICTED):
             if other.holds_throughout:
                 return claims
-            disproved_for.add(adopted_in(old))
-        if _key(new) in left and other.explains(old, new):
+            broken.append(old)
+        if key_of(new) in left and other.explains(old, new):
             explained.append((old, new))
-        left.discard(_key(new))
+        left.discard(key_of(new))
         if not left and not explained:
             break
     chosen = [old for old, new in explained if not _changes_one_number(old, new)]
     if chosen or other.is_likely:
-        chosen += [old for old, _ in explained if not disproved_for & {"", adopted_in(old)}]
+        chosen += [old for old, _ in explained if not _is_ruled_out(old, broken)]
     return [c._replace(verdict=UNDECIDED, note=other.note) if c in chosen else c for c in claims]
+
+
+def _is_ruled_out(claim: Claim, broken: list[Claim]) -> bool:
+    """A broken output that rests on adopted values counts only against others that rest on them."""
+    return any(adopted_in(output) in ("", adopted_in(claim)) for output in broken)
 
 
 def _changes_one_number(old: Claim, new: Claim) -> bool:
     before, after = str(old.computed).split(), str(new.computed).split()
     changed = [a for a, b in zip(before, after, strict=False) if a != b]
     return len(before) == len(after) and len(changed) == 1 and bool(IS_NUMERAL(changed[0]))
-
-
-def _key(claim: Claim) -> tuple[int | None, str]:
-    return claim.line, claim.apl

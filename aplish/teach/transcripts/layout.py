@@ -199,7 +199,8 @@ def _may_be_output(lines: list[str], i: int, prompt: int, names: Container[str])
 
 def _is_at(prompt: int, line: str) -> bool:
     """Whether a line is indented as input is. An author who types the blanks may be one out."""
-    return abs(_indent(line) - prompt) <= (prompt > 2)
+    slack = 1 if prompt > 2 else 0
+    return abs(_indent(line) - prompt) <= slack
 
 
 def _length_of_report(lines: list[str], prompt: int) -> int:
@@ -236,9 +237,10 @@ def _below(lines: list[str], i: int) -> str:
 
 def is_code(line: str, names: Container[str] = ()) -> bool:
     """Whether a line has a glyph, or has no words but these `names`, and is not prose."""
-    code = _code(line).translate(PLAIN)
-    if BORDER.search(_code(line)):
+    code = _code(line)
+    if BORDER.search(code):
         return False
+    code = code.translate(PLAIN)
     words = re.findall(NAME, code)
     if words and all(word in names for word in words):
         return True

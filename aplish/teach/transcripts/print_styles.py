@@ -61,8 +61,9 @@ def without_rules(lines: list[str]) -> str:
 
 def _single_spaced(lines: list[str]) -> list[str]:
     """The lines without blank ones, except below a box, where one may set prose apart."""
+    corners = ("┘", "┛", "╝", "'")  # not +, which is a joint too
     pairs = itertools.pairwise(["", *lines])
-    return [line for above, line in pairs if line.strip() or above.endswith((*"┘┛╝'",))]
+    return [line for above, line in pairs if line.strip() or above.endswith(corners)]
 
 
 def _rows_joined(lines: list[str], least: int) -> list[str]:

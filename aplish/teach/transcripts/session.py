@@ -71,10 +71,10 @@ class Session:
 
     def pass_over(self, lines: list[str], place: str) -> None:
         """Take note of text that is not run. It may set a name, unless it only quotes an input."""
-        text = "".join("".join(lines).split())
+        text = _without_blanks(lines)
         for name in self.grounds.keys() & names_set_in(lines):
             by = tokens_of(self.set_by[name]) if name in self.set_by else []
-            written = "".join("".join(token.span.text for token in by).split())
+            written = _without_blanks(token.span.text for token in by)
             if not by or not re.search(re.escape(written) + "(?![0-9])", text):
                 self.excuse([name], Reason("text that is not run may set it", place=place))
 
@@ -112,3 +112,7 @@ class Session:
                 self.put(name, value, grounds)
             if only_last:
                 break
+
+
+def _without_blanks(pieces: Iterable[str]) -> str:
+    return re.sub(r"\s", "", "".join(pieces))

@@ -55,6 +55,11 @@ def judge(apl: str, line: int, printed: list[str], ours: Outcome, is_last: bool 
     return Claim(apl, _tidy(printed), computed, verdict, " and ".join(bases) or PRINT, note, line)
 
 
+def key_of(claim: Claim) -> tuple[int | None, str]:
+    """What identifies the same output in another run of the document."""
+    return claim.line, claim.apl
+
+
 def adopted_in(claim: Claim) -> str:
     """The end of its note, which names the adopted values that it rests on, if there are any."""
     return claim.note.rpartition("with ")[2] if ADOPTED in claim.basis else ""
@@ -135,9 +140,8 @@ def _agrees_without_messages(printed: list[str], ours: Outcome) -> bool:
 def _may_be_inserted(line: str, above: str) -> bool:
     """Whether it may be a message, or a heading or page number that is set apart."""
     is_set_apart = not above or line.startswith(" " * CENTRED)
-    return bool(
-        MESSAGE.search(line) or (is_set_apart and (HEADING.match(line) or PAGE_NUMBER.match(line)))
-    )
+    is_of_the_page = is_set_apart and (HEADING.match(line) or PAGE_NUMBER.match(line))
+    return bool(MESSAGE.search(line) or is_of_the_page)
 
 
 def _both_empty(printed: str, values: list[Array]) -> bool:

@@ -96,8 +96,10 @@ def _sections(blocks: list[Block], page: list[str]) -> list[Section]:
 def _is_lead_in(lines: list[str]) -> bool:
     """Whether they only announce an output. Other words may say that it is of something else."""
     text = " ".join(lines).lower()
-    others = re.findall(r"\w+", FILLER.sub("", ANNOUNCING.sub("", text)))
-    return len(others) <= 1 if ANNOUNCING.search(text) else not re.search(r"\w", text)
+    if not ANNOUNCING.search(text):
+        return not re.search(r"\w", text)
+    other_words = re.findall(r"\w+", FILLER.sub("", ANNOUNCING.sub("", text)))
+    return len(other_words) <= 1  # as in "Sample output"
 
 
 def _with_output(passage: Passage, output: list[str]) -> Section:
