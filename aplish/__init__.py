@@ -47,6 +47,7 @@ from .more.dyalog.formatting import as_fields, as_text
 from .more.dyalog.nesting import mix, nest, partitioned_enclose, signed_depth, split, type_of
 from .more.dyalog.operators import key, rank, stencil
 from .more.dyalog.power import iterate, until
+from .more.dyalog.records import field, record, set_field
 from .more.dyalog.scalars import encode_exactly, one_over, quotient, round_down, round_up
 from .more.dyalog.scatter import at
 from .more.dyalog.search import (
@@ -54,8 +55,9 @@ from .more.dyalog.search import (
     unique_mask, where,
 )  # fmt: skip
 from .more.dyalog.selection import drop_cells, index_cells, repeat, repeat_first, take_cells
+from .more.dyalog.svd import svd
 from .more.dyalog.text import fold_case, map_case, read_fields, read_numbers, ucs_encoded
-from .more.formatting import format_, format_by, ucs
+from .more.formatting import execute, format_, format_by, ucs
 from .more.operators import (
     along, commute, reduce_first, reduce_nwise, reduce_nwise_first, scan, scan_first,
 )  # fmt: skip
@@ -123,10 +125,12 @@ __all__ = [
     "error_number",
     "error_report",
     "excluding",
+    "execute",
     "expand",
     "expand_first",
     "exponential",
     "factorial",
+    "field",
     "find",
     "first",
     "floor",
@@ -200,6 +204,7 @@ __all__ = [
     "read_fields",
     "read_numbers",
     "reciprocal",
+    "record",
     "reduce",
     "reduce_first",
     "reduce_nwise",
@@ -222,6 +227,7 @@ __all__ = [
     "same_left",
     "scan",
     "scan_first",
+    "set_field",
     "shape",
     "show",
     "signed_depth",
@@ -229,6 +235,7 @@ __all__ = [
     "split",
     "stacked_deal",
     "stencil",
+    "svd",
     "system",
     "table",
     "take",

@@ -1,37 +1,33 @@
 """Reads what the command line of `aplish` names: the file of APL, and the tables of --data."""
 
-import os
 import re
 from argparse import Namespace
+from pathlib import Path
 
 from ..core.arrays import Value
-from ..translate.read.listing import with_dels
+from ..translate.read.files import Listing
 from ..translate.read.tokens import NAME, PLAIN
-from .files import read_text
+from .files import check_output, read_text
 from .output import tell
-
-ONE_FUNCTION_FILES = (".aplf", ".aplo")  # Dyalog saves these without the ∇ lines
-DYALOG_FILES = (*ONE_FUNCTION_FILES, ".apln", ".apls", ".dyalog")
 
 Tables = dict[str, Value]  # by the names that the APL knows them by
 
 
-def dialect_of(arguments: Namespace) -> str | None:
-    """The dialect that --dialect names, or else the one that the file's name implies."""
-    is_dyalog_file = arguments.file and arguments.file.lower().endswith(DYALOG_FILES)
-    return arguments.dialect or ("dyalog" if is_dyalog_file else None)
+def read_file(arguments: Namespace, path: str) -> str:
+    """The text of a file of APL. If there are tables, --encoding applies only to them."""
+    return read_text(path, None if arguments.data else arguments.encoding)
 
 
-def read_file(arguments: Namespace) -> str:
-    """The text of the file of APL. If there are tables, --encoding applies only to them."""
-    return read_text(arguments.file, None if arguments.data else arguments.encoding)
-
-
-def read_listing(arguments: Namespace) -> str:
-    """The text of the file of APL, with ∇ lines added if its format leaves them out."""
-    name, suffix = os.path.splitext(os.path.basename(arguments.file))
-    text = read_file(arguments)
-    return with_dels(text, name) if suffix.lower() in ONE_FUNCTION_FILES else text
+def read_listing(arguments: Namespace) -> Listing:
+    """The file or folder of APL. Its dialect is that of --dialect, if that is given."""
+    if arguments.file in (None, "-"):
+        listing = Listing(read_file(arguments, "-") if arguments.file else "")
+    else:
+        listing = Listing(Path(arguments.file), lambda path: read_file(arguments, str(path)))
+    listing.dialect = arguments.dialect or listing.dialect
+    if output := getattr(arguments, "output", None):
+        check_output(output, *map(str, listing.paths))
+    return listing
 
 
 def read_tables(arguments: Namespace) -> Tables:

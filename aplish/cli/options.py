@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 
 def add_listing(parser: ArgumentParser) -> None:
-    parser.add_argument("file", help="APL text, or - for standard input")
+    parser.add_argument("file", help="a file of APL, a folder of them, or - for standard input")
 
 
 def add_expression(parser: ArgumentParser, summary: str) -> None:

@@ -2,14 +2,15 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..core.errors import APLError
 from ..more.display import RENDER, to_json
 from ..translate.choosing import hint_for
 from ..translate.program import Program
-from .inputs import Tables, dialect_of, read_listing, read_tables
-from .output import json_text, note, tell
+from ..translate.read.source import Span
+from .inputs import Tables, read_listing, read_tables
+from .output import counted, json_text, note, tell
 
 
 def with_program(
@@ -38,11 +39,16 @@ def with_program(
 
 
 def _read_program(arguments: Namespace) -> Program:
-    """Notes how the dialect was chosen, and each function that cannot be translated."""
-    listing = "" if arguments.file is None else read_listing(arguments)
-    program = Program.read(listing, arguments.expression or "", dialect=dialect_of(arguments))
+    """Notes how the dialect was chosen, and each line that cannot be translated."""
+    listing = read_listing(arguments)
+    program = Program.read(listing.text, arguments.expression or "", dialect=listing.dialect)
     note(*program.notes)
-    for f in program.functions:
-        for error in f.errors:
-            note(f"{f.title or 'a function'} fails if it is called: {error}")
+    note_refusals(program.refusals)
     return program
+
+
+def note_refusals(refusals: Sequence[tuple[Span, APLError]], to: str = "") -> None:
+    """List what cannot be translated, and count its lines. `to` may name the language."""
+    note(*(str(error) for _, error in refusals))
+    if lines := {span.line for span, _ in refusals}:
+        note(f"{counted(len(lines), 'line')} cannot be translated{to}, and will fail if reached")

@@ -210,6 +210,8 @@ def pack(items: Sequence[Array], shape: Shape, model: Array | None = None) -> Ar
     """The array of `shape` that holds `items`. If there are none, `model` gives the prototype."""
     samples = items or [array(0) if model is None else blanked(model)]
     first = samples[0]
+    if not shape and not first.depth:  # an enclosed simple scalar is itself
+        return first
     depth = 1 + max(item.depth for item in samples)
     within_depth(depth)
     is_regular = not first.ragged and all(form(item) == form(first) for item in samples)
@@ -231,7 +233,7 @@ def form(a: Array) -> tuple[Shape, Shape, bool, bool]:
 
 def blanked(a: Array, blank: Any = " ") -> Array:
     """`a` with 0 for each number, and `blank` for each character."""
-    if not a.ragged:
+    if not (a.ragged and a.depth):
         return Array(np.full(a.data.shape, blank if a.text else 0), a.levels)
     items = [blanked(item, blank) for item in a.items()]
     return pack(items, a.shape, None if items else blanked(a.prototype, blank))

@@ -246,6 +246,8 @@ def enlist(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
         return vector(a.data.ravel(), known_bound(a))
     parts = [a]
     while any(x.ragged for x in parts):
+        if any(x.ragged and not x.depth for x in parts):  # a record
+            return None
         within_limit((sum(x.size for x in parts if x.ragged),))
         parts = [part for x in parts for part in (x.data.flat if x.ragged else [x])]
     leaves = [x.data for x in parts if x.data.size]

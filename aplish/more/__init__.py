@@ -7,7 +7,7 @@ Primitives, each declared as the core's are:
     selection    choosing by place: `⌷ ⊃ ⊂ \\`
     search       comparing whole items: `∊ ∪ ∩ ⍷ ⍒`
     algebra      `⊥ ⊤ ⌹`
-    formatting   `⍕`
+    formatting   `⍕`, and `⍎` of numbers
     chance       `?`
     operators    `⍨`, scan and N-wise reduce
     axis         `f[axis]`, for the core's primitives

@@ -15,9 +15,9 @@ from ..core.settings import IO, RL, STACKED_DEAL
 @primitive("?", "?6 6", pure=False)
 def roll(a: Array) -> Array:
     """Roll: a random index up to each number. It follows APL2's ⎕RL, and NumPy does not."""
-    if a.ragged and a.size:
+    if a.ragged and a.size and a.depth:
         return pack([roll(item) for item in a.items()], a.shape)
-    require(not a.text or not a.data.size, "DOMAIN", "numbers are needed")
+    require(not (a.text or a.ragged) or not a.data.size, "DOMAIN", "numbers are needed")
     sides = integers(a.data)
     require((sides > 0).all(), "DOMAIN", "a die needs at least one side")
     links = next_links(sides.size).reshape(sides.shape)

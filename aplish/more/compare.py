@@ -14,12 +14,14 @@ False
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.arrays import Array, Data, array
+from .dyalog.records import Record
 from .scalars import EXACT
 
 RELATIVE = 1e-9  # of the number itself
@@ -99,6 +101,8 @@ def as_lists(value: Any) -> Any:
     normal = _normalised(value)
     if isinstance(normal, list):
         return [as_lists(item) for item in normal]
+    if isinstance(normal, dict):
+        return {key: as_lists(item) for key, item in normal.items()}
     if not isinstance(normal, np.ndarray):
         return normal
     if normal.dtype.kind == "U" and normal.ndim:
@@ -114,8 +118,10 @@ def leaves(value: Any) -> list[Any]:
 def _normalised(value: Any) -> Any:
     """`value` as an ndarray of numbers or of characters if it can be, or else a list of items.
 
-    Anything else, such as a dict or None, is left as it is.
+    A record is a dict. Anything else, such as a dict or None, is left as it is.
     """
+    if isinstance(value, Record | SimpleNamespace):
+        return value.fields if isinstance(value, Record) else vars(value)
     if isinstance(value, Array | str):
         value = array(value).data
     elif isinstance(value, int) and abs(value) >= 2**63:

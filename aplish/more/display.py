@@ -8,12 +8,18 @@ from typing import Any
 from ..core.arrays import Array, Value, array, single
 from ..core.functions import take
 from .defined import NO_VALUE
+from .dyalog.records import Record
 from .formatting import Block, is_simple_text, lines_of, row_length, values_of
 
 
 def to_json(value: Value) -> Any:
-    """A number or character for a simple scalar; else a dict of "shape" and "items"."""
+    """A number or character for a simple scalar; else a dict of "shape" and "items".
+
+    A record is a dict of its "fields".
+    """
     a = array(value)
+    if a.depth == 0 and isinstance(found := a.data.item(), Record):
+        return {"fields": {name: to_json(x) for name, x in found.fields.items()}}
     items = list(map(to_json, a.items())) if a.depth > 1 or a.ragged else values_of(a)
     if a.depth == 0:
         return items[0]
@@ -100,7 +106,9 @@ def summary(a: Array) -> str:
 
 def _count_leaves(a: Array) -> int:
     """How many numbers and characters there are, counted no further than `summary` needs."""
-    return sum(map(_count_leaves, a.items()[:1001])) if a.ragged else max(a.data.size, a.size)
+    if a.ragged and a.depth:
+        return sum(map(_count_leaves, a.items()[:1001]))
+    return max(a.data.size, a.size)
 
 
 def as_html(a: Array) -> str:

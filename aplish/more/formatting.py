@@ -1,6 +1,7 @@
 """Format: arrays as characters. Dyalog's Format is built from the same parts."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import zip_longest
@@ -8,13 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Shape, integers, wholes
+from ..core.arrays import Array, Shape, array, integers, wholes
 from ..core.declare import primitive
+from ..core.dyalog import is_held_as_integer
 from ..core.errors import MAX_LOOP, require, within_limit
 from .system import PP
 
 Item = Array | float | str  # a simple scalar is Python's number or character
 Block = list[str]  # lines of equal length
+
+
+NUMERAL = r"¯?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[Ee]¯?[0-9]+)?"
+
+
+class Reference(Array):
+    """A simple scalar that is neither a number nor a character: see `dyalog.records`."""
+
+    label = "#.[Namespace]"  # as Dyalog prints it
 
 
 def values_of(a: Array) -> list[Any]:
@@ -28,6 +39,8 @@ def values_of(a: Array) -> list[Any]:
 def _value(scalar: Array) -> Any:
     """As `values_of(scalar)[0]`, but quicker."""
     x = scalar.data.item()
+    if isinstance(x, Reference):
+        return x.label
     return (x or "\0") if scalar.text else x + 0
 
 
@@ -64,6 +77,26 @@ def format_(a: Array) -> Array:
         flat = a.rank <= 1 and len(lines) == 1 and all(item.rank <= 1 for item in a.items())
         return characters(lines, () if flat else (len(lines),))
     return characters(_simple_rows(a), a.shape[:-1])
+
+
+@primitive("⍎", "⍎¨⍕314")
+def execute(a: Array) -> Array:
+    """Execute: the number, or the vector of numbers, that a text spells.
+    APL would run any text; here, one with anything but numbers is a NONCE ERROR.
+    """
+    require(a.rank <= 1, "RANK", "a scalar or a vector is needed")
+    require(is_simple_text(a) or not a.size, "DOMAIN", "text is needed")
+    words = re.findall("[^ ]+", string_of(a))
+    are_numbers = words and all(re.fullmatch(NUMERAL, word) for word in words)
+    require(are_numbers, "NONCE", "execute of anything but numbers cannot be translated")
+    values = [read_number(word.replace("¯", "-")) for word in words]
+    return array(values if values[1:] else values[0])
+
+
+def read_number(text: str) -> float:
+    """An integer, if the text has only digits and it can be held as one. Otherwise a float."""
+    is_integer = re.fullmatch("-?[0-9]{1,19}", text) and is_held_as_integer(abs(int(text)))
+    return int(text) if is_integer else float(text)
 
 
 @primitive("⍕", "5 1⍕v")

@@ -18,7 +18,7 @@ from ..core.errors import APLError
 from ..more.defined import NO_VALUE
 from ..translate.emit.spelling import Spelling
 from ..translate.ir import flow, steps
-from ..translate.numpy import NumPyModule, check
+from ..translate.numpy import NumPyModule, whole_text
 from ..translate.port.module import Translation
 from ..translate.program import Program
 from ..translate.read.listing import read_listing
@@ -159,9 +159,7 @@ class Cells:
         self._take_inputs(program, Spelling(program))
         settings = {name: workspace.evaluate(f"⎕{name}") for name in ("IO", "CT")}
         with ap.system(**settings):
-            module = NumPyModule(program, example, workspace.variables, idiomatic)
-            check(module)
-        return module.text
+            return whole_text(NumPyModule(program, example, workspace.variables, idiomatic))
 
     def _take_inputs(self, program: Program, spelled: Spelling) -> None:
         inputs = set().union(*(e.reads for e in program.scopes.outside.values()))

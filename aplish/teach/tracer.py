@@ -25,6 +25,8 @@ TITLES = {  # of the steps that are shown, besides applications
     steps.Unpack: "Assignment",
     steps.AssignIndexed: "Assignment",
     steps.Amend: "Assignment",
+    steps.AssignField: "Assignment",
+    steps.Field: "Field",
 }
 
 

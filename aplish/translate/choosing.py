@@ -16,7 +16,7 @@ from .dialects.dyalog import DYALOG
 from .ir import steps
 from .ir.flow import Routine, statements_in
 from .ir.scopes import Scopes
-from .read.listing import Part, rows_of, tokens_of
+from .read.listing import Part, Row, tokens_of
 from .read.source import DyalogOnly, Span
 from .read.tokens import Kind
 
@@ -124,8 +124,9 @@ def _position(difference: tuple[Span, str]) -> tuple[int, int]:
 
 def _by_first_line(parts: Sequence[Part]) -> Dialect | None:
     """The dialect of the interpreter that a `#!` line names."""
-    rows = rows_of(parts[0]) if parts else []
-    text = rows[0].line.text.lower() if rows else ""
+    lines = (part.line for part in parts if isinstance(part, Row))
+    first = next((line for line in lines if not line.origin.file.endswith(".apla")), None)
+    text = first.text.lower() if first else ""
     if not text.startswith("#!"):
         return None
     if "dyalog" in text:

@@ -6,7 +6,9 @@ import functools
 import itertools
 from collections import ChainMap
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from ..core.errors import APLError
 from .choosing import Choice, Chooser
 from .dialects.apl2 import APL2
 from .dialects.dialect import Dialect
@@ -20,17 +22,20 @@ from .lower import top_level
 from .lower.lowering import BASE_WORK, WORK_PER_TOKEN, Survey
 from .parse import names
 from .parse.names import Role, Scope
-from .parse.namespaces import unwrapped
+from .parse.namespaces import Namespaces, functions_first, resolved, sign_of_namespaces
+from .parse.own_settings import OwnSettings, with_switches
 from .parse.tacit_names import find_tacit_functions
-from .read.listing import Definition, Part, late_clears, read_listing, tokens_of
-from .read.source import DyalogOnly, Line
+from .read.files import Listing
+from .read.listing import Definition, Part, read_listing, tokens_of, with_late_clears_refused
+from .read.source import DyalogOnly, Line, Span
 
 
 def stages() -> list[Callable[[Program], None]]:
     """What is done to a text, in order, once it is lines of tokens and has a dialect."""
     return [
-        unwrap_namespace,  # read a :Namespace script as a plain listing
+        resolve_namespaces,  # give each name the prefix of its namespace
         find_roles,  # learn which names are functions and operators
+        keep_settings_apart,  # give each function the ⎕IO and the like of its namespace
         survey_text,  # learn what else one line needs to know of the others
         parse_and_lower,  # tokens → tree → steps, in a flow of ifs and loops
         follow_division_method,  # make ÷ obey ⎕DIV
@@ -49,12 +54,13 @@ class Program:
 
     # The stages fill these in, in this order.
     parts: list[Part]  # the definitions and lines, without a namespace's own lines
-    namespace: str  # the name of the :Namespace, if there is one
+    namespaces: Namespaces
     roles: ChainMap[str, Role]  # of the functions and operators: this text's, then those known
+    texts: dict[tuple[str, Line], Part]  # the text of each definition, by its name and line
+    to_lower: tuple[Sequence[Part], Sequence[Part]]  # `parts`, and the earlier definitions
     sets_origin: bool  # whether ⎕IO may be assigned
     sets_division: bool  # whether ⎕DIV may be assigned
     survey: Survey
-    texts: dict[tuple[str, Line], Part]  # the text of each definition, by its name and line
     main: Routine  # the text itself, in order, with a Define step wherever a function stands
     final_dialect: Dialect  # with the ⎕ML that `main` leaves in force
     earlier: Routine  # as `main`, for the earlier definitions
@@ -78,14 +84,15 @@ class Program:
 
     @classmethod
     def read(cls, *texts: str, dialect: Choice = None) -> Program:
-        """The program of texts that follow one another. Its functions may have `errors`."""
+        """The program of texts that follow one another. It may have `refusals`."""
         parts = read_listing(*texts)
         return Chooser(dialect).translate(parts, functools.partial(cls, parts))
 
     @classmethod
-    def of(cls, *texts: str, dialect: Choice = None) -> Program:
-        """As `read`, but any error is raised."""
-        return cls.read(*texts, dialect=dialect).checked()
+    def of(cls, source: str | Path, *texts: str, dialect: Choice = None) -> Program:
+        """As `read`, but any error is raised. The first text may be a file or a folder."""
+        listing = Listing(source)
+        return cls.read(listing.text, *texts, dialect=dialect or listing.dialect).checked()
 
     @property
     def effects(self) -> Effects:
@@ -98,11 +105,16 @@ class Program:
         parts = (part for f in self.functions for part in f.contents)
         return [part.value for part in parts if isinstance(part, steps.Constant)]
 
+    @property
+    def refusals(self) -> list[tuple[Span, APLError]]:
+        """Each statement and function that cannot be translated, in the order of the text."""
+        whole = [(f.header.whole, error) for f in self.functions for error in f.errors]
+        return sorted([*self.survey.refused.items(), *whole], key=lambda pair: pair[0].line.row)
+
     def checked(self) -> Program:
-        """This program, if all its functions could be translated."""
-        for f in self.functions:
-            if f.errors:
-                raise f.errors[0]
+        """This program, if all of it could be translated."""
+        for _, error in self.refusals:
+            raise error
         return self
 
 
@@ -116,26 +128,39 @@ class Known:
         self.aliased: set[str] = set()  # the ∇ functions that are part of a named one: g←f¨
         self.sets_origin = self.sets_division = False
         self.has_run = False  # whether it has run any statement
-        self.namespace = ""  # the name of the :Namespace, if there was one
+        self.namespaces = Namespaces()
 
 
-def unwrap_namespace(p: Program) -> None:
-    p.parts, p.namespace = unwrapped(p.given_parts, p.dialect, p.known.namespace)
+def resolve_namespaces(p: Program) -> None:
+    if not p.dialect.is_dyalog and (sign := sign_of_namespaces(p.given_parts)):
+        raise sign.dyalog_only("a namespace")
+    parts = list(with_late_clears_refused(p.given_parts, p.known.has_run))
+    placed, p.namespaces = resolved(parts, p.known.namespaces)
+    p.parts = functions_first(with_switches(placed, p.namespaces))
 
 
 def find_roles(p: Program) -> None:
     p.roles = ChainMap(names.roles(p.parts), p.known.roles)
     if p.dialect.is_dyalog:
         find_tacit_functions(p.parts, p.roles, p.dialect)
+    p.texts = top_level.definitions([*p.parts, *p.earlier_parts], p.roles)
+
+
+def keep_settings_apart(p: Program) -> None:
+    p.to_lower = p.parts, p.earlier_parts
+    if p.namespaces.are_several:
+        texts = p.known.texts | {name: text for (name, _), text in p.texts.items()}
+        rewrite = OwnSettings(p.namespaces, texts, p.roles).rewritten
+        p.to_lower = [*map(rewrite, p.parts)], [*map(rewrite, p.earlier_parts)]
 
 
 def survey_text(p: Program) -> None:
-    known, given = p.known, p.given_parts
+    known, (given, earlier) = p.known, p.to_lower
     p.sets_origin = known.sets_origin or names.may_set("⎕IO", *given)
     p.sets_division = known.sets_division or names.may_set("⎕DIV", *given)
     redefined = p.roles.maps[0]
     kept = [text for name, text in known.texts.items() if name not in redefined]
-    to_lower = [*given, *p.earlier_parts]
+    to_lower = [*given, *earlier]
     size = sum(len(tokens_of(part)) for part in to_lower)
     p.survey = Survey(
         tradfns={f.name: f for f in kept + p.parts if isinstance(f, Definition)},
@@ -143,21 +168,21 @@ def survey_text(p: Program) -> None:
         inverted={name for part in to_lower for name in names.inverted(part)},
         sets_origin=p.sets_origin,
         work_left=BASE_WORK + WORK_PER_TOKEN * size,
+        refused={},
     )
 
 
 def parse_and_lower(p: Program) -> None:
     """These two go a statement at a time, since an assignment can change how the next is parsed."""
     serial = itertools.count(1)
-    p.texts = top_level.definitions(p.parts, p.roles)
-    p.main, p.final_dialect = top_level.lower(p.parts, Scope(p.roles, serial), p.dialect, p.survey)
-    if errors := [*p.main.errors, *late_clears(p.parts, p.known.has_run)]:
+    parts, earlier = p.to_lower
+    p.main, p.final_dialect = top_level.lower(parts, Scope(p.roles, serial), p.dialect, p.survey)
+    if errors := p.main.errors:
         # A sign of Dyalog comes first, since it may make the Chooser read the text again.
         raise min(errors, key=lambda error: not isinstance(error, DyalogOnly))
 
-    p.texts |= top_level.definitions(p.earlier_parts, p.roles)
     scope = Scope(p.roles.new_child(), serial)
-    p.earlier, _ = top_level.lower(p.earlier_parts, scope, p.final_dialect, p.survey)
+    p.earlier, _ = top_level.lower(earlier, scope, p.final_dialect, p.survey)
     p.functions = p.main.inner + p.earlier.inner
 
 

@@ -8,7 +8,7 @@ from .ir.flow import Routine
 from .ir.scopes import Scopes
 from .parse.names import is_lexical
 from .program import Program
-from .read.listing import Row
+from .read.listing import Row, tokens_of
 from .read.source import Line
 
 # Each Cyrillic letter that looks like a Latin one, to that letter.
@@ -23,12 +23,15 @@ def review(program: Program, given: Collection[str] = ()) -> list[str]:
     set_globally = {*given, *program.roles, *callers_locals, "⍺", "⍵"}
     for f, own in scopes.own.items():
         set_globally |= own.writes - scopes.locals[f]
+    refused = {span.line for span, _ in program.refusals}  # which may set any name that they have
+    for part in program.parts:
+        set_globally.update(token.text for token in tokens_of(part) if token.span.line in refused)
     remarks = list(_confusable(program))
     for part in program.parts:
         if isinstance(part, Row) and part.command:
             remarks.append((part.line, f"{part.command} is passed over"))
     for f in scopes.own:
-        if not f.errors:
+        if not (f.errors or any(isinstance(step, steps.Fail) for step in f.contents)):
             remarks += _scope_remarks(scopes, f, set_globally, callers_locals)
     remarks.sort(key=lambda remark: remark[0].row)
     return [f"{line.place}: {text}" for line, text in remarks]

@@ -6,7 +6,8 @@ from argparse import ArgumentParser, Namespace
 from ...teach.marking.listing_exercise import Porting
 from ...teach.marking.starter import starter
 from .. import options
-from ..inputs import dialect_of, read_listing, read_tables
+from ..inputs import read_listing, read_tables
+from ..running import note_refusals
 from ..tables.options import Options
 
 
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
 
 def add_exercise_options(parser: ArgumentParser) -> None:
     """The options that define an exercise, here and in `aplish check`."""
-    parser.add_argument("file", help="the listing, or - for standard input")
+    parser.add_argument("file", help="the listing, a folder of them, or - for standard input")
     parser.add_argument(
         "example", help="APL that calls its function, as '2 moving 1.5 4 2 8'; join several with ⋄"
     )
@@ -41,14 +42,17 @@ def add_exercise_options(parser: ArgumentParser) -> None:
 
 def read_exercise(arguments: Namespace) -> Porting:
     tables = read_tables(arguments)
-    return Porting(
-        read_listing(arguments),
+    listing = read_listing(arguments)
+    exercise = Porting(
+        listing.text,
         arguments.example,
         origin=arguments.origin,
         given=arguments.given,
-        dialect=dialect_of(arguments),
+        dialect=listing.dialect,
         names=tables,
     )
+    note_refusals(exercise.apl.program.refusals)
+    return exercise
 
 
 def _check_command(arguments: Namespace) -> str:

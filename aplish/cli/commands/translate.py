@@ -9,7 +9,7 @@ from .. import options
 from ..files import check_output, write_whole
 from ..inputs import Tables
 from ..output import note, tell
-from ..running import with_program
+from ..running import note_refusals, with_program
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -56,6 +56,7 @@ def _checked_numpy(program: Program, example: str, tables: Tables, idiomatic: bo
     module = NumPyModule(program, example, tables, idiomatic)
     for line in check(module):
         tell(f"checked: {line}")
+    note_refusals(module.refusals, " to NumPy")
     if module.left_out:
         note(f"left out, as the example does not reach them: {', '.join(module.left_out)}")
     return module.text

@@ -1,10 +1,12 @@
 """`aplish verify`: a verdict for each output of a transcript."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from ...teach.transcripts import CONTRADICTED, VERDICTS, Claim, verify
+from ...translate.read.files import dialect_by_name
 from .. import options
-from ..inputs import dialect_of, read_file, read_tables
+from ..inputs import read_file, read_tables
 from ..output import json_text
 
 DIALECTS = {"apl2": "APL2", "dyalog": "Dyalog"}
@@ -22,8 +24,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     tables = read_tables(arguments)
-    text = read_file(arguments)
-    claims = verify(text, tables, dialect=dialect_of(arguments), seconds=arguments.seconds)
+    text = read_file(arguments, arguments.file)
+    dialect = arguments.dialect or dialect_by_name(Path(arguments.file))
+    claims = verify(text, tables, dialect=dialect, seconds=arguments.seconds)
     if not claims:
         raise ValueError(
             f"{arguments.file} has no output to verify: indent each input by six blanks, "

@@ -10,6 +10,8 @@ Most of these functions enclose the cells, and leave the rest to a function of t
     order         which of any two arrays comes first, for grade
     formatting    `⍕`
     text          `⎕C`, `⎕UCS` and `⎕VFI`
+    records       `⎕NS`, and the fields of what it makes
+    svd           `8415⌶`
     combinators   `∘ ⍤ ⍥ ⍛ ⍨`, which make one function of two
     operators     rank, key and stencil
     folds         reduce and the inner product

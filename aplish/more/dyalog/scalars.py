@@ -58,9 +58,9 @@ def encode_exactly(radices: Array, values: Array) -> Array:
 @primitive("?", "1>?0 0", pure=False)
 def random(a: Array) -> Array:
     """Roll: a random index up to each number, or for 0 a fraction between 0 and 1."""
-    if a.ragged and a.size:
+    if a.ragged and a.size and a.depth:
         return pack([random(item) for item in a.items()], a.shape)
-    if a.text or a.data.all():
+    if a.text or a.ragged or a.data.all():
         return roll(a)
     is_zero = a.data == 0
     result = np.empty(a.data.shape)

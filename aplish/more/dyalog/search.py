@@ -13,6 +13,7 @@ from ..selection import replicate_first
 from ..structure import ravel
 from .nesting import cells
 from .order import total_order
+from .records import has_records
 
 
 @primitive("⍳", "m⍳4 5 6")
@@ -82,6 +83,7 @@ def grade_up_total(a: Array) -> Array:
     if not a.size:
         return interval(len(a))
     if a.ragged:
+        require(not has_records(a), "DOMAIN", "records have no order")
         return Array(np.array(total_order(cells(a, a.rank - 1) if a.rank > 1 else a)) + IO.get())
     return grade_up(a if a.depth == 1 else Array(a.data))
 

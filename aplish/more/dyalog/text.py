@@ -10,14 +10,13 @@ from ...core.arrays import Array, array, whole, wholes
 from ...core.declare import primitive
 from ...core.errors import APLError, require
 from ...core.operators import each
-from ..formatting import characters, is_simple_text, string_of
+from ..formatting import NUMERAL, characters, is_simple_text, string_of
 
 CASES: dict[int, tuple[Callable[[str], str], ...]] = {  # the first that gives one letter is used
     1: (str.upper, str.title),
     -1: (lambda letter: letter.lower()[0],),
     -3: (str.casefold, str.lower),
 }
-REAL = r"¯?([0-9]+\.?[0-9]*|\.[0-9]+)([Ee]¯?[0-9]+)?"
 ENCODINGS = {
     "UTF-8": ("utf-8", "u1"),
     "UTF-16": ("utf-16-le", "<u2"),
@@ -38,7 +37,7 @@ def map_case(case: Array, a: Array) -> Array:
     """
     code = whole(case)
     require(code in CASES, "DOMAIN", "the case is 1, ¯1 or ¯3")
-    if a.ragged and a.size:
+    if a.ragged and a.size and a.depth:
         return each(map_case)(code, a)
     if not a.text:
         return a
@@ -90,8 +89,10 @@ def _read(words: list[str]) -> Array:
 
 
 def _value(word: str) -> float | None:
-    require(not re.fullmatch(f"{REAL}[Jj]{REAL}", word), "NONCE", "there are no complex numbers")
-    if not re.fullmatch(REAL, word) or math.isinf(value := float(word.replace("¯", "-"))):
+    require(
+        not re.fullmatch(f"{NUMERAL}[Jj]{NUMERAL}", word), "NONCE", "there are no complex numbers"
+    )
+    if not re.fullmatch(NUMERAL, word) or math.isinf(value := float(word.replace("¯", "-"))):
         return None
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from ...core.arrays import Value
@@ -11,6 +12,7 @@ from ...translate.ir.flow import Routine
 from ...translate.numpy import NumPyModule, check
 from ...translate.port.module import Translation
 from ...translate.program import Program
+from ...translate.read.files import Listing
 from ...translate.read.listing import read_listing
 from ...translate.run.workspace import Workspace
 from ...translate.trials.limits import TooLong, time_limit
@@ -45,7 +47,7 @@ class Chapter:
 
 
 def chapter(
-    listing: str,
+    listing: str | Path,
     example: str = "",
     names: Mapping[str, Value] | None = None,
     *,
@@ -58,7 +60,9 @@ def chapter(
     The APL may use the `names`. A run that fails, or is stopped, is shown as far as it went.
     """
     names = names or {}
-    program = Program.read(listing, example, dialect=dialect)
+    files = Listing(listing)
+    listing = files.text
+    program = Program.read(listing, example, dialect=dialect or files.dialect)
     split = len(program.parts) - len(read_listing(example))
     of_listing, of_example = program.parts[:split], program.parts[split:]
     shown_lines = {line for part in of_example or of_listing for line in lines_of(part)}

@@ -24,7 +24,7 @@ BY_AN_OPERATOR = 3  # calls that are shown of the many that one step makes, as f
 MOST_SLIDES = 1000
 DEEPEST = 10_000  # calls in progress
 
-SHOWN = (steps.Apply, steps.Index, steps.Strand, steps.Use)
+SHOWN = (steps.Apply, steps.Index, steps.Field, steps.Strand, steps.Use)
 
 
 @dataclass
@@ -131,6 +131,8 @@ class Recorder(Observer):
                 self.add(slides.index(step, running.values, result))
             case steps.Strand():
                 self.add(slides.strand(step, result))
+            case steps.Field() | steps.AssignField():
+                self.add(slides.of_field(step, result))
             case steps.Test():
                 piece = self.outline.pieces.get(step)
                 self.add_branch(slides.test(step, running.values, result, piece))

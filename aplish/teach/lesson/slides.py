@@ -115,6 +115,16 @@ def strand(step: steps.Strand, result: Array) -> Slide:
     return Slide("Strand", text, step, meaning, result=drawn("Result", result))
 
 
+def of_field(step: steps.Field | steps.AssignField, value: Array) -> Slide:
+    meaning = (
+        "A record holds named arrays, its fields. All the names for a record see the same ones."
+    )
+    verb = "holds" if isinstance(step, steps.Field) else "is given"
+    name = f"{code(step.name)} of {code(step.record.span.text)}"
+    text = f"Here the field {name} {verb} {described(value)}."
+    return Slide("Field", text, step, meaning, result=drawn(code(step.name), value))
+
+
 def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
     names = [code(written(name)) for name in step.assigned]
     slide = Slide("Assignment", "", step, "`←` gives the value on its right to a name.")

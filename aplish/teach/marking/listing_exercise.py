@@ -4,12 +4,14 @@ import functools
 import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ...core.arrays import Array, Data, Value
 from ...more.compare import ROUNDING, as_lists, leaves, same
 from ...translate.choosing import Choice
 from ...translate.emit.spelling import Spelling
+from ...translate.read.files import Listing
 from ...translate.trials.arguments import changed
 from ...translate.trials.rounding import shaken
 from ...translate.trials.search import Effort, Search
@@ -45,7 +47,7 @@ class Porting(Exercise):
 
     def __init__(
         self,
-        source: str,
+        source: str | Path,
         example: str,
         /,
         *,
@@ -54,7 +56,8 @@ class Porting(Exercise):
         dialect: Choice = None,
         names: Mapping[str, Value] | None = None,
     ) -> None:
-        self.apl = apl = Reference(source, example, dialect, names or {})
+        listing = Listing(source)
+        self.apl = apl = Reference(listing.text, example, dialect or listing.dialect, names or {})
         super().__init__(apl.run)
         spelling = Spelling(apl.program)
         self.name = spelling[apl.name]

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ...core.arrays import Array, Value, array
 from ...core.errors import APLError
 from ...more.compare import as_lists, leaves
+from ...more.dyalog.records import has_records
 from ...translate.choosing import Choice
 from ...translate.ir import flow, steps
-from ...translate.parse.names import is_lexical
+from ...translate.parse.names import is_lexical, unqualified
 from ...translate.program import Program
 from ...translate.run.workspace import Workspace
 from ...translate.trials.arguments import Arrays
@@ -87,6 +88,11 @@ class Reference(Callee):
             with time_limit(EXAMPLE_SECONDS):
                 workspace.run(program)
                 self.examples = [tuple(map(array, watcher.seen[call])) for call in calls]
+                if any(has_records(a) for arguments in self.examples for a in arguments):
+                    raise ValueError(
+                        f"{name} takes a record, and inputs are made only of arrays; "
+                        "mark a function that makes the record and uses it"
+                    )
                 self.routine = watcher.callees.get(calls[0])
                 watcher.seen = {}
                 self.most_steps = 0
@@ -115,7 +121,7 @@ class Reference(Callee):
 
         def is_met(arguments: Arrays) -> bool:
             named = zip(self.parameters, arguments, strict=True)
-            workspace.update({name: a for name, a in named if name not in ("⍺", "⍵")})
+            workspace.update({unqualified(name): a for name, a in named if name not in ("⍺", "⍵")})
             answer = condition.answer(arguments)
             return answer is not None and set(leaves(answer)) <= {1}
 

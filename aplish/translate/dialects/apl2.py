@@ -58,6 +58,7 @@ APL2 = Dialect(
         "⊤": (None, ap.encode),
         "⌹": (ap.matrix_inverse, ap.matrix_divide),
         "⍕": (ap.format_, ap.format_by),
+        "⍎": (ap.execute, None),
         "⊣": (ap.same_left, ap.left),
         "⊢": (ap.same, ap.right),
         "⎕UCS": (ap.ucs, None),

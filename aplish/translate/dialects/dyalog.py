@@ -28,6 +28,8 @@ FUNCTIONS = {
     "⎕C": (ap.fold_case, ap.map_case),
     "⎕UCS": (ap.ucs, ap.ucs_encoded),
     "⎕VFI": (ap.read_numbers, ap.read_fields),
+    "⎕NS": (ap.record, None),
+    "8415⌶": (ap.svd, None),
     "⎕SIGNAL": (ap.signal, ap.signal),
 }
 

@@ -12,7 +12,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from ..ir import steps
 from ..ir.flow import Routine
-from ..parse.names import is_lexical, written
+from ..parse.names import is_lexical, unqualified, written
 from ..program import Program
 
 BUILTINS = {*dir(builtins), "_", "exit", "quit", "help", "display", "get_ipython"}
@@ -60,12 +60,18 @@ class Spelling(dict[str, str]):
         self._spell_braces(program)
 
     def _spell_dynamic(self, names: set[str], global_names: set[str]) -> None:
-        """Names that any callee may see need one spelling each, for the whole program."""
+        """Names that any callee may see need one spelling each, for the whole program.
+
+        `Stats.mean` is `Stats_mean`. A local has no prefix, unless it would hide a global.
+        """
+        local = {name for name in names - global_names if unqualified(name) not in global_names}
+        names = (names - local) | set(map(unqualified, local))
         for name in sorted(names, key=lambda name: (_identifier(name) != name, name)):
             candidates = underscored(_identifier(name))
             unclaimed = (new for new in candidates if new == name or new not in names)
             self[name] = first_free(unclaimed, self.taken, BUILTINS if name in global_names else ())
             self.taken.add(self[name])
+        self.update({name: self[unqualified(name)] for name in local})
 
     def _spell_lexical(self, f: Routine) -> None:
         """A dfn's local may be spelled as any name that the dfn does not otherwise use."""

@@ -8,12 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import aplish as ap
+
 from ..parse.names import is_lexical
 from . import steps
 from .flow import Routine
 from .steps import Function, Step
 
 OUTPUT = "⎕"  # stands for the printed output, whose order matters as a variable's does
+FIELDS = "⎕NS"  # stands for every field of every record, since any two names may share one
 OPERANDS = "⍺⍺"  # stands for every function that is given to a defined operator
 IMPLICIT = frozenset({"⎕IO", "⎕CT", "⎕PP", "⎕DIV"})  # any primitive may read these
 
@@ -58,6 +61,10 @@ def direct_effects(contents: Iterable[Step | Function]) -> Effects:
             case steps.Primitive(function=f) if f.spec.glyph == "?":
                 reads.update(IMPLICIT, ["⎕RL"])
                 writes.add("⎕RL")
+            case steps.Field():
+                reads.add(FIELDS)
+            case steps.AssignField() | steps.Primitive(function=ap.record):
+                writes.add(FIELDS)
             case steps.Primitive() | steps.Index():
                 reads.update(IMPLICIT)
             case steps.Show() | steps.Print():

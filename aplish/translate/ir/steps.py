@@ -236,6 +236,17 @@ class NameClass(Step):
     is_function: bool
 
 
+class Field(Step):
+    """`record.name`."""
+
+    record: Step
+    name: str
+
+    @property
+    def operands(self) -> list[Step]:
+        return [self.record]
+
+
 class Strand(Step):
     items: list[Step]
 
@@ -312,6 +323,17 @@ class Assign(Use):
 
 class AssignSetting(Use):
     name: str  # such as ⎕IO
+
+
+class AssignField(Use):
+    """`record.name←value`."""
+
+    record: Step
+    name: str
+
+    @property
+    def operands(self) -> list[Step]:
+        return [self.value, self.record]
 
 
 class Unpack(Use):

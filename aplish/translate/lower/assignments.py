@@ -1,6 +1,7 @@
 """Lowers assignment of every kind.
 
 That is plain `a←x`, multiple `(a b)←x`, indexed `a[i]←x`, selective `(2↑a)←x` and modified `a+←x`.
+In each, a record's field `r.a` may stand for the name.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from ..parse import tree
 from ..parse.parser import DFN_NAMES, IGNORED_SETTINGS
 from ..parse.tree import Assignment
 from ..read.tokens import PLAIN
-from .selective_targets import Reach, reach_of
+from .selective_targets import Reach, reach_of, selections_in, with_whole
 
 if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
     from .lowering import Lowering
@@ -35,7 +36,8 @@ def statement(lowering: Lowering, node: Assignment) -> list[Step]:
 
 def statements_and_value(lowering: Lowering, node: Assignment) -> tuple[list[Step], Step]:
     """The statements of an assignment, and then its value, which is what stands on the right."""
-    if isinstance(node, tree.Assign) and not isinstance(node.target, tree.Strand):
+    is_strand = isinstance(node.target, tree.Strand)
+    if isinstance(node, tree.Assign) and not (is_strand or _takes_several(node.target)):
         return [], value(lowering, node)
     before, read = lowering.in_temporary(lowering.value(node.value))
     if isinstance(node, tree.Modify):
@@ -59,6 +61,8 @@ def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: St
     match target:
         case tree.Variable():
             return [steps.Assign(span, given, _variable(lowering, target))]
+        case tree.Field(_, record, name):
+            return [steps.AssignField(span, given, lowering.value(record), name)]
         case tree.Output():
             return [steps.Print(span, given)]
         case tree.Setting(_, "⎕ML"):
@@ -78,11 +82,38 @@ def _assigned(lowering: Lowering, node: Assignment, target: tree.Node, given: St
             name = _variable(lowering, variable)
             where, scatters = lowering.indices(indices), lowering.dialect.is_dyalog
             return [_checked(steps.AssignIndexed(span, given, name, where, bracket, scatters))]
+    if field := _field_in(target):
+        return _through_variable(lowering, node, field, given)
     reach = reach_of(target, lowering.dialect)
     name = _variable(lowering, reach.variable)
     selection = _places(lowering, target, reach)
     depth = _depth(lowering, reach)
     return [_checked(steps.Amend(span, given, name, selection, depth, reach.opens))]
+
+
+def _field_in(target: tree.Node) -> tree.Field | None:
+    """The field that a target such as `r.a[i]` or `(2↑r.a)` selects from, if it is one."""
+    _, whole = selections_in(target)
+    return whole if isinstance(whole, tree.Field) else None
+
+
+def _through_variable(
+    lowering: Lowering, node: Assignment, field: tree.Field, given: Step
+) -> list[Step]:
+    """`r.a[i]←x` is `t←r.a ⋄ t[i]←x ⋄ r.a←t`, and so is any other change to part of a field."""
+    span, name = field.span, lowering.scope.fresh("t")
+    before, value = lowering.in_temporary(given)
+    found, read = lowering.in_temporary(lowering.value(field.record), "owner")
+    target = with_whole(node.target, tree.Variable(span, name))
+    if isinstance(node, tree.Modify):
+        changes = _modified(
+            lowering, tree.Modify(node.span, target, node.function, node.value), value()
+        )
+    else:
+        changes = _assigned(lowering, node, target, value())
+    taken = steps.Assign(span, steps.Field(span, read(), field.name), name)
+    put_back = steps.AssignField(node.span, steps.Read(span, name), read(), field.name)
+    return [*before, *found, taken, *changes, put_back]
 
 
 def _checked(step: steps.AssignIndexed | steps.Amend) -> Step:
@@ -96,10 +127,10 @@ def _checked(step: steps.AssignIndexed | steps.Amend) -> Step:
 def _unpacked(
     lowering: Lowering, node: Assignment, targets: list[tree.Node], given: Step
 ) -> list[Step]:
-    """`(a b)←x`. An inner list or a system variable gets its item by way of a temporary."""
+    """`(a b)←x`. Any target but a plain name gets its item by way of a temporary."""
     names, after = [], []
     for target in targets:
-        if isinstance(target, tree.Strand | tree.Setting):
+        if isinstance(target, tree.Strand | tree.Setting | tree.Field):
             names.append(lowering.scope.fresh("t"))
             after += _assigned(lowering, node, target, steps.Read(target.span, names[-1]))
         else:
@@ -110,10 +141,13 @@ def _unpacked(
 def _modified(lowering: Lowering, node: tree.Modify, given: Step) -> list[Step]:
     """`a f←x` is `a←a f x`. Several names, or some items, are each changed in that way."""
     span, target = node.span, node.target
+    field = _field_in(target)
+    if field and not (field is target and isinstance(field.record, tree.Variable)):
+        return _through_variable(lowering, node, field, given)
     f = lowering.function(node.function, 2)
     if isinstance(target, tree.Strand):
         f = steps.Derived(f.span, ap.each, [f])
-    elif not isinstance(target, tree.Variable | tree.Setting):
+    elif not isinstance(target, tree.Variable | tree.Setting | tree.Field):
         reach = reach_of(target, lowering.dialect)
         if reach.opens or _depth(lowering, reach):  # then the target is evaluated twice
             if any(isinstance(part, Assignment) for part in target.walk()):
@@ -182,7 +216,9 @@ def _variable(lowering: Lowering, node: tree.Node) -> str:
 
 
 def _takes_several(target: tree.Node) -> bool:
-    """Whether the target is a list of anything but plain names, as in `(a(b c))←x`."""
+    """Whether the target is part of a field, or a list of more than names, as in `(a(b c))←x`."""
+    if _field_in(target):
+        return not isinstance(target, tree.Field)
     is_plain = (isinstance(node, tree.Variable) for node in target.children)
     return isinstance(target, tree.Strand) and not all(is_plain)
 

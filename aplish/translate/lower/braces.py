@@ -10,8 +10,7 @@ from ..ir import steps
 from ..ir.flow import Do, Flow, If, Return, Routine, Try, with_comments
 from ..parse import tree
 from ..parse.names import ROLE_BY_OPERAND_COUNT, Binding, Role, operand_count, own_tokens
-from ..parse.parser import check_known
-from ..read.source import DyalogOnly
+from ..parse.parser import check_dialect
 from . import dfns, item_loops
 
 if TYPE_CHECKING:  # one recursion with `lowering`, as the folder's docstring says
@@ -81,24 +80,19 @@ def _empty_routine(lowering: Lowering, braces: tree.Braces, title: str) -> Routi
 
 def _lower(lowering: Lowering, braces: tree.Braces, f: Routine) -> None:
     """Give `f` its body, or else its errors."""
-    for token in own_tokens(braces.tokens):
-        try:
-            check_known(token, lowering.dialect)
+    try:
+        for token in own_tokens(braces.tokens):
+            check_dialect(token, lowering.dialect)
             if token.symbol in DYALOG_ONLY and not lowering.dialect.is_dyalog:
                 raise token.span.dyalog_only(DYALOG_ONLY[token.symbol])
-        except APLError as error:
-            f.errors.append(error)
-    try:
-        if not f.errors:
-            inner = _inside(lowering, braces, f)
-            operands = ["⍺⍺", "⍵⍵"][: len(f.operands)]
-            block = inner.for_each_role(operands, lambda way: dfns.body(way, braces))
-            f.body = with_comments(block)
-            f.may_give_nothing = not _always_returns_a_value(f.body)
-            inner.lower_deferred()
+        inner = _inside(lowering, braces, f)
+        operands = ["⍺⍺", "⍵⍵"][: len(f.operands)]
+        block = inner.for_each_role(operands, lambda way: dfns.body(way, braces))
+        f.body = with_comments(block)
+        f.may_give_nothing = not _always_returns_a_value(f.body)
+        inner.lower_deferred()
     except APLError as error:
         f.errors.append(error)
-    f.errors.sort(key=lambda error: not isinstance(error, DyalogOnly))
 
 
 def _always_returns_a_value(block: list[Flow]) -> bool:

@@ -36,15 +36,11 @@ from .lowering import Lowering
 Item = Flow | list[Token]  # a piece that is ready, or a statement to lower
 
 MAX_CLAUSES = 100
-IGNORED = ("section", "endsection", "access")
+IGNORED = ("section", "endsection", "access", "require")
 INNER_KEYWORDS = ("else", "elseif", "andif", "orif", "case", "caselist", "until")
 LOOP_JUMPS = {"leave": Break, "continue": Continue}
-REFUSED = {
-    "with": "a namespace",
-    "hold": "a thread",
-    "class": "an object",
-    "interface": "an object",
-}
+REFUSED_STRUCTURES = {"with": "a namespace", "hold": "a thread", "disposable": "an object"}
+REFUSED = REFUSED_STRUCTURES | {"include": "a namespace", "implements": "an object"}
 
 
 class Jump(Record, Flow):
@@ -58,7 +54,7 @@ def items_of(row: Row) -> list[Item]:
 
 
 class Reader:
-    """Reads the items of a function. The errors in its statements are gathered in `errors`."""
+    """Reads the items of a function. Errors that spoil the whole of it are gathered in `errors`."""
 
     def __init__(self, lowering: Lowering, items: Iterable[Item]) -> None:
         self.lowering = lowering
@@ -100,10 +96,13 @@ class Reader:
         return block
 
     def statement(self, tokens: list[Token]) -> list[Flow]:
-        node = self.lowering.parse(tokens)
-        if isinstance(node, tree.Branch) and self.lowering.f.name:
-            return [Jump(node)]
-        return self.lowering.statement(node)
+        try:
+            node = self.lowering.parse(tokens)
+            if isinstance(node, tree.Branch) and self.lowering.f.name:
+                return [Jump(node)]
+            return self.lowering.statement(node)
+        except APLError as error:
+            return self.lowering.refuse_statement(tokens, error)
 
     def structure(self, clause: Clause, first: Token) -> list[Flow]:
         """A statement that starts with a keyword, with the rest of its structure if it has one."""
@@ -126,7 +125,12 @@ class Reader:
         if word == "goto" or (word == "return" and not rest):
             return self.statement([*tokens_at("→" if rest else "→0", span), *rest])
         if word in REFUSED:
-            raise span.refusal(f"{REFUSED[word]} ({span.text})")
+            error = span.refusal(f"{REFUSED[word]} ({span.text})")
+            block = lowering.refuse_statement([first, *rest], error)
+            if word in REFUSED_STRUCTURES:
+                block += self.block()
+                block += self.otherwise(clause, block)
+            return block
         if word not in IGNORED:
             raise span.out_of_place()
         return []
@@ -175,7 +179,7 @@ class Reader:
         try:
             if not clause.rest:
                 raise clause.span.syntax_error("an expression is missing")
-            return self.lowering.value_of(clause.rest)
+            return self.lowering.value_or_refusal(clause.rest)
         except APLError as error:
             self.errors.append(error)
             return steps.Constant(clause.span, 0)

@@ -16,7 +16,7 @@ from ..parse import tree
 from ..parse.binding import is_array
 from ..parse.names import Binding, Role, own_tokens
 from ..read.source import Line, Span
-from ..read.tokens import Kind, Token, split
+from ..read.tokens import Kind, Token, span_of, split
 from ..record import Record
 from . import assignments, item_loops
 
@@ -75,30 +75,33 @@ class _Statements(Record):
         if all(isinstance(item, Line) for item in self.items):
             self.items.clear()
             return self.result(tokens, self.lowering)
-        node = self.lowering.parse(tokens)
-        if isinstance(node, tree.Assignment | tree.Define):
-            return self.lowering.statement(node)
-        self.items.clear()
-        return _returning(self.lowering, node)
+        try:
+            node = self.lowering.parse(tokens)
+            if isinstance(node, tree.Assignment | tree.Define):
+                return self.lowering.statement(node)
+            self.items.clear()
+            return _returning(self.lowering, node)
+        except APLError as error:
+            return self.lowering.refuse_statement(tokens, error)
 
     def result(self, tokens: list[Token], lowering: Lowering) -> list[Flow]:
         """A statement that ends the dfn. A guard forks `lowering`, so that no name leaks out."""
         try:
             return _returning(lowering, lowering.parse(tokens)) if tokens else [Return()]
         except APLError as error:
-            if not self.asks_of_operands or error.name == "NONCE ERROR":
-                raise
-            return as_statements(steps.Fail(tokens[0].span, error))
+            if self.asks_of_operands and error.name != "NONCE ERROR":
+                return as_statements(steps.Fail(tokens[0].span, error))
+            return as_statements(lowering.refuse(tokens, error))
 
     def guard(self, condition: list[Token], result: list[Token]) -> list[Flow]:
-        span = condition[0].span.to(condition[-1].span)
-        test = steps.Test(span, self.lowering.value_of(condition), strict=True)
+        value = self.lowering.value_or_refusal(condition)
+        test = steps.Test(span_of(condition), value, strict=True)
         return [if_true(test, self.result(result, self.lowering.forked()))]
 
     def error_guard(self, numbers: list[Token], result: list[Token]) -> list[Flow]:
         """The handler sees the locals as they are at the guard, whatever is assigned later."""
         lowering, span = self.lowering, numbers[0].span
-        before, read_numbers = lowering.in_temporary(lowering.value_of(numbers))
+        before, read_numbers = lowering.in_temporary(lowering.value_or_refusal(numbers))
         handler = self.result(result, lowering.forked())
         lowering.scope.freeze({p.name for p in contents_of(handler) if isinstance(p, steps.Read)})
         lowering.depth = lowering.deeper(span).depth
@@ -112,11 +115,15 @@ class _Statements(Record):
         if self.has_default:
             return []
         self.has_default = True
-        node = self.lowering.parse(tokens)
-        span = alpha.to(node.span)
-        if not is_array(node):
+        span = alpha.to(span_of(tokens))
+        try:
+            node = self.lowering.parse(tokens)
+            value = self.lowering.value(node) if is_array(node) else None
+        except APLError as error:
+            value = self.lowering.refuse(tokens, error)
+        if not value:
             return [self.default_function(span, node)]
-        assignment = steps.Assign(span, self.lowering.value(node), "⍺")
+        assignment = steps.Assign(span, value, "⍺")
         return [if_true(steps.Absent(span, "⍺"), as_statements(assignment))]
 
     def default_function(self, span: Span, f: tree.Node) -> Flow:

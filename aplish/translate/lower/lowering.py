@@ -15,11 +15,12 @@ from ..ir.flow import Flow, Routine, as_statements, if_true
 from ..ir.steps import Step
 from ..parse import tree
 from ..parse.binding import is_array, no_argument
-from ..parse.names import Binding, Role, Scope
-from ..parse.parser import IGNORED_SETTINGS, Parser
+from ..parse.names import Binding, Role, Scope, assigned_by
+from ..parse.parser import FUNCTION_IN_RECORD, IGNORED_SETTINGS, Parser
+from ..parse.tacit_names import is_refused_function
 from ..read.listing import Definition
-from ..read.source import Line, Span
-from ..read.tokens import Token
+from ..read.source import DyalogOnly, Line, Span
+from ..read.tokens import Token, span_of
 from ..record import Record
 from . import assignments, braces, item_loops, tacit
 
@@ -39,6 +40,7 @@ class Survey(Record):
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     sets_origin: bool  # whether ⎕IO may be assigned
     work_left: int
+    refused: dict[Span, APLError]  # each statement that is not translated, and why
 
     @cached_property
     def procedures(self) -> set[str]:
@@ -63,6 +65,7 @@ class Lowering:
         self.is_conditional = False  # whether it is in a control structure
         self.inherits_level = bool(f.name)  # whether ⎕ML is still the caller's
         self.is_naming = False  # whether this is the right side of `name←function`
+        self.is_one_way = False  # whether this is one of the readings of `either_way`
         # What to use in place of a node, such as a Read of the temporary that has its value.
         self.replacements: dict[tree.Node, Callable[[], Step]] = {}
         self.routines: dict[tree.Node, Routine] = {}  # for each {…} that is lowered already
@@ -103,24 +106,53 @@ class Lowering:
         test = steps.IsFunction(self.f.header.whole, name)
         return [self.either_way(test, ways, lambda way: way.for_each_role(rest, body))]
 
-    @staticmethod
-    def either_way(test: Step, ways: list[Lowering], body: Body) -> Flow:
+    def either_way(self, test: Step, ways: list[Lowering], body: Body) -> Flow:
         """An If on `test`, whose two arms are `body` as each of the two `ways` lowers it.
 
         An arm that makes no sense is a Fail. If both are, the first error is raised now.
+        A statement counts as refused only if no arm has it translated.
         """
-        arms, errors = [], []
+        arms, errors, refused = [], [], []
+        earlier = self.survey.refused
         for way in ways:
-            way.deferred = []
+            way.deferred, way.is_one_way = [], True
+            self.survey.refused = {}
             try:
                 arms.append(body(way))
                 way.lower_deferred()
+                refused.append(self.survey.refused)
             except APLError as error:
                 arms.append(as_statements(steps.Fail(test.span, error)))
                 errors.append(error)
-        if len(errors) == len(ways):
+        self.survey.refused = earlier
+        if not refused:
             raise errors[0]
+        earlier |= {span: error for span, error in refused[0].items() if span in refused[-1]}
         return if_true(test, *arms)
+
+    def refuse(self, tokens: list[Token], error: APLError) -> Step:
+        """A step in place of tokens that cannot be translated. It raises `error` if it is reached.
+
+        A mistake in the APL is raised now if it may only show that a reading is wrong, or if it is
+        outside functions. But there it may follow from a refused line, such as one with ⎕FX.
+        """
+        if isinstance(error, DyalogOnly) or error.name == "LIMIT ERROR":
+            raise error
+        may_wait = not self.is_one_way and (self.f.name or self.survey.refused)
+        if error.name != "NONCE ERROR" and not may_wait:
+            raise error
+        span = span_of(tokens)
+        self.survey.refused[span] = error
+        return steps.Fail(span, error)
+
+    def refuse_statement(self, tokens: list[Token], error: APLError) -> list[Flow]:
+        """As `refuse`. If the statement names a function, that fails only when it is called."""
+        failure = self.refuse(tokens, error)
+        if not is_refused_function(tokens, error, self.scope):
+            return as_statements(failure)
+        f = self.new_routine(failure.span.line, assigned_by(tokens))
+        f.arguments, f.body = ["⍺", "⍵"], as_statements(failure)
+        return as_statements(steps.Define(failure.span, self.scope.bind(f.title, Role.FUNCTION), f))
 
     def new_routine(self, line: Line, title: str) -> Routine:
         """An empty Routine for a `{…}` or a train. Its name is a serial number in braces."""
@@ -136,6 +168,12 @@ class Lowering:
 
     def value_of(self, tokens: list[Token]) -> Step:
         return self.value(self.parse(tokens))
+
+    def value_or_refusal(self, tokens: list[Token]) -> Step:
+        try:
+            return self.value_of(tokens)
+        except APLError as error:
+            return self.refuse(tokens, error)
 
     def statement(self, node: tree.Node) -> list[Flow]:
         if isinstance(node, tree.Branch):
@@ -184,6 +222,8 @@ class Lowering:
                 return steps.Constant(span, value)
             case tree.Variable(span, name):
                 return steps.Read(span, name)
+            case tree.Field(span, record, name):
+                return steps.Field(span, self.value(record), name)
             case tree.Setting(span, "⎕ML"):
                 self.depends_on_level(lambda dialect: dialect.level)
                 return steps.Constant(span, self.dialect.level)
@@ -270,6 +310,8 @@ class Lowering:
                 return steps.Derived(f.span, use.operator, [self.operand(*p) for p in pairs])
         if any(use.valence == valence for use in _uses(DYALOG, f)):
             raise f.span.dyalog_only(f"this use of {f.glyph}")
+        if not uses and any(isinstance(operand, tree.Field) for operand in f.operands):
+            raise f.span.refusal(FUNCTION_IN_RECORD)
         if not uses:
             raise f.span.syntax_error(f"{f.glyph} does not take such operands")
         raise _wrong_valence(f.span, f.span.text, valence)

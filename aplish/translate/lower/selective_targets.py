@@ -23,11 +23,27 @@ class Reach(Record):
     opens: bool  # whether it gives one item itself, as Pick does, and not an array of items
 
 
-def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
-    selections: list[tree.Apply | tree.Index] = []  # the outermost first
+def selections_in(target: tree.Node) -> tuple[list[tree.Apply | tree.Index], tree.Node]:
+    """The selections that a target makes, the outermost first, and the whole that they are from."""
+    selections: list[tree.Apply | tree.Index] = []
     while isinstance(target, tree.Index) or (isinstance(target, tree.Apply) and target.right):
         selections.append(target)
         target = target.children[0 if isinstance(target, tree.Index) else -1]
+    return selections, target
+
+
+def with_whole(target: tree.Node, whole: tree.Node) -> tree.Node:
+    """The same selections, from another whole."""
+    for s in reversed(selections_in(target)[0]):
+        if isinstance(s, tree.Index):
+            whole = tree.Index(s.span, whole, s.indices, s.bracket)
+        else:
+            whole = tree.Apply(s.span, s.left, s.function, whole)
+    return whole
+
+
+def reach_of(target: tree.Node, dialect: Dialect) -> Reach:
+    selections, target = selections_in(target)
     if not isinstance(target, tree.Variable):
         raise target.span.syntax_error("only a name, or part of one, can be given a value")
     opened = 0  # the levels that Pick and First have gone down

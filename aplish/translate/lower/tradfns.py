@@ -10,6 +10,7 @@ from ..ir.flow import Do, Flow, If, Return, Routine, pieces_in
 from ..ir.steps import in_order
 from ..parse.names import Binding, Role, Scope, brace_roles
 from ..read.headers import LEFT, RESULT, RIGHT
+from ..read.tokens import statements
 from .branches import Lines
 from .control_structures import Reader, items_of
 from .lowering import Lowering
@@ -37,7 +38,8 @@ def lower(f: Routine, outside: Lowering) -> None:
         return lines.flow()
 
     try:
-        block = lowering.for_each_role(operands, body)
+        block = Reader(lowering, statements(f.prologue)).read()
+        block += lowering.for_each_role(operands, body)
         lowering.lower_deferred()
     except APLError as error:
         f.errors += problems[0] if problems else [error]

@@ -23,7 +23,10 @@ To add a primitive, write a function under `@rule(ap.name)`, or `@scalar(ap.name
 function, in the file of `rules/` that suits it. To add an idiom, add a row to `idioms.py`.
 """
 
+from pathlib import Path
+
 from ...core.arrays import Value
+from ...core.errors import APLError
 from ..choosing import Choice
 from ..program import Program
 from . import idioms, rules  # noqa: F401  (they fill the tables of idioms and of rules)
@@ -36,7 +39,12 @@ __all__ = ["NumPyModule", "Place", "StepByStep", "check", "to_numpy"]
 
 
 def to_numpy(
-    source: str, example: str, *, dialect: Choice = None, idiomatic: bool = False, **names: Value
+    source: str | Path,
+    example: str,
+    *,
+    dialect: Choice = None,
+    idiomatic: bool = False,
+    **names: Value,
 ) -> str:
     """The text of a NumPy module for the functions in `source` that the APL `example` calls.
 
@@ -44,10 +52,22 @@ def to_numpy(
     An `idiomatic` one follows NumPy's rules, and its docstring lists where those are not APL's.
     """
     module = NumPyModule(Program.of(source, example, dialect=dialect), example, names, idiomatic)
+    return whole_text(module)
+
+
+def whole_text(module: NumPyModule) -> str:
+    """The text of a module, once it is checked. Any line that has no NumPy is an error."""
+    for _, error in module.refusals:
+        raise error
     check(module)
     return module.text
 
 
 def check(module: NumPyModule) -> list[str]:
     """A sentence on each thing that was checked. If the module fails, this raises an APLError."""
-    return check_idiomatic(module) if module.idiomatic else check_exact(module)
+    try:
+        return check_idiomatic(module) if module.idiomatic else check_exact(module)
+    except RecursionError:
+        raise APLError(
+            "LIMIT ERROR", "records that lead back to themselves cannot be compared"
+        ) from None

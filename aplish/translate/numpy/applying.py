@@ -36,6 +36,11 @@ from .patterns import as_idiom
 FEW_ITEMS = 3  # an array of up to so many items is worked on item by item
 MOST_WRITTEN_ITEMS = 12  # items that are written out one by one stay so, up to this many
 
+MOVE_ITEMS = {
+    ap.shape, ap.tally, ap.ravel, ap.catenate, ap.enclose, ap.first, ap.pick, ap.index_cells,
+    ap.each, ap.outer, ap.reduce, ap.iterate, ap.until,
+}  # fmt: skip
+
 Write = TypeVar("Write", bound=Callable[..., Value])
 
 
@@ -72,6 +77,8 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
         return split(w, lambda *decided: apply(w, f, *decided), *arguments)
     if not found.undecided and any(x.form.kind is list for x in arguments):
         raise Refused("working on a table of unlike items")
+    if any(x.form.has_records for x in arguments) and not _only_moves_items(f, found):
+        raise Refused(f"{f.title} of a record")
     if not found.undecided:
         arguments = tuple(map(as_letters, arguments))
     if not found.all_at_once and (f.has_each_axes or any(x.each_axes for x in arguments)):
@@ -92,6 +99,11 @@ def apply(w: Context, function: Any, *arguments: Value) -> Value:
     if result.made or result in arguments:
         return result
     return replace(result, made=Applied(f, arguments))
+
+
+def _only_moves_items(f: Verb, found: Rule) -> bool:
+    """Whether a rule never looks into an item. Python's `==` would compare two records' fields."""
+    return bool(f.own or found.selects or found.undecided or f.function in MOVE_ITEMS)
 
 
 def arguments_of(value: Value, function: Any) -> tuple[Value, ...]:

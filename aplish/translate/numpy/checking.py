@@ -13,7 +13,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ import aplish as ap
 from ...core.arrays import Array
 from ...core.errors import APLError
 from ...more.compare import as_lists
+from ...more.dyalog.records import Record
 from ...more.formatting import is_simple_text, string_of
 from ..read.source import Line
 from ..trials.arguments import Arrays, changed
@@ -165,17 +166,26 @@ def _loaded(module: NumPyModule) -> tuple[dict[str, Any], list[Any]]:
     return namespace, shown
 
 
-def as_python(a: Array, form: Form | None = None, strings: bool = False) -> Any:
+def as_python(
+    a: Array, form: Form | None = None, strings: bool = False, made: dict[Array, Any] | None = None
+) -> Any:
     """An array as a module takes it: a number, an ndarray, or nested lists if it is ragged.
 
-    With `strings`, each vector of characters is a str.
+    With `strings`, each vector of characters is a str. `made` has the records so far, so that
+    each becomes one SimpleNamespace however often it is met.
     """
+    made = {} if made is None else made
+    if isinstance(a, Record):
+        if a not in made:
+            fields = vars(made.setdefault(a, SimpleNamespace()))
+            fields |= {name: as_python(x, None, strings, made) for name, x in a.fields.items()}
+        return made[a]
     if strings and a.rank == 1 and is_simple_text(a):
         return string_of(a)
     has_words = strings and a.text and a.depth > 1
     if a.ragged or has_words or (form and form.rank and not form.regular):
         forms = itertools.cycle(form.inner if form and form.inner and not form.either else [None])
-        items = [as_python(item, next(forms), strings) for item in a.items()]
+        items = [as_python(item, next(forms), strings, made) for item in a.items()]
         return np.fromiter(items, object).reshape(a.shape).tolist()
     return np.array(a.data) if a.data.ndim else a.data.item()
 
@@ -186,16 +196,14 @@ class Comparison:
     def __init__(self, module: NumPyModule, number: int) -> None:
         self.number, self.example, self.strings = number, module.example, module.idiomatic
         self.version, self.call = self._entry(module)
-        self.name = module.names[self.version]
+        self.name, self.arguments = module.names[self.version], self.call.parts
         self.changed = [name for name in self.version.changes if name[0] != "⎕"]  # its globals
         settings = self.call.settings
         changing = {"⎕RL", *module.program.effects.writes} & settings.keys()
         resets = "\n".join(f"{name}←{settings[name]:.30f}" for name in changing)
         self.reset_settings = self.example.workspace.read(resets)
         self.example.start(Budget())  # the example has no limit on its steps
-        self.on_example = Trial(
-            self, self.call.arguments, self._in_apl(self.call.arguments), math.inf
-        )
+        self.on_example = Trial(self, self.arguments, self._in_apl(self.arguments), math.inf)
         self.example_steps = self.example.budget.spent
         self.most_steps = max(STEPS_IN_ALL, FEWEST_TRIALS * self.example_steps)
 
@@ -210,12 +218,12 @@ class Comparison:
         effort = Effort(inputs=TRIALS, numbers=TRIALS // 3, longest=40, steps=self.most_steps)
         ask = functools.partial(self.trial, most_lines=most_lines)
         constants = self.example.program.constants
-        return Search([self.call.arguments], constants, ask, self.example, effort).found
+        return Search([self.arguments], constants, ask, self.example, effort).found
 
     def trials(self, candidates: Iterable[Arrays], most_lines: int = MOST_LINES) -> Iterator[Trial]:
         """Those on which the APL has an answer, until they have taken too many steps."""
         spent = 0
-        for arguments in candidates if self.call.arguments else ():
+        for arguments in candidates if self.arguments else ():
             trial = self.trial(arguments, most_lines)
             spent += self.example.budget.spent
             yield from [trial] if trial else []
@@ -235,7 +243,7 @@ class Comparison:
 
     def summary(self, counts: Counter[str]) -> str:
         others = f" and on {counts[SAME]} other arguments" if counts[SAME] else ""
-        if self.call.arguments and not counts[SAME]:
+        if self.arguments and not counts[SAME]:
             why = "it agrees on none" if counts else "none was found that the APL accepts"
             others = f", but is NOT checked on other arguments: {why}"
         rest = [f"on {counts[what]} {what}" for what in (RAISES, ROUNDING, WRONG) if counts[what]]
@@ -256,12 +264,13 @@ class Comparison:
     def _in_apl(self, arguments: Sequence[Array]) -> list[Any]:
         """What a Trial expects."""
         workspace, shown = self.example.workspace, self.example.shown
-        workspace.update(self.call.variables)
+        call = self.call.with_parts(arguments)
+        workspace.update(call.variables)
         workspace.run(self.reset_settings)
         shown.clear()
-        result = workspace.call(self.call.name, *arguments)
+        result = workspace.call(call.name, *call.arguments)
         variables = [workspace[name] for name in self.changed if name in workspace]
-        return [*([] if result is ap.NO_VALUE else [result]), *shown, *variables, *arguments]
+        return [*([] if result is ap.NO_VALUE else [result]), *shown, *variables, *call.arguments]
 
     def in_numpy(self, module: NumPyModule, arguments: Sequence[Array]) -> list[Any]:
         """The same list as `_in_apl` gives, from a fresh copy of the module."""
@@ -269,28 +278,27 @@ class Comparison:
         names, (version, _) = module.symbols.names, self._entry(module)
         for name in self.changed:
             namespace.pop(names[name], None)
-        for name, value in self.call.variables.items():
+        call = self.call.with_parts(arguments)
+        convert = functools.partial(as_python, strings=self.strings, made={})
+        for name, value in call.variables.items():
             if name in version.outside:
-                namespace[names[name]] = _held_as(value, version.outside[name], self.strings)
+                namespace[names[name]] = _held_as(value, version.outside[name], convert)
         if module.link:
             namespace[module.link] = self.call.settings["⎕RL"]
         shown.clear()
-        given = [
-            as_python(*pair, self.strings)
-            for pair in zip(arguments, version.arguments, strict=True)
-        ]
+        given = list(map(convert, call.arguments, version.arguments))
         with warnings.catch_warnings(action="ignore"):
             result = namespace[module.names[version]](*given)
         variables = [namespace[names[name]] for name in self.changed if names[name] in namespace]
         return [*([] if result is None else [result]), *shown, *variables, *given]
 
 
-def _held_as(a: Array, form: Form, strings: bool) -> Any:
+def _held_as(a: Array, form: Form, convert: Callable[..., Any]) -> Any:
     """A global's value, in the type that the module's code expects it to have."""
     if form.regular and not a.ragged and not a.text and form.leaf.kind is not str:
         value, kind = as_python(a), form.leaf.kind
         return value.astype(kind) if isinstance(value, np.ndarray) else kind(value)
-    return as_python(a, form, strings and not form.regular)
+    return as_python(a, form) if form.regular else convert(a, form)
 
 
 @contextlib.contextmanager

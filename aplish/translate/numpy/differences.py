@@ -83,10 +83,11 @@ class _Search:
 
     def ordinary_trials(self, f: Comparison) -> list[Trial]:
         """Only those that have the example's ranks all through. In `s⍴x`, `s` must not grow."""
-        trials = f.trials(ordinary(f.call.arguments, ORDINARY_TRIALS), 10 * MOST_LINES)
+        trials = f.trials(ordinary(f.arguments, ORDINARY_TRIALS), 10 * MOST_LINES)
         ranks = frozenset(c for c in self.module.assumed if c.reason == SAME_RANKS)
         checked = self.enforcing(ranks)
-        return [trial for trial in trials if trial.outcome(checked).detail != SAME_RANKS]
+        outside = SAME_RANKS, "NONCE ERROR"  # the second is raised by a line that has no NumPy
+        return [trial for trial in trials if not trial.outcome(checked).detail.startswith(outside)]
 
     def enforce_for(self, passes: Callable[[NumPyModule], bool]) -> None:
         """Enforce the fewest conditions that make the module pass a test, if any do."""
@@ -158,8 +159,8 @@ class _Search:
                 shows(t) for t in _trials(f, [arguments]) if may_be_empty or not _is_empty(t)
             )
 
-        (found,) = _trials(f, [shrunk(found.arguments, f.call.arguments, fails, MOST_SHRINKS)])
-        call = as_call(f.name, f.version, found.arguments)
+        (found,) = _trials(f, [shrunk(found.arguments, f.arguments, fails, MOST_SHRINKS)])
+        call = as_call(f.name, f.version, f.call.with_parts(found.arguments).arguments)
         verdict, detail, _ = found.outcome(self.module)
         ours = f"raises {detail!r}" if verdict == RAISES else f"gives {detail}"
         return f"\n  Try {call}.\n  APL gives {brief(found.expected)}, and this {ours}."

@@ -2,21 +2,25 @@
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import aplish as ap
 
 from ...core.arrays import Array, Value
+from ...more.dyalog.records import with_contents
 from ..ir import steps
 from ..ir.flow import Routine
 from ..ir.steps import Step
 from ..program import Program
 from ..read.listing import Row, read_listing
 from ..run.workspace import Workspace
+from ..trials.arguments import Arrays
 from ..trials.limits import Budget
 from ..trials.observer import TrialObserver
+from .known.forms import Form, join
 from .known.state import current_settings
-from .write.argument_checks import form_for
+from .write.argument_checks import form_as_held, form_for
 
 
 class Call(NamedTuple):
@@ -26,6 +30,25 @@ class Call(NamedTuple):
     arguments: tuple[Array, ...]
     variables: dict[str, Array]  # the globals, as they were at the call
     settings: dict[str, Any]  # and the system variables
+
+    @property
+    def parts(self) -> Arrays:
+        """What a trial may vary: the arguments, with any record's fields in place of it."""
+        found: list[Array] = []
+
+        def keep(part: Array) -> Array:
+            found.append(part)
+            return part
+
+        with_contents(self.arguments, keep)
+        return tuple(found)
+
+    def with_parts(self, parts: Sequence[Array]) -> "Call":
+        """The same call on other `parts`. Its records are new ones, which it is free to change."""
+        others, count = iter(parts), len(self.arguments)
+        made = with_contents([*self.arguments, *self.variables.values()], partial(next, others))
+        variables = dict(zip(self.variables, made[count:], strict=True))
+        return self._replace(arguments=made[:count], variables=variables)
 
 
 class Example(TrialObserver):
@@ -51,6 +74,7 @@ class Example(TrialObserver):
 
         self.settings: dict[str, float] = {}  # the system variables, as the program starts
         self.seen: dict[Step, Array] = {}  # each step's first result
+        self.fields_seen: dict[Step | str, Form] = {}  # by the step that uses one, and by its name
         self.calls: list[Call] = []  # one for each function and form of arguments
         self.shown: list[Array] = []  # what has been printed
 
@@ -86,6 +110,14 @@ class Example(TrialObserver):
         super().step(step, arguments, result)
         if self._is_recording and isinstance(result, Array):
             self.seen.setdefault(step, result)
+            if isinstance(step, steps.Field | steps.AssignField):
+                self._note_field(step, arguments[0])
+
+    def _note_field(self, step: steps.Field | steps.AssignField, records: Array) -> None:
+        for record in ap.enlist(records).items():
+            form = form_as_held(ap.field(record, step.name))
+            for key in step, step.name:
+                self.fields_seen[key] = join([form, self.fields_seen.get(key, form)])
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         is_listed = self._is_recording and routine.title in self.workspace and not routine.operands
@@ -102,11 +134,14 @@ class Example(TrialObserver):
         if not self._is_in_example:
             self._is_in_example = True
             self.listing_output = list(self.shown)
-            self.listing_variables = self.workspace.variables
+            variables = self.workspace.variables
+            copies = with_contents([*variables.values()], ap.array)  # since records may yet change
+            self.listing_variables = dict(zip(variables, copies, strict=True))
 
     def _note_call(self, name: str, arguments: Sequence[Any]) -> None:
         given = tuple(map(ap.array, arguments))
         signature = name, [*map(form_for, given)]
         if self._is_in_example and signature not in self._signatures:
             self._signatures.append(signature)
-            self.calls.append(Call(name, given, self.workspace.variables, current_settings()))
+            call = Call(name, given, self.workspace.variables, current_settings())
+            self.calls.append(call.with_parts(call.parts))  # since its records may yet change

@@ -21,13 +21,14 @@ from ..run.runner import Observer
 from .checking import as_python
 from .context import Check
 from .known.conditions import Assumptions, assuming
-from .known.forms import NOTHING, Form
+from .known.forms import NOTHING
 from .known.program_names import SymbolTable
 from .known.state import State, current_settings
 from .known.values import Refused, Value, as_string, comma_list, view
 from .write import library
-from .write.argument_checks import form_for
+from .write.argument_checks import form_as_held
 from .write.expressions import Expressions, Results
+from .write.records import attribute
 
 
 class StepByStep(Observer):
@@ -61,7 +62,7 @@ class StepByStep(Observer):
                 value = as_string(value)
         except Exception:  # whatever is wrong, the run that is being watched must go on
             return ""
-        if step.assigned:
+        if step.assigned or isinstance(step, steps.AssignField):
             return ""
         needed = writer.statements()
         lines = [row.text for row in lay_out([s._replace(comment="") for s in needed])]
@@ -117,13 +118,15 @@ class _StepWriter(Expressions):
         if isinstance(step, steps.Apply):
             self.results[step.function] = self.seen.get(step)
         if isinstance(step, steps.Read) and step.name not in self.state.variables:
-            self.state.set(step.name, _form_held(self.seen[step]))
+            self.state.set(step.name, form_as_held(self.seen[step]))
+        if isinstance(step, steps.Field) and (record := self.value(step.record)).form.is_record:
+            return Value(form_as_held(self.seen[step]).named(), attribute(record, step.name))
         return super().evaluate(step)
 
     def use(self, step: steps.Use) -> Value:
         if not isinstance(step, steps.Assign):
             return self.value(step.value)
-        self.state.set(step.name, _form_held(self.seen[step]))
+        self.state.set(step.name, form_as_held(self.seen[step]))
         return self.read(step.name)
 
     def writes(self, f: Function) -> set[str]:
@@ -136,15 +139,7 @@ class _StepWriter(Expressions):
         result = self.results.get(f, self.run.returns.get(name))
         if result is None and f not in self.results:
             raise Refused("a function whose result is not known")
-        form = _form_held(result) if isinstance(result, Array) else NOTHING
+        form = form_as_held(result) if isinstance(result, Array) else NOTHING
         return lambda *given: replace(
             view(form, "{}({})", self.names[name], comma_list(given)), python=form.scalar
         )
-
-
-def _form_held(a: Array) -> Form:
-    """The form of `a` as it is stored: `1 0 1` holds integers, and `v>0` holds Booleans."""
-    form = form_for(a)
-    if form.regular and a.data.dtype == bool:
-        return form.with_leaf(bool)
-    return form.with_leaf(int, 0, 1) if form.regular and form.leaf.kind is bool else form

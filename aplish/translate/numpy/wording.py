@@ -1,5 +1,6 @@
 """A function's arguments, as the docstring of an idiomatic module shows them."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ def _in_words(form: Form) -> str:
         return (f"{len(form.axes)}-d array of {kind}s" if form.axes else kind) + limit
     if form.is_str:
         return "str"
+    if form.is_record:
+        return "SimpleNamespace"
     inner = [_in_words(each) for each in form.inner]
     return " or ".join(inner) if form.either else f"list of {', '.join(inner) or 'rows'}"
 
@@ -39,6 +42,9 @@ def as_call(name: str, version: Version, arguments: Arrays) -> str:
 def _literal(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, SimpleNamespace):
+        fields = (f"{name}={_literal(x)}" for name, x in vars(value).items())
+        return f"SimpleNamespace({', '.join(fields)})"
     if not isinstance(value, np.ndarray):
         return repr(value)
     if not value.size:

@@ -6,9 +6,11 @@ a vector of two items if it is not. So the parser has a `Scope`, which knows eac
 names         the role of each name, and the `Scope` that keeps them
 tree          the classes of the tree
 brackets      matches the brackets in a statement
+fields        finds the fields of records, such as `model.weights`
 binding       binds operators to their operands, and functions to their arguments
 parser        `Parser`, which uses all of those
 tacit_names   finds the names of tacit functions, such as `mean←+/÷≢`, before the real parse
 keywords      picks out a statement that starts with a keyword, such as `:If`
-namespaces    makes a `:Namespace` script a plain listing
+namespaces    gives each name the prefix of its namespace, before any parse
+own_settings  keeps apart the ⎕IO and the like of each namespace
 """

@@ -5,6 +5,8 @@
 2×(+/v[1])       the one node that `applied` makes of those
 """
 
+import re
+
 from ..dialects.dialect import Dialect
 from . import tree
 from .tree import Function, Node, Operator
@@ -56,8 +58,28 @@ def applied(units: list[Node], dialect: Dialect) -> Node:
         function = units.pop()
         assert isinstance(function, Function)
         left = _pop_unit(units) if units and is_array(units[-1]) else None
+        _check_translatable(left, function, result)
         result = tree.Apply((left or function).span_to(result), left, function, result)
     return result
+
+
+def _check_translatable(left: Node | None, f: Function, right: Node) -> None:
+    """Refuse a ⍎ that is seen to do more than read numbers, or a ⎕NS more than make a record."""
+    glyph = f.glyph if isinstance(f, tree.Glyph) else ""
+    if glyph == "⍎" and (left or any(map(re.compile("[^ 0-9.¯Ee]").search, _texts_in(right)))):
+        raise f.span.refusal("execute (⍎) of anything but numbers")
+    if glyph == "⎕NS" and (left or any(_texts_in(right))):
+        raise f.span.refusal("a ⎕NS that names or fills its namespace")
+
+
+def _texts_in(node: Node | None) -> list[str]:
+    """The strings that are sure to be part of an array such as `'x←',⍕n`."""
+    match node:
+        case tree.Literal(_, str(text)):
+            return [text]
+        case tree.Strand() | tree.Apply(_, _, tree.Glyph(_, ",")):
+            return [text for child in node.children for text in _texts_in(child)]
+    return []
 
 
 def lone_operator(atoms: list[Node]) -> Operator | None:
@@ -99,8 +121,6 @@ def _derived(operator: Operator, units: list[Node], todo: list[Node]) -> Functio
         return tree.Derived(operator.span_to(f), glyph, [f])
     if not units:
         raise operator.span.syntax_error("the operator needs an operand on its left")
-    if glyph == "." and isinstance(units[-1], tree.Variable):
-        raise operator.span.refusal("a namespace")
     operands, end = [_pop_unit(units)], operator.span
     if operator.takes == 2:
         operands.append(_right_operand(operator, todo))

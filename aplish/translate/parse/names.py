@@ -45,8 +45,13 @@ def is_temporary(name: str) -> bool:
 
 
 def written(name: str) -> str:
-    """A name as the text has it: `k` for `k@3`."""
-    return name.partition("@")[0]
+    """A name as the text has it: `k` for `k@3`, or for `Stats.k@3`."""
+    return unqualified(name.partition("@")[0]) if is_lexical(name) else name
+
+
+def unqualified(name: str) -> str:
+    """A name without its namespaces: `mean` for `Stats.mean`."""
+    return name.rpartition(".")[2]
 
 
 @dataclass

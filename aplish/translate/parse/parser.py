@@ -15,10 +15,12 @@ from ..read.tokens import NAME, PLAIN, STRINGS, Kind, Token, tokens_at
 from . import tree
 from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
 from .brackets import CLOSERS, Group, Item, between, grouped, text_of
-from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
+from .fields import is_field, with_fields
+from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count, unqualified
 from .tree import Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
+FUNCTION_IN_RECORD = "a function in a record"
 UNCLEAR_NAMES = "a function's name before ←, with no parentheses to say if it is assigned,"
 # Dyalog's settings that may be given only these values, which change nothing.
 # Reading such a setting gives the first of its values.
@@ -31,6 +33,12 @@ def is_setting(name: str, dialect: Dialect) -> bool:
     return name.startswith("⎕") and name[1:] in VARIABLES
 
 
+def check_dialect(token: Token, dialect: Dialect) -> None:
+    """Raise DyalogOnly for a glyph that `dialect` lacks, and Dyalog has."""
+    if token.kind is Kind.GLYPH and not _knows(dialect, token.text) and _knows(DYALOG, token.text):
+        raise token.span.dyalog_only(token.text)
+
+
 def check_known(token: Token, dialect: Dialect) -> None:
     """Raise the error for a token that `dialect` cannot read."""
     if token.fault:
@@ -38,7 +46,7 @@ def check_known(token: Token, dialect: Dialect) -> None:
     if token.kind is Kind.GNU_STRING and dialect.is_dyalog:
         raise token.span.syntax_error("double quotes are GNU APL's, and this is read as Dyalog")
     if token.kind is Kind.GLYPH and not _knows(dialect, token.text):
-        raise token.span.dyalog_only(token.text) if _knows(DYALOG, token.text) else unknown(token)
+        raise unknown(token)
 
 
 def _knows(dialect: Dialect, text: str) -> bool:
@@ -55,10 +63,13 @@ class Parser:
         self.in_branch = False
 
     def statement(self, tokens: list[Token]) -> Node:
+        for token in tokens:
+            check_dialect(token, self.dialect)
         items, first = grouped(tokens), tokens[0]
         for item in _flat(items):
             if isinstance(item, Token):
                 check_known(item, self.dialect)
+        items = with_fields(items, self.is_record)
         if first.symbol == "→":
             if len(items) == 1:
                 raise first.span.refusal("the escape → with no line")
@@ -91,6 +102,14 @@ class Parser:
         self.nesting -= 1
         return lone_operator(atoms) or applied(bound(atoms, self.dialect), self.dialect)
 
+    def is_record(self, item: Item) -> bool:
+        """Whether `item`, which stands before a dot, gives an array."""
+        if item.symbol == "(":
+            return is_array(Parser(self.scope.copy(), self.dialect).atom(item))
+        name = text_of(item, Kind.NAME, Kind.MARK)
+        role = self.scope.find(name).role if name else None
+        return is_field(item) or role in (Role.ARRAY, Role.NILADIC)
+
     def atoms(self, items: list[Item]) -> list[Node]:
         if len(items) > 1 and items[-2].symbol == "⎕NC":
             return [*self.atoms(items[:-2]), self.name_class(*items[-2:])]
@@ -107,15 +126,16 @@ class Parser:
         if item.kind in STRINGS:
             return tree.Literal(span, text)
         if item.kind is Kind.NAME or (text in DFN_NAMES and text in self.scope.own):
-            return self.name(text, span)
+            return self.name(item)
         if item.kind is Kind.GLYPH:
             return self.glyph(item)
         if text == "⍬":
             return tree.Strand(span, [])
         raise span.out_of_place()
 
-    def name(self, text: str, span: Span) -> Node:
-        name, role = self.scope.find(text)
+    def name(self, token: Token) -> Node:
+        span = token.span
+        name, role = self.scope_of(token).find(token.text)
         if role is Role.ARRAY:
             return tree.Variable(span, name)
         if name == "⊢":  # which is what ⍺ stands for after ⍺←⊢
@@ -126,6 +146,11 @@ class Parser:
             return tree.Apply(span, None, tree.FunctionName(span, name), None)
         takes = ROLE_BY_OPERAND_COUNT.index(role)
         return tree.OperatorName(span, takes, name) if takes else tree.FunctionName(span, name)
+
+    def scope_of(self, name: Item) -> Scope:
+        """Where to look for a name. One that is written with its namespace is no dfn's local."""
+        is_global = isinstance(name, Token) and name.is_qualified
+        return Scope(self.scope.roles, self.scope.serial) if is_global else self.scope
 
     def glyph(self, token: Token) -> Node:
         text, span = token.text, token.span
@@ -151,6 +176,11 @@ class Parser:
             braces = tree.Braces(span, group.tokens, self.scope.copy())
             takes = operand_count(group.tokens)
             return tree.OperatorBraces(span, takes, braces) if takes else braces
+        if is_field(group):
+            if not self.dialect.is_dyalog:
+                raise span.dyalog_only("a namespace")
+            *record, name = group.items
+            return tree.Field(span, self.value(record, span), unqualified(text_of(name, Kind.NAME)))
         if any(item.symbol == "⋄" for item in group.items):
             raise span.refusal("array notation")
         if group.symbol == "[":
@@ -164,7 +194,7 @@ class Parser:
     def name_class(self, nc: Item, asked: Item) -> Node:
         """`⎕NC 'name'`. It is 3 for a function and 4 for an operator, if that is known now."""
         text = text_of(asked, *STRINGS).strip().translate(PLAIN)
-        if not re.fullmatch(f"{NAME}|⍺|⍺⍺|⍵⍵", text):
+        if "." in asked.span.text or not re.fullmatch(rf"({NAME}\.)*{NAME}|⍺|⍵|⍺⍺|⍵⍵", text):
             raise nc.span.refusal("⎕NC of anything but one name in quotes")
         span = nc.span.to(asked.span)
         name, role = self.scope.find(text)
@@ -239,6 +269,8 @@ class Parser:
 
         With `any_role`, a function's name will do: in a dfn, assignment makes it a new variable.
         """
+        if is_field(item):
+            return True
         if isinstance(item, Group):
             is_list = any_role and len(item.items) > 1  # x(f)←y is a modified assignment
             names = (self.is_name(inner, is_list) for inner in item.items)
@@ -260,11 +292,11 @@ class Parser:
 
     def target(self, item: Item) -> Node:
         """A name or a list of names before an arrow. Each is a variable from here on."""
-        if isinstance(item, Group):
+        if isinstance(item, Group) and item.symbol == "(":
             inner = [self.target(each) for each in item.items]
             return tree.Strand(item.span, inner) if len(inner) > 1 else inner[0]
-        if item.kind is Kind.NAME:
-            return tree.Variable(item.span, self.scope.bind(item.text, Role.ARRAY))
+        if name := text_of(item, Kind.NAME):
+            return tree.Variable(item.span, self.scope_of(item).bind(name, Role.ARRAY))
         return tree.Output(item.span) if item.symbol == "⎕" else self.atom(item)
 
     def definition(self, item: Item, value: Node) -> Node:
@@ -272,6 +304,8 @@ class Parser:
         assert isinstance(value, Function | Operator)
         if not isinstance(value, tree.Braces | tree.OperatorBraces) and not self.dialect.is_dyalog:
             raise value.span.dyalog_only("a named function that is not in braces")
+        if is_field(item):
+            raise item.span.refusal(FUNCTION_IN_RECORD)
         if not (name := text_of(item, Kind.NAME)):
             raise no_argument(value)
         role = ROLE_BY_OPERAND_COUNT[value.takes if isinstance(value, Operator) else 0]
@@ -280,7 +314,9 @@ class Parser:
             old = self.scope.find(name).role
             if old is not role and old.value in SLASHES and not self.scope.dfn_serial:
                 raise item.span.refusal(f"a new meaning for a name of {old.value}")
-        return tree.Define(item.span.to(value.span), self.scope.bind(name, role), value, name)
+        return tree.Define(
+            item.span.to(value.span), self.scope_of(item).bind(name, role), value, name
+        )
 
     def as_braces(self, items: list[Item]) -> list[Item]:
         """The right side of an arrow, with an operator rewritten in braces. Any other is kept.
@@ -307,7 +343,7 @@ class Parser:
 
 
 def _is_assignable(node: Node) -> bool:
-    return isinstance(node, tree.Variable) and node.span.text not in DFN_NAMES
+    return isinstance(node, tree.Variable | tree.Field) and node.span.text not in DFN_NAMES
 
 
 def _flat(items: list[Item]) -> list[Item]:

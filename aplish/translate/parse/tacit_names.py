@@ -38,10 +38,12 @@ def find_tacit_functions(
 
 
 def is_refused_function(tokens: list[Token], error: APLError, scope: Scope) -> bool:
-    """Whether `error` refuses a statement that ends as only a function can, such as `f←⍎¨`."""
+    """Whether `error` refuses an assignment that ends as only a function can, as `f←⎕FX¨` does."""
+    if not assigned_by(tokens):
+        return False
     from_the_end = list(itertools.dropwhile(lambda token: token.symbol == ")", reversed(tokens)))
     last = from_the_end[0]
-    if last.kind in LITERALS:  # as in f←⍎⍤1 2
+    if last.kind in LITERALS:  # as in f←⎕FX⍤1 2
         others = (token for token in from_the_end if token.kind not in LITERALS)
         is_function = next(others, last).symbol in TAKE_AN_ARRAY_OPERAND
     elif last.kind is Kind.NAME:

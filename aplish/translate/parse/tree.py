@@ -63,6 +63,13 @@ class Variable(Node):
     name: str
 
 
+class Field(Node):
+    """`record.name`."""
+
+    record: Node
+    name: str
+
+
 class SystemArray(Node):
     """A system name that is only read, such as ⎕A."""
 

@@ -61,6 +61,8 @@ class ExpressionWriter(OrderedWriter):
                 return Code((digits,), UNARY if digits[0] == "-" else ATOM, literal=True)
             case steps.Read(_, name):
                 return (self.arguments.get(name) or code(self.names[name])).of(step)
+            case steps.Field(_, record, name):
+                return self.call_aplish("field", self.value(record), quoted(name)).of(step)
             case steps.ReadSetting(_, name):
                 return code(self.use("quad"), ".", name[1:])
             case steps.NameClass(_, name):
@@ -78,8 +80,18 @@ class ExpressionWriter(OrderedWriter):
             case steps.Define() | steps.NameFunction():
                 self.before.append(self.naming(step))
                 return code(self.names[step.name])
+            case steps.Fail(
+                _, error
+            ):  # such as the condition of an :If, whose arms are still shown
+                self.before.append(simple(self.raising(error)))
+                return code("...")
         assert isinstance(step, steps.Use)
         return self.inline_assignment(step)
+
+    def raising(self, error: ap.APLError) -> Code:
+        return code(
+            "raise ", self.call_aplish("APLError", quoted(error.name), quoted(error.reason))
+        )
 
     def application(self, step: steps.Apply) -> Code:
         if len(chain := _catenated(step)) > 2 and not self.context.is_stepwise:
@@ -224,6 +236,12 @@ class ExpressionWriter(OrderedWriter):
                     names.append(self.names[value.name])
                     value = value.value
                 return code(" = ".join(names), " = ", self.array(value).at_least(LAMBDA)).of(step)
+            case steps.AssignField(record=record, name=name):
+                if written:
+                    owner = self.value(record)
+                else:
+                    owner, written = self.in_any_order([record, value])
+                return self.call_aplish("set_field", owner, quoted(name), written).of(step)
             case steps.AssignSetting(name=name):
                 written = written or self.value(value)
                 return code(self.use("quad"), f".{name[1:]} = ", written.at_least(LAMBDA))

@@ -3,6 +3,7 @@
 import itertools
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 from ..choosing import Choice
 from ..emit.code import PythonBlock, simple
@@ -66,6 +67,6 @@ def _blocks(statements: PythonBlock) -> Iterator[PythonBlock]:
         yield from [[definition] for definition in together] if is_def else [together]
 
 
-def to_python(source: str, *, dialect: Choice = None) -> str:
-    """Translate APL text into the text of a Python module."""
+def to_python(source: str | Path, *, dialect: Choice = None) -> str:
+    """Translate APL text, a file or a folder into the text of a Python module."""
     return Translation(Program.of(source, dialect=dialect)).text

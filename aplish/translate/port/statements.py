@@ -43,8 +43,7 @@ class Writer(ExpressionWriter, BlockWriter):
                 definition = self.naming(last)
                 return [*self.before, definition]
             case steps.Fail(_, error):
-                failure = self.call_aplish("APLError", quoted(error.name), quoted(error.reason))
-                written = code("raise ", failure)
+                written = self.raising(error)
             case steps.Apply():
                 written = self.value(last)
             case steps.Show(_, value) if self.context.is_shy(value):

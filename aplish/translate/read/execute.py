@@ -4,7 +4,7 @@
     ⍎'a←1 ⋄ b←2'    a←1 ⋄ b←2
     ⍎(n=0)/'→0'     :If (n=0) ⋄ →0 ⋄ :EndIf
 
-Any other `⍎` is left where it is, and the parser refuses it.
+Any other `⍎` is left where it is, as a primitive that reads only numbers.
 """
 
 from .source import Line

@@ -2,19 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...core.errors import APLError
 from .execute import spliced
 from .headers import Header, is_header, read_header, read_locals
-from .source import Line, Span
+from .source import Line, Origin, Span
 from .tokens import NAME, PLAIN, Kind, Token, brace_depth_change, statements, tokens
 
 MAX_SOURCE = 2_000_000  # characters
 
 LINE_END = re.compile(r"\r\n?|\n")
+FILE_SEPARATOR = "\x1c"  # ASCII's own, which no listing has
+FILE_MARK = re.compile(FILE_SEPARATOR + "([0-9]{1,9}) (.*)")
 LINE_NUMBER = re.compile(r"\s*\[\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*\]")
 DISPLAY_REQUEST = re.compile(rf"∇\s*{NAME}\s*\[⎕\]\s*∇")  # what one types to list a function
 DELS = ("∇", "⍫")  # "del" is the name of ∇; ⍫ also locks the function
@@ -24,6 +26,10 @@ HARMLESS_COMMANDS = {
     ")CLEAR", ")WSID", ")SAVE", ")DUMP", ")RESET", ")SIC", ")SI", ")SIS", ")SINL", ")FNS", ")VARS",
     ")OPS", ")NMS", ")CHECK", "]BOX", "]BOXING", "]ROWS", "]COLOR", "]DINPUT",
 }  # fmt: skip
+# The lines of GNU APL's )DUMP that erase its own temporaries, or set what changes no value here.
+DUMP_HOUSEKEEPING = re.compile(
+    r"""⊣⎕EX ⊃( '⍙¯_\w+∆¯')+|⎕FC←"\.,⋆0_¯"|⎕PR←' '|⎕PS←0 0|⎕LX←(""|'')|⎕(L|R|X|TZ)←¯?[0-9.]+"""
+)
 
 
 class Row(NamedTuple):
@@ -43,6 +49,7 @@ class Definition(Header):
     """A ∇ function whose lines are not yet parsed: that depends on the functions around it."""
 
     rows: list[Row] = field(default_factory=list)
+    prologue: list[Token] = field(default_factory=list)  # statements that come before line 1
 
     @property
     def labels(self) -> dict[str, int]:
@@ -66,9 +73,31 @@ Part = Definition | Row
 
 def read_listing(*texts: str) -> list[Part]:
     """What stands in the texts, in order: definitions, and lines outside them."""
-    if sum(map(len, texts)) > MAX_SOURCE:
+    check_size(sum(map(len, texts)))
+    return [part for text in texts for piece in _pieces(text) for part in _Reader(*piece).parts]
+
+
+def check_size(characters: int) -> None:
+    if characters > MAX_SOURCE:
         raise APLError("LIMIT ERROR", f"the text is over {MAX_SOURCE:,} characters")
-    return [part for text in texts for part in _Reader(text).parts]
+
+
+def file_mark(file: str, row: int) -> str:
+    """A line which says that those after it are from `file`, starting at this row of it."""
+    return f"{FILE_SEPARATOR}{row} {''.join(filter(str.isprintable, file))}"
+
+
+def _pieces(text: str) -> Iterator[tuple[list[tuple[int, str]], Origin]]:
+    """The rows between file marks, each with its number in the text; and where they are from."""
+    rows: list[tuple[int, str]] = []
+    origin = Origin()
+    for row, line in enumerate(LINE_END.split(text), 1):
+        if mark := FILE_MARK.fullmatch(line):
+            yield rows, origin
+            rows, origin = [], Origin(mark[2], row + 1 - int(mark[1]))
+        else:
+            rows.append((row, line))
+    yield rows, origin
 
 
 def rows_of(part: Part) -> list[Row]:
@@ -83,12 +112,18 @@ def statements_of(part: Part) -> list[list[Token]]:
     return [statement for row in rows_of(part) for statement in statements(row.tokens)]
 
 
-def late_clears(parts: list[Part], has_run: bool) -> Iterator[APLError]:
-    """An error for each )CLEAR that has something to clear. Any other is safely ignored."""
+def with_late_clears_refused(parts: Sequence[Part], has_run: bool) -> Iterator[Part]:
+    """Refuse each )CLEAR that has something to clear. Any other is safely ignored."""
     for part in parts:
         if isinstance(part, Row) and part.command == ")CLEAR" and has_run:
-            yield part.line.refusal(")CLEAR after other lines")
+            part = refused(part.line, ")CLEAR after other lines")
         has_run |= isinstance(part, Definition) or bool(part.tokens)
+        yield part
+
+
+def refused(line: Line, what: str) -> Row:
+    """A row in place of a line that cannot be translated."""
+    return Row(line, "", [Token(Kind.FAULT, "", line.whole, line.refusal(what))])
 
 
 def with_dels(text: str, name: str) -> str:
@@ -108,14 +143,15 @@ def with_dels(text: str, name: str) -> str:
 
 
 class _Reader:
-    """Gathers the parts of one text, a printed line at a time."""
+    """Gathers the parts of one file, a printed line at a time."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, rows: list[tuple[int, str]], origin: Origin) -> None:
+        self.origin = origin
         self.parts: list[Part] = []
         self.f: Definition | None = None  # the definition whose closing ∇ is yet to come
         self.unclosed: list[Row] = []  # the lines so far of a {…} whose } is yet to come
         self.awaits_del = False  # whether a dfn came after a ∇, as Dyalog may list it
-        printed = _printed_lines(text)
+        printed = _printed_lines(rows)
         for (row, number, line), (_, next_number, _) in itertools.pairwise([*printed, (0, "", "")]):
             plain = line.translate(PLAIN)
             has_del = plain.startswith(DELS) and not self.unclosed
@@ -135,7 +171,7 @@ class _Reader:
 
     def outside(self, text: str, row: int, number: str, has_del: bool) -> None:
         """Read a line that is in no definition, and may start one."""
-        line = Line(text.strip(), row)
+        line = Line(text.strip(), row, origin=self.origin)
         if has_del or number == "0":
             closes_a_dfn = self.awaits_del and not line.text
             if not (closes_a_dfn or _names_a_dfn(line)):
@@ -149,7 +185,8 @@ class _Reader:
         """Read a line of `f`, or its closing ∇, which may stand at the end of its last line."""
         plain = text.translate(PLAIN)
         if has_del and re.match(rf"∇\s*{NAME}", plain):
-            raise f.header.error("DEFN", f"{f.name} has no closing ∇ before line {row}")
+            following = row - self.origin.rows_before
+            raise f.header.error("DEFN", f"{f.name} has no closing ∇ before line {following}")
         ends_in_del = plain.endswith(DELS) and "⍝" not in plain and not self.unclosed
         if not has_del:
             self.add_line(f, text[:-1].rstrip() if ends_in_del else text, row, number)
@@ -160,7 +197,7 @@ class _Reader:
     def add_line(self, f: Definition, text: str, row: int, printed: str) -> None:
         """`printed` is the line number that the listing shows, if it shows any."""
         expected = (self.unclosed[-1].line.number if self.unclosed else f.last_line) + 1
-        line = Line(text, row, f.name, int(printed) if printed.isdigit() else expected)
+        line = Line(text, row, f.name, int(printed) if printed.isdigit() else expected, self.origin)
         if printed and (not printed.isdigit() or line.number < expected):
             order = f"line [{printed}] follows [{expected - 1}]"
             raise line.error("DEFN", f"{order}; is a line wrapped or out of order?")
@@ -172,10 +209,10 @@ class _Reader:
             f.rows += _take_if_closed(self.unclosed)
 
 
-def _printed_lines(source: str) -> list[tuple[int, str, str]]:
+def _printed_lines(source: list[tuple[int, str]]) -> list[tuple[int, str, str]]:
     """Of each line that is not blank: its row in the text, its printed number, and the rest."""
     rows = []
-    for row, text in enumerate(LINE_END.split(source), 1):
+    for row, text in source:
         plain = text.translate(PLAIN)
         number = LINE_NUMBER.match(plain)
         after_number = plain[number.end() :] if number else plain
@@ -213,12 +250,17 @@ def _take_if_closed(unclosed: list[Row]) -> list[Row]:
 
 def _row(line: Line, may_be_labelled: bool = False) -> Row:
     found = tokens(line)
+    if DUMP_HOUSEKEEPING.fullmatch(line.text):
+        return Row(line, "", [])
+    if line.text.startswith("⎕LX←") and not (line.function or len(statements(found)) > 1):
+        return Row(line, "", [], "⎕LX")  # it would run only when a saved workspace is loaded
     if word := COMMAND.match(line.text):
         command = word[0].upper()
         if command in HARMLESS_COMMANDS | LAST_COMMANDS and not line.function:
             return Row(line, "", [], command)
-        fault = line.refusal(f"the system command {word[0]}")
-        return Row(line, "", [Token(Kind.FAULT, "", found[0].span, fault)])
+        if command == ")COPY":  # `files` has put in each one that it can
+            return refused(line, "a )COPY of anything but a whole text file beside the listing")
+        return refused(line, f"the system command {word[0]}")
     match found:
         case [Token(Kind.NAME, label), Token(Kind.MARK, ":"), *rest] if may_be_labelled:
             return Row(line, label, rest)

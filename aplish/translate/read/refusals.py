@@ -6,12 +6,10 @@ from ...core.errors import APLError
 from .tokens import Token
 
 REFUSED_SYMBOLS = {
-    "⍎": "execute (⍎) of computed text",
     "⍞": "character input and output (⍞)",
-    "#": "a namespace (#)",
     "“”": "a string in curly double quotes",
     "⍠": "Dyalog's Variant (⍠)",
-    "⌶": "Dyalog's I-beam (⌶)",
+    "⌶": "an I-beam other than 8415⌶",
     "&": "a thread (&)",
 }
 # By a pattern for the name after ⎕. The first that matches is used.
@@ -19,7 +17,7 @@ REFUSED_SYSTEM_NAMES = {
     "LC": "⎕LC outside a branch",
     "SV[OCRSQE]": "a shared variable (⎕{})",
     "FIO|F(?!X|MT|C$|R$)[A-Z]+|N(?!C$|L$|S$|A$|EW$|ULL$)[A-Z]{2,}|CSV": "a file function (⎕{})",
-    "NS|CS|THIS": "a namespace (⎕{})",
+    "CS|SE": "a namespace (⎕{})",
     "NEW|WC|WS|WG|USING": "an object (⎕{})",
     "E[ACB]": "execute (⎕{})",
     ".*": "the system name ⎕{}",

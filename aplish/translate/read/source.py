@@ -12,19 +12,36 @@ class DyalogOnly(APLError):
     what: str  # such as "a train"
 
 
+class Origin(NamedTuple):
+    file: str = ""
+    rows_before: int = 0  # in the whole text, before the first line of that file
+
+
 class Line:
     """One line of APL, without the `[3]` that a listing prints before it.
 
     `row` counts the lines of the whole text. In a ∇ definition, `function` is its name and
-    `number` is APL's line number. Lines are told apart by identity.
+    `number` is APL's line number. If the text is made of several files, `origin` says where in them
+    the line is. Lines are told apart by identity.
     """
 
-    def __init__(self, text: str, row: int, function: str = "", number: float = 0) -> None:
+    def __init__(
+        self,
+        text: str,
+        row: int,
+        function: str = "",
+        number: float = 0,
+        origin: "Origin | None" = None,
+    ) -> None:
         self.text, self.row, self.function, self.number = text, row, function, number
+        self.origin = origin or Origin()
 
     @property
     def place(self) -> str:
-        return f"{self.function}[{self.number}]" if self.function else f"line {self.row}"
+        file, rows_before = self.origin
+        in_function = f"{self.function}[{self.number}]"
+        within = in_function if self.function else f"line {self.row - rows_before}"
+        return f"{file}, {within}" if file else within
 
     @property
     def listed(self) -> str:

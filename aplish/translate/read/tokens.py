@@ -25,6 +25,7 @@ TOKEN = re.compile(
       (?P<comment>⍝.*|(?<!\S)\#(?!\#?\.).*)
     | (?P<escaped>"(?:[^"\\]|\\.)*")
     | (?P<string>'(?:[^']|'')*'(?!')|[‘’](?:[^‘’']|[‘’']{{2}})*[‘’'](?![‘’']))
+    | (?P<ibeam>8415\s*⌶)
     | (?P<complex>{NUMBER}[JjDR]{NUMBER})
     | (?P<number>{NUMBER})
     | (?P<name>{NAME})
@@ -58,6 +59,7 @@ class Token(NamedTuple):
     text: str
     span: Span
     fault: APLError | None = None
+    is_qualified: bool = False  # whether it is a name that is written with its namespace
 
     @property
     def symbol(self) -> str:
@@ -93,6 +95,10 @@ def split(row: list[Token], mark: str = "⋄") -> Iterator[list[Token]]:
 
 def statements(row: list[Token]) -> list[list[Token]]:
     return [statement for statement in split(row) if statement]
+
+
+def span_of(row: list[Token]) -> Span:
+    return row[0].span.to(row[-1].span)
 
 
 def tokens_at(text: str, span: Span) -> list[Token]:

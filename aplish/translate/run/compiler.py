@@ -341,6 +341,8 @@ class Compiler(FlowWalker[None]):
         match step:
             case steps.Read(_, name):
                 return self.checked(identifier(name))
+            case steps.Field(_, record, name):
+                return self.call(ap.field, taken[record], repr(name))
             case steps.ReadSetting(_, name):
                 return f"{self.constant(ap.quad)}.{name[1:]}"
             case steps.NameClass(_, name):
@@ -399,6 +401,8 @@ class Compiler(FlowWalker[None]):
                 return self.call(self.machine.show, self.call(ap.array, value))
             case steps.Assign(name=name):
                 return f"{identifier(name)} = {self.checked(value)}"
+            case steps.AssignField(record=record, name=name):
+                return self.call(ap.set_field, taken[record], repr(name), value)
             case steps.AssignSetting(name=name):  # the global records that the workspace set it
                 return f"{self.constant(ap.quad)}.{name[1:]} = {identifier(name)} = {value}"
             case steps.Unpack(names=names):

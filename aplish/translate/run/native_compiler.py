@@ -112,7 +112,7 @@ class NativeCompiler(Compiler):
                 return f"({x} is True or {x} is not False and {tested})"
             case steps.Choose(_, value, otherwise):
                 return f"line = {self.call(statements.branch, taken[value], str(otherwise))}"
-            case steps.ReadSetting() | steps.NameClass():
+            case steps.ReadSetting() | steps.NameClass() | steps.Field():
                 return self.call(to_native, super().value(step, taken))
         return super().value(step, taken)
 

@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import aplish as ap
@@ -23,7 +24,10 @@ from ..ir import steps
 from ..ir.flow import Do, Flow, Note, Return, contents_of
 from ..ir.scopes import OPERANDS
 from ..parse import names
+from ..parse.namespaces import Namespaces, resolved
+from ..parse.own_settings import DEFAULTS
 from ..program import Known, Program
+from ..read.files import Listing
 from ..read.listing import Definition, Part, Row, read_listing
 from .compiler import Compiler
 from .native_compiler import NativeCompiler
@@ -36,7 +40,7 @@ class Workspace(MutableMapping[str, Any]):
     """Runs APL, one input after another. As a mapping, it holds the variables and functions.
 
     `show` is given each value that APL prints. An error ends its own input, and no other. A
-    function that cannot be translated raises its error only when it is called.
+    line of a function that cannot be translated raises its error only when it is reached.
 
     System variables are the caller's until the APL sets them. From then on they are the
     workspace's own, and the caller's are never changed. One thread runs in it at a time, because
@@ -74,6 +78,10 @@ class Workspace(MutableMapping[str, Any]):
         return bool(self._chooser.dialect or self._chooser.assumed)
 
     @property
+    def namespaces(self) -> Namespaces:
+        return self._known.namespaces
+
+    @property
     def variables(self) -> dict[str, Array]:
         return {name: value for name, value in self.items() if not callable(value)}
 
@@ -89,22 +97,28 @@ class Workspace(MutableMapping[str, Any]):
                 self._chooser = Chooser(dialect)
                 self._ready.clear()
 
-    def read(self, *texts: str) -> Program:
+    def read(self, source: str | Path, *texts: str) -> Program:
         """Translate an input, but do not run it. Its `effects` are the names that it may use."""
-        return self.translate(read_listing(*texts))
+        listing = Listing(source)
+        if listing.dialect and not self.has_dialect:
+            self.choose(listing.dialect)
+        return self.translate(read_listing(listing.text, *texts))
 
     def translate(self, parts: list[Part]) -> Program:
         """As `read`, for an input that is already in parts."""
         with self._lock:
             self._choose_compiler()
-            mentioned = set().union(*map(names.mentioned, parts))
-            return self._chooser.translate(parts, lambda d: self._program(parts, mentioned, d))
+            program = self._chooser.translate(parts, lambda dialect: self._program(parts, dialect))
+        for step in program.main.contents:
+            if isinstance(step, steps.Fail):
+                raise step.error
+        return program
 
-    def run(self, source: str | Program) -> None:
+    def run(self, source: str | Path | Program) -> None:
         """Run an input, and show the value of each statement that does not assign it."""
         self._run(source, keep_last=False)
 
-    def evaluate(self, source: str | Program) -> Array:
+    def evaluate(self, source: str | Path | Program) -> Array:
         """As `run`, but return the last statement's value, or NO_VALUE, and do not show it."""
         return self._run(source, keep_last=True)
 
@@ -113,7 +127,7 @@ class Workspace(MutableMapping[str, Any]):
         with self._lock, self._own_settings():
             self._choose_compiler()
             if name not in self._ready:
-                self._execute(self._program([], {name}, self.dialect), [])
+                self._execute(self._program([], self.dialect, name), [])
             f = self._namespace[identifier(name)]
             if self.dialect.is_dyalog:
                 f = ap.as_dyalog(f)
@@ -164,8 +178,9 @@ class Workspace(MutableMapping[str, Any]):
             self._ready.clear()
             self._namespace.update({k: frozen(v) for k, v in self._namespace.items()})
 
-    def _program(self, parts: list[Part], mentioned: set[str], dialect: Dialect) -> Program:
-        """Translate `parts`, with the earlier functions that they reach and that are not ready."""
+    def _program(self, given: list[Part], dialect: Dialect, *called: str) -> Program:
+        """Translate an input, with the earlier functions that it reaches and that are not ready."""
+        parts = [part for _, part in resolved(given, self.namespaces)[0]]
         rows = (part for part in parts if isinstance(part, Row))
         pairs = (pair for row in rows for pair in itertools.pairwise(row.tokens))
         assigned = [name.text for name, sign in pairs if sign.symbol == "←"]
@@ -176,8 +191,10 @@ class Workspace(MutableMapping[str, Any]):
         is_dialect_new = dialect is not self.dialect
         if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
             self._ready.clear()
+        if self.namespaces.spaces and any(names.may_set(name, *parts) for name in DEFAULTS):
+            self._ready.clear()  # the namespaces may now differ in that setting
         earlier: dict[int, Part] = {}
-        todo = list(mentioned)
+        todo = [*called, *set().union(*map(names.mentioned, parts))]
         while todo:
             name = todo.pop()
             text = self._texts.get(name)
@@ -185,7 +202,7 @@ class Workspace(MutableMapping[str, Any]):
                 earlier[id(text)] = text
                 todo += names.mentioned(text)
         in_order = [earlier.pop(id(text)) for text in self._texts.values() if id(text) in earlier]
-        return Program(parts, dialect, in_order, self._known)
+        return Program(given, dialect, in_order, self._known)
 
     def _discard_translations(self, changed: Iterable[str]) -> None:
         """Mark these functions as not ready, and all that call them, directly or through others."""
@@ -202,10 +219,10 @@ class Workspace(MutableMapping[str, Any]):
         if self._known.roles.pop(name, None):
             self._discard_translations([name])
 
-    def _run(self, source: str | Program, keep_last: bool) -> Array:
+    def _run(self, source: str | Path | Program, keep_last: bool) -> Array:
         with self._lock:
             self._choose_compiler()
-            program = self.read(source) if isinstance(source, str) else source
+            program = source if isinstance(source, Program) else self.read(source)
             self._adopt_dialect(program)
             pieces = [piece for piece in program.main.body if not isinstance(piece, Note)]
             if keep_last and pieces:
@@ -233,7 +250,7 @@ class Workspace(MutableMapping[str, Any]):
         self._namespace["__dialect__"] = program.dialect.name
         self._known.sets_origin = program.sets_origin
         self._known.sets_division = program.sets_division
-        self._known.namespace = program.namespace
+        self._known.namespaces = program.namespaces
         for piece in program.earlier.body:
             if isinstance(piece, Do) and self._can_repeat(piece.steps[-1]):
                 self._compiler(program.scopes, self._machine).run(piece)

@@ -111,3 +111,11 @@ def find(pattern, a, same=np.equal):
         starts = tuple(map(slice, np.minimum(windows.shape[: a.ndim], a.shape)))
         found[starts] = same(windows, pattern).all(axis=tuple(range(-a.ndim, 0)))[starts]
     return found
+
+
+def svd(matrix):
+    """Dyalog's 8415⌶ gives S as a matrix, V and not its transpose, and a flag."""
+    u, diagonal, v_transposed = np.linalg.svd(matrix)
+    s = np.zeros(matrix.shape)
+    np.fill_diagonal(s, diagonal)
+    return u, s, v_transposed.T, 1

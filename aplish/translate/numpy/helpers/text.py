@@ -16,6 +16,15 @@ def formatted(x):
     return np.array(list(" ".join(texts).replace("-", "¯")), "U1")
 
 
+def executed(text, kind):
+    """APL's ⍎ runs any text. This reads one number, which may have a high minus."""
+    numeral = "".join(text).strip(" ")
+    assert set(numeral) <= set("0123456789¯.Ee"), "only ⍎ of one number is written"
+    number = kind(numeral.replace("¯", "-"))
+    assert kind is float or abs(number) < 2**46, "⍎ of so large an integer is not written"
+    return number
+
+
 def in_columns(x, width, decimals):
     """APL's dyadic ⍕ rounds a half away from 0, writes a high minus, and leaves 0.5 as .5."""
     assert np.all(abs(x) < 1e9), "APL's ⍕ of so large a number is not written"

@@ -4,6 +4,7 @@
     ⊂[2]m         Form((n,), item=Form((d,), float))       an ndarray of shape (n, d)
     (1 2)(3 4 5)  Form((2,), item=Form((None,)), listed)   a list of ndarrays
     'ab' 3        Form((2,), parts=(…, …))                 a tuple
+    ⎕NS''         Form(kind=SimpleNamespace)               a SimpleNamespace
 
 An enclosed array is held as the array itself. A form is *regular* if one ndarray holds it all.
 
@@ -20,14 +21,16 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import TypeAlias
 
 from ....core.arrays import Array
+from ....more.dyalog.records import Record
 from .conditions import is_idiomatic
 
 INT64 = 2**63 - 1
 LONGEST = 2**28  # items in an array; APL gives WS FULL for more
-RECORD = 8  # an argument with unlike items is a tuple if it has up to so many, and else a list
+MOST_PARTS = 8  # an argument with unlike items is a tuple if it has up to so many, and else a list
 KINDS: dict[str, type] = {"b": bool, "i": int, "f": float, "U": str}  # by NumPy's `dtype.kind`
 WIDENING = [bool, int, float]
 
@@ -71,7 +74,15 @@ class Form:
 
     @property
     def simple(self) -> bool:
-        return not (self.inner or self.kind is list)
+        return not (self.inner or self.kind is list or self.is_record)
+
+    @property
+    def is_record(self) -> bool:
+        return self.kind is SimpleNamespace
+
+    @property
+    def has_records(self) -> bool:
+        return self.is_record or any(form.has_records for form in self.inner)
 
     @property
     def scalar(self) -> bool:
@@ -195,12 +206,13 @@ def table_of_rows(shape: Shape) -> Form:
 
 
 TRUTH = Form((), bool, 0, 1)
+RECORD = Form(kind=SimpleNamespace)
 NOTHING = Form(kind=type(None))  # the result of a function that has none
 
 
 def holding(item: Form, shape: Shape, listed: bool = False) -> Form:
     """The form of an array of such items."""
-    if item.scalar:
+    if item.scalar or (item.is_record and not shape):
         return Form(shape, item.kind, item.low, item.high)
     if shape and (listed or not item.regular):
         return Form(shape, item=unmeasured(item), listed=True)
@@ -268,6 +280,8 @@ def merge(a: Form, b: Form) -> Form | None:
         form = Form(shape, widest([a.kind, b.kind]), min(a.low, b.low), max(a.high, b.high))
         equals = a.equals if a.equals is b.equals else None
         return replace(form, bare=a.bare and b.bare, is_str=a.is_str and b.is_str, equals=equals)
+    if a.is_record or b.is_record:
+        return a if a.kind is b.kind else None
     if a.parts and len(a.parts) == len(b.parts):
         return Form(shape, parts=tuple(map(join, zip(a.parts, b.parts, strict=True))))
     if a.simple or b.simple or list in (a.kind, b.kind):
@@ -280,6 +294,8 @@ def merge(a: Form, b: Form) -> Form | None:
 
 def form_of(a: Array) -> Form:
     """The form of arrays like `a`: of its ranks, nesting and kinds, but of any size."""
+    if isinstance(a, Record):
+        return RECORD
     if a.ragged or (a.text and a.depth > 1 and a.rank == 1):
         return _listed(a)
     kind = KINDS[a.data.dtype.kind]
@@ -298,7 +314,7 @@ def _listed(a: Array) -> Form:
     counted = [part.with_leaf(int) if part.leaf.kind is bool else part for part in parts]
     unlike = len({part.layout for part in counted}) > 1
     are_words = all(choice.simple and choice.kind is str for choice in item.choices)
-    if a.rank == 1 and unlike and a.size <= RECORD and not are_words:
+    if a.rank == 1 and unlike and a.size <= MOST_PARTS and not are_words:
         return Form((a.size,), parts=parts)
     if is_idiomatic() and are_words and all(choice.rank < 2 for choice in item.choices):
         item = Form((None,), str, is_str=True)  # Python's "a" is a word like any other

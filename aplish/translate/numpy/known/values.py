@@ -503,6 +503,8 @@ def storable(item: Value) -> Value:
 
 def copied(x: Code, form: Form) -> Code:
     """An array, or a list with all its items, in memory of its own."""
+    if form.has_records:  # which must stay the same ones
+        return py("list({})", x) if form.listed else x
     return x if form.is_str else py("{}.copy()" if form.regular else "deepcopy({})", x)
 
 

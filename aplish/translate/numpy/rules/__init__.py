@@ -25,9 +25,9 @@ operators          Each, Commute, and the outer and inner products
 repeating          the loop that Reduce and Power share
 reductions         Reduce, Scan and N-wise reduce
 search             Match, Index of, the set functions and the grades
-algebra            ⊥ ⊤ ⌹
-text               Format, ⎕UCS and ⎕C
-effects            Roll, Deal, ⎕ES and ⎕SIGNAL
+algebra            ⊥ ⊤ ⌹ 8415⌶
+text               Format, Execute, ⎕UCS and ⎕C
+effects            Roll, Deal, ⎕NS, ⎕ES and ⎕SIGNAL
 dyalog_functions   the functions that only Dyalog has, or that differ there
 dyalog_operators   Dyalog's operators
 """

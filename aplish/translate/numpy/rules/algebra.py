@@ -1,4 +1,4 @@
-"""Decode and Encode, and linear equations."""
+"""Decode and Encode, and linear algebra."""
 
 from dataclasses import replace
 
@@ -92,6 +92,16 @@ def matrix_divide(w: Context, b: Value, a: Value) -> Value:
         qr = w.shared(new(NOTHING, "np.linalg.qr({})", matrix), "qr")
         matrix, b = view(matrix.form, "{}.R", qr), view(b.form, "{}.Q.T @ {}", qr, b)
     return new(form, "np.linalg.solve({}, {})" + ("" if a.rank == 2 else "[0]"), matrix, b)
+
+
+@rule(ap.svd)
+def svd(w: Context, x: Value) -> Value:
+    (x,) = numbers(x)
+    if x.rank != 2:
+        raise apl_error("RANK")
+    m, n = x.shape
+    matrices = [Form(shape, float) for shape in ((m, m), (m, n), (n, n))]
+    return new(Form((4,), parts=(*matrices, Form((), int, 1, 1))), "svd({})", x)
 
 
 @rule(ap.encode_exactly)

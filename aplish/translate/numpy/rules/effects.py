@@ -1,4 +1,4 @@
-"""The primitives that have effects: those that draw random numbers, and those that raise errors."""
+"""The primitives that have effects: they draw random numbers, make a record or raise an error."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ from ....more.formatting import string_of
 from ...emit.code import code, compound, quoted, simple
 from ..applying import apply, rule
 from ..context import Check, Context
-from ..known.forms import INT64, NOTHING, Form, least
-from ..known.values import Fails, Value, cast, checked_to_fit, new, py
+from ..known.forms import INT64, NOTHING, RECORD, Form, least
+from ..known.values import Fails, Refused, Value, cast, checked_to_fit, new, py
 
 
 @rule(ap.roll)
@@ -31,6 +31,13 @@ def random(w: Context, sides: Value) -> Value:
     if sides.high > 0 or not sides.simple:
         return apply(w, ap.roll, sides)
     return new(sides.form.with_leaf(float, 0, 1), "fractions(np.shape({}))", sides)
+
+
+@rule(ap.record)
+def record(w: Context, names: Value) -> Value:
+    if names.size != 0:
+        raise Refused("a ⎕NS of a computed argument")
+    return new(RECORD, "SimpleNamespace()")
 
 
 @rule(ap.signal, ap.simulate_event, ragged=True)

@@ -7,8 +7,8 @@ import aplish as ap
 from ..applying import rule
 from ..context import Context
 from ..known.conditions import assumes, is_idiomatic
-from ..known.forms import Form, Length
-from ..known.values import Refused, Value, as_string, cast, constant, new
+from ..known.forms import Form, Length, form_of, general
+from ..known.values import Refused, Value, apl_error, as_string, cast, constant, new
 from .algebra import numbers
 from .arithmetic import booleans_as_ints
 from .operators import item_by_item
@@ -39,6 +39,20 @@ def format_(w: Context, x: Value) -> Value:
     if x.kind is int and assumes("formatted"):
         return new(form.with_strings(), '" ".join(map(str, {}))' if x.rank else "str({})", x)
     return new(form, "formatted({})", x)
+
+
+@rule(ap.execute)
+def execute(w: Context, x: Value) -> Value:
+    """A lone character is a digit. A text is taken to spell what the example's did."""
+    if not (x.is_text and x.simple and x.rank <= 1):
+        raise apl_error("DOMAIN")
+    if not x.rank:
+        digit = "int({})" if assumes("executed") else "executed({}, int)"
+        return new(Form((), int, 0, 9), digit, x, python=True)
+    if x.seen is None or (number := ap.execute(x.seen)).rank:
+        raise Refused("Execute (⍎) of a text, unless the example shows that it is one number,")
+    form = general(form_of(number), 2**46)
+    return new(form, f"executed({{}}, {form.kind.__name__})", x, python=True)
 
 
 def _in_columns(function: Any, helper: str) -> None:

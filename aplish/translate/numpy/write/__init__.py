@@ -9,6 +9,7 @@ scope             what the statements of one function share
 calls             calls of the user's functions, and the order of their effects
 assignments       assignment to whole variables
 amending          assignment to part of a variable
+records           reading and assigning the fields of records
 statements        output, and which kind of assignment a step is
 library           the imports and helpers that a module needs
 tidying           drops dead stores, and merges an assignment with a copy or a `return` of it

@@ -10,6 +10,7 @@ from ....core.arrays import Array
 from ...emit.code import Code, PythonBlock, code, simple
 from ..known.conditions import assumes, is_idiomatic
 from ..known.forms import Form, form_of, general, join
+from ..known.templates import text_of
 from ..known.values import comma_list, py
 
 LIMITS = ARRAY_LIMIT, SCALAR_LIMIT = 9, 12  # powers of 10 below which most results fit 64 bits
@@ -40,6 +41,14 @@ def form_for(a: Array) -> Form:
     return form_of(a) if _is_large(a) else limited(form_of(a))
 
 
+def form_as_held(a: Array) -> Form:
+    """The form of `a` as it is stored: `1 0 1` holds integers, and `v>0` holds Booleans."""
+    form = form_for(a)
+    if form.regular and a.data.dtype == bool:
+        return form.with_leaf(bool)
+    return form.with_leaf(int, 0, 1) if form.regular and form.leaf.kind is bool else form
+
+
 def as_list_if_alike(form: Form) -> Form:
     """`(1.5 2)(3 4 8)` is more likely a list of vectors than a pair of floats and integers."""
     return form.shaped(None) if form.parts and not form.element.either else form
@@ -56,7 +65,7 @@ def with_letters(form: Form) -> Form:
 
 def _is_large(a: Array) -> bool:
     """Whether its integers come anywhere near the limit."""
-    if a.ragged:
+    if a.ragged and a.depth:
         return any(map(_is_large, a.items()))
     return a.data.dtype.kind == "i" and 10 * a.largest > _limit(form_of(a))
 
@@ -71,9 +80,10 @@ def checked_arguments(
         return [s for each in zip(names, given, forms, strict=True) for s in _unchecked(*each)]
     pairs = list(zip(given, forms, strict=True))
     counts = [py("len({}) == {}", name, len(form.parts)) for name, form in pairs if form.parts]
-    checked = [_checked(code(name), form, depth=0) for name, form in pairs]
-    assignment = simple(comma_list(names), " = ", comma_list(checked))
-    return [*(simple("assert ", count) for count in counts), assignment]
+    values = {name: checked(code(x), form, 0) for name, (x, form) in zip(names, pairs, strict=True)}
+    values = {name: value for name, value in values.items() if text_of(value) != name}
+    assignment = [simple(comma_list([*values]), " = ", comma_list([*values.values()]))]
+    return [simple("assert ", count) for count in counts] + (assignment if values else [])
 
 
 def _unchecked(name: str, given: str, form: Form) -> PythonBlock:
@@ -83,26 +93,28 @@ def _unchecked(name: str, given: str, form: Form) -> PythonBlock:
     return [] if name == given else [simple(f"{name} = {given}")]
 
 
-def _checked(x: Code, form: Form, depth: int) -> Code:
+def checked(x: Code, form: Form, depth: int) -> Code:
     """`x`, checked and converted to `form`. It stands inside `depth` comprehensions."""
     ranks = {len(choice.axes) for choice in form.either if choice.regular}
     if form.kind is list or len(ranks) < len(form.either):  # the function cannot look inside it
         return x
+    if form.is_record:  # its fields are checked when they are read
+        return x
     if form.either:
         one, *others = form.either
-        rest = _checked(x, Form(either=tuple(others)) if others[1:] else others[0], depth)
+        rest = checked(x, Form(either=tuple(others)) if others[1:] else others[0], depth)
         test = f"np.ndim({{0}}) == {len(one.axes)}"
         if one.scalar and one.kind is str:
             test = "isinstance({0}, str) and len({0}) == 1"
-        return py("{} if {} else {}", _checked(x, one, depth), py(test, x), rest)
+        return py("{} if {} else {}", checked(x, one, depth), py(test, x), rest)
     if form.parts:
-        parts = [_checked(py("{}[{}]", x, i), part, depth) for i, part in enumerate(form.parts)]
+        parts = [checked(py("{}[{}]", x, i), part, depth) for i, part in enumerate(form.parts)]
         return code("(", comma_list(parts), ")")
     if form.item and not form.regular:
         if not form.rank:
-            return _checked(x, form.item, depth)
+            return checked(x, form.item, depth)
         item = code(f"item{depth or ''}")
-        return py("[{} for {} in {}]", _checked(item, form.item, depth + 1), item, x)
+        return py("[{} for {} in {}]", checked(item, form.item, depth + 1), item, x)
     return _regular(x, form.leaf, len(form.axes))
 
 

@@ -13,6 +13,7 @@ import aplish as ap
 from ...emit.code import code
 from ...ir import steps
 from ...ir.flow import Routine
+from ...ir.scopes import FIELDS
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
 from ..converting import with_strings
@@ -25,7 +26,7 @@ from ..known.values import Fails, Refused, Value, as_python, comma_list, tuple_o
 from .argument_checks import is_within_limit
 from .expressions import Expressions, Results, insist_on_ranks
 from .scope import FunctionScope
-from .versions import Version, VersionName, parameters, versions_called, words_in
+from .versions import Version, VersionName, parameters, refusals_in, versions_called, words_in
 
 # The operators whose rules call an operand in APL's order, and as often as APL does.
 IN_ORDER = {
@@ -89,7 +90,9 @@ class Calls(Expressions):
         arguments = arguments[-1:] if f.ignores_left else arguments
         pairs = zip(parameters(f, len(arguments)), arguments, strict=False)
         arguments = [self._as_argument(f, name, x) for name, x in pairs]
-        reads = self.symbols.effects(f, bindings).reads
+        reads, writes, _ = self.symbols.effects(f, bindings)
+        if FIELDS in reads:
+            self.insist_on_field_order(*arguments)
         passed = {name: self.read(name) for name in sorted(reads) if self.scope.must_pass(name)}
         passed |= {name: as_python(value) for name, value in operands.items()}
         insist_on_ranks(*passed.values())
@@ -106,7 +109,7 @@ class Calls(Expressions):
         name.version = version
         given = [*arguments, *passed.values()]
         shares = frozenset(version.outside).union(version.changes, *(x.shares for x in given))
-        if version.changes:
+        if version.changes or FIELDS in writes:
             self.state.disown(shares)
         result = view(form, "{}({})", code(name), comma_list(given))
         if version in self.scope.module.unfinished:
@@ -141,6 +144,8 @@ class Calls(Expressions):
         may_limit = is_small and not self.symbols.recurses(f, bindings)
         version = self.scope.module.version(wanted, may_limit)
         if version.result is None:
+            for refusal in refusals_in(version.words):
+                raise refusal.error
             raise Fails("RecursionError", "the call never returns")
         # Take into the state what the call does to globals.
         self.state.disown(outside)
@@ -192,7 +197,7 @@ class Calls(Expressions):
         is_last = step is self.root or (self.root and self.root.operands == [step])
         if result.form == NOTHING or (is_last and result.size != 0):
             return result
-        is_random = isinstance(step.function, steps.Primitive)  # only ? has an effect
+        is_random = isinstance(step.function, steps.Primitive) and "⎕RL" in writes
         return self.kept(result, "drawn" if is_random else "result")
 
     def _not_empty(self, x: Value) -> Value:
@@ -210,6 +215,12 @@ class Calls(Expressions):
         if isinstance(f, steps.Derived):
             raise Refused(f"{f.operator.spec.title} of a function with effects")
 
+    def insist_on_field_order(self, *taken: Value) -> None:
+        """A field is to be read. In an operand, any call that changes one must be in `taken`."""
+        for step, call in self.repeated.items():
+            if FIELDS in self.writes(step.function) and not any(call.text in x.text for x in taken):
+                raise Refused("an operand that reads a record and changes one")
+
     def make_way(self, names: Iterable[str]) -> None:
         """These variables are about to change. Compute now each waiting result that needs them."""
         self.waiting = {step: self._apart_from(names, v) for step, v in self.waiting.items()}
@@ -220,15 +231,21 @@ class Calls(Expressions):
         callees = versions_called(words(value.code))
         read_by_calls = {name for version in callees for name in version.outside}
         is_named = any(mentions(value.text, self.names.get(name, "")) for name in names)
-        if is_named or read_by_calls.intersection(names):
+        reads_field = FIELDS in names and value.step and FIELDS in self._reads(value.step)
+        if is_named or reads_field or read_by_calls.intersection(names):
             if self.inline:
                 raise Refused("an operand that reads a name and changes it")
             return self.kept(value, "old")
         return value.without_history()
 
+    def _reads(self, last: Step) -> set[str]:
+        return self.symbols.scopes.effects(steps.within(steps.in_order(last))).reads
+
     def forget(self, names: Iterable[str]) -> None:
         """Drop what was known of these variables, which have changed."""
         self.open_checks, self.recipes = {}, {}
+        if FIELDS in names:
+            self.state.facts = frozenset()
         for name in names:
             self.state.forget_facts_about(self.names.get(name, ""))
 

@@ -138,13 +138,14 @@ class Functions(ModuleScope):
         forms = list(version.arguments)
         for i, kind in kinds.items():
             forms[i] = general(forms[i].with_leaf(kind), _limit(forms[i]))
-        earlier = self.versions, set(self.tolerances)
+        earlier = self.versions, set(self.tolerances), self.stored
+        self.stored = dict(self.stored)
         try:
             other = self._written(None, version.for_arguments(forms))
         except APLError:
             return False
         finally:
-            self.versions, self.tolerances = earlier
+            self.versions, self.tolerances, self.stored = earlier
         return list(map(_identity, other.words)) == list(map(_identity, version.words))
 
 

@@ -14,6 +14,7 @@ from ..known.templates import Respell
 
 STANDARD = {name: f"import {name}" for name in ("builtins", "decimal", "functools", "math")}
 STANDARD |= {"Counter": "from collections import Counter", "deepcopy": "from copy import deepcopy"}
+STANDARD |= {"SimpleNamespace": "from types import SimpleNamespace"}
 NUMPY = {
     "np": "import numpy as np",
     "sliding_window_view": "from numpy.lib.stride_tricks import sliding_window_view",

@@ -28,7 +28,7 @@ from .bodies import Body
 from .expressions import located
 from .functions import Functions
 from .statements import Statements
-from .versions import Version, VersionName, versions_called, words_in
+from .versions import Version, VersionName, refusals_in, versions_called, words_in
 
 RECURSION_ROOM = 500  # for `deeper`: enough to write a chain of some 300 calls
 
@@ -46,7 +46,8 @@ class NumPyModule:
 
     `text` is the module. `rows` are its lines, each with the APL `line` that it comes from.
     `places` says where each step of the program is in them. If it is `idiomatic`, `assumed` are the
-    conditions under which it is the APL, and `check` puts them in its docstring.
+    conditions under which it is the APL, and `check` puts them in its docstring. `refusals` are
+    the lines that the example does not reach and that have no NumPy, each with the reason.
     """
 
     def __init__(
@@ -54,11 +55,16 @@ class NumPyModule:
     ) -> None:
         self.program, self.example = program, Example(program, example, names)
         self.idiomatic = idiomatic
-        self.write()
+        self.stored: dict[str, Form] = {}  # by the name of a field, the form of what it is given
+        for _ in range(MOST_PASSES):  # a field may be read before it is known what it is given
+            before = dict(self.stored)
+            self.write()
+            if self.stored == before:
+                break
 
     def write(self, enforced: Iterable[Condition] = (), remarks: Sequence[list[str]] = ()) -> None:
         """Write it afresh, with these conditions enforced and more paragraphs in its docstring."""
-        self.functions = Functions(self.program, self.example.seen)
+        self.functions = Functions(self.example, self.stored)
         self.symbols = self.functions.symbols
         self.pieces = [piece for piece in self.program.main.body if self._is_listed(piece)]
         self.called_by_example: dict[Version, Call] = {}
@@ -78,7 +84,11 @@ class NumPyModule:
         self.has_lines = any(statement.code for statement in main)
         if not self.called_by_example and not self.has_lines:
             raise APLError("DOMAIN ERROR", "the example calls none of the listing's functions")
-        self.rows = self._rows([*self._definitions(main), *([main] if self.has_lines else [])])
+        blocks = [*self._definitions(main), *([main] if self.has_lines else [])]
+        self.rows = self._rows(blocks)
+        found = refusals_in(word for block in blocks for word in words_in(block))
+        listed = [error for _, error in self.program.refusals]
+        self.refusals = [*{r.span: r.error for r in found if r.error not in listed}.items()]
         self.places = _places(self.rows, self.program)
 
     @property

@@ -19,7 +19,7 @@ from ..rules.logic import facts_from
 from . import library
 from .scope import FunctionScope
 from .statements import Statements
-from .versions import words_in
+from .versions import Refusal, words_in
 
 
 class PathWriter(FunctionScope, BlockWriter):
@@ -33,12 +33,22 @@ class PathWriter(FunctionScope, BlockWriter):
             self.module.failure = failure.span
             written = [simple("raise ", py(error + "({})", quoted(message)))]
         except APLError as refusal:
+            if not any(step in self.module.seen for step in flow.contents_of([piece])):
+                return self._refused(piece, refusal)
             if not self.loops:
                 raise
             self.current_loop.refusals.append(refusal)
             written = []
         self.state = None
         return self.beside(piece, written)
+
+    def _refused(self, piece: Flow, error: APLError) -> PythonBlock:
+        """A `raise`, for a piece that has no NumPy and that the example does not reach."""
+        message = Refusal(quoted(f"{error.name}: {error.reason}"))
+        message.span, message.error = (piece.line or self.f.header).whole, error
+        self.state = None
+        raising = simple("raise ", py("NotImplementedError({})", code(message)))
+        return self.beside(piece, [raising]) + _unreached([p for b in piece.blocks for p in b])
 
     def beside(self, piece: Flow, written: PythonBlock) -> PythonBlock:
         """The APL goes beside the last statement, after any checks."""

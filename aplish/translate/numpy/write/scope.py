@@ -1,8 +1,9 @@
 """What the writer of a statement needs to know of the function and the module around it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from ....core.arrays import Array
 from ....core.errors import APLError
@@ -11,17 +12,27 @@ from ...ir.steps import Step
 from ...program import Program
 from ...read.source import Span
 from ..known.conditions import is_idiomatic
+from ..known.forms import Form
 from ..known.indices import indices_in
 from ..known.program_names import SymbolTable
 from ..known.state import Conversions, State
 from .versions import Version
 
 
-class ModuleScope(ABC):
-    """What all of a module's functions share. `seen` is each step's result in the example."""
+class ExampleRun(Protocol):
+    """The part of an `Example` that the writer reads."""
 
-    def __init__(self, program: Program, seen: Mapping[Step, Array]) -> None:
-        self.symbols, self.seen = SymbolTable(program), seen
+    program: Program
+    seen: dict[Step, Array]
+    fields_seen: dict[Step | str, Form]
+
+
+class ModuleScope(ABC):
+    """What all of a module's functions share. `stored` is what each name of a field is given."""
+
+    def __init__(self, example: ExampleRun, stored: dict[str, Form]) -> None:
+        self.symbols, self.stored = SymbolTable(example.program), stored
+        self.seen, self.fields_seen = example.seen, example.fields_seen
         self.versions: dict[Hashable, Version] = {}  # by all that a version is written for
         self.unfinished: list[Version] = []  # those that are being written, the outermost first
         self.tolerances: set[float] = set()  # each ⎕CT under which a helper is to compare

@@ -15,6 +15,7 @@ from ..known.values import UNKNOWN, Refused, Value, as_python, new
 from .amending import Amendment
 from .assignments import Assignments
 from .expressions import insist_on_ranks
+from .records import assign_field, read_field
 
 
 class Statements(Assignments):
@@ -25,6 +26,8 @@ class Statements(Assignments):
     def evaluate(self, step: Step) -> Value:
         if isinstance(step, steps.Places) and self.places:
             return self.places
+        if isinstance(step, steps.Field):
+            return read_field(self, step, self.value(step.record))
         return super().evaluate(step)
 
     def use(self, step: steps.Use) -> Value:
@@ -54,6 +57,8 @@ class Statements(Assignments):
                 self.discard(_printed(value))
             case steps.AssignSetting():
                 self.set_system(step.name, self.count(value) if value.rank else value)
+            case steps.AssignField():
+                assign_field(self, step, value)
             case steps.Unpack():
                 self.unpack(step, value)
             case steps.AssignIndexed() | steps.Amend():

@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ....core.errors import APLError
 from ...emit.code import PythonBlock, Statement, code, compound, quoted, simple
 from ...ir.flow import Routine
+from ...read.source import Span
 from ..known.conditions import now_writing
 from ..known.forms import Form
 from ..known.program_names import Bindings, SymbolTable
@@ -78,6 +80,17 @@ class VersionName(Callee):
     """The name in a call. It is respelled once it is known how many versions there are."""
 
     version: Version
+
+
+class Refusal(str):
+    """The message in the `raise` that stands for a line with no NumPy."""
+
+    span: Span
+    error: APLError
+
+
+def refusals_in(words: Iterable[str]) -> list[Refusal]:
+    return [word for word in words if isinstance(word, Refusal)]
 
 
 def parameters(f: Routine, count: int) -> list[str]:

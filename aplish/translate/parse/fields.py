@@ -1,0 +1,44 @@
+"""Finds the fields of records in a statement. A dot after a function is an inner product instead.
+
+`a.b+v[1].c` is three items: a Group for `a.b`, the token `+`, and a Group for `v[1].c`.
+"""
+
+from collections.abc import Callable
+
+from ..read.tokens import Kind
+from .brackets import Group, Item, text_of
+
+FIELD = (
+    "field"  # the symbol of such a Group. Its last item is the field, and the others are the record
+)
+
+
+def is_field(item: Item) -> bool:
+    return item.symbol == FIELD
+
+
+def with_fields(items: list[Item], is_array: Callable[[Item], bool]) -> list[Item]:
+    """`items`, with each `record.name` as a Group. `r.(a b)` becomes `(r.a r.b)`."""
+    found: list[Item] = []
+    for item in items:
+        if isinstance(item, Group) and item.symbol != "{":
+            item.items = with_fields(item.items, is_array)
+        start = len(found) - 2  # of the record, if a dot comes last
+        while start > 0 and found[start].symbol == "[":
+            start -= 1
+        if start >= 0 and found[-1].symbol == "." and is_array(found[start]):
+            found[start:] = [_dotted(found[start:-1], item)]
+        else:
+            found.append(item)
+    return found
+
+
+def _dotted(record: list[Item], field: Item) -> Group:
+    span = record[0].span.to(field.span)
+    if text_of(field, Kind.NAME):
+        return Group(FIELD, span, [*record, field], [])
+    names = field.items if isinstance(field, Group) and field.symbol == "(" else []
+    is_plain = not (record[1:] or isinstance(record[0], Group))  # so it can be evaluated again
+    if not (is_plain and names and all(text_of(name, Kind.NAME) for name in names)):
+        raise span.refusal("a function or an expression inside a namespace")
+    return Group("(", span, [_dotted(record, name) for name in names], [])

@@ -1,0 +1,189 @@
+"""Gives each namespace system variables of its own, as Dyalog does. A run has only one ⎕IO.
+
+If namespaces differ in a setting, each function that depends on it starts by making it local:
+
+    f←{⍳⍵}    is read as    f←{⎕IO←0 ⋄ ⍳⍵}
+
+But a function that is called under a local ⎕IO of its own namespace must see that one. It is left
+as it is, and is said to *follow* its caller. Other namespaces call it in braces that set ⎕IO.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from ..read.listing import Part, Row, refused, statements_of, tokens_of
+from ..read.source import Line, Span
+from ..read.tokens import Kind, Token, span_of, split, tokens, tokens_at
+from .names import Role, assigned_by, defined_by, mentioned, own_tokens
+from .namespaces import Namespaces, Placed, Space, defines_function
+
+DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": 1e-14, "⎕PP": 10}
+DEPENDENT = {  # the glyphs whose result each setting can change
+    "⎕IO": "⍳⍸⍋⍒?⌷⊃[⍉@⌸",
+    "⎕ML": "↑⊃⊂∊≡",
+    "⎕DIV": "÷",
+    "⎕CT": "<≤=≥>≠≡≢∊⍳⍷⌊⌈|∪∩~∧∨⌸",
+    "⎕PP": "⍕",
+}
+
+Values = dict[str, float]  # by the name of the setting
+
+
+def with_switches(placed: Placed, spaces: Namespaces) -> Placed:
+    """Note each namespace's settings. Where its lines start or end, a line is added to set them."""
+    in_force = dict(_values(spaces, ()))
+    found: Placed = []
+
+    def switch_to(values: Values) -> None:
+        if text := _statements(dict(sorted(values.items() - in_force.items()))):
+            line = Line(text, 1)
+            found.append((found[-1][0], Row(line, "", tokens(line))))
+
+    for space, part in placed:
+        values = _values(spaces, space)
+        if not space or (tokens_of(part) and not defines_function(part)):
+            switch_to(values)
+            in_force = dict(values)
+        if isinstance(part, Row):
+            for name, value in _assignments(own_tokens(part.tokens)):
+                if value is not None:
+                    values[name] = in_force[name] = value
+                elif spaces.are_several:
+                    part = refused(part.line, f"a {name} that is computed, among namespaces,")
+        found.append((space, part))
+    switch_to(_values(spaces, ()))
+    return found
+
+
+class OwnSettings:
+    """Rewrites functions for their namespaces' settings. `texts` define the functions, by name."""
+
+    def __init__(
+        self, spaces: Namespaces, texts: Mapping[str, Part], roles: Mapping[str, Role]
+    ) -> None:
+        self.spaces, self.roles = spaces, roles
+        self.homes = {name: spaces.space_of(text) for name, text in texts.items()}
+        self.followers: dict[str, set[str]] = {name: set() for name in DEFAULTS}
+        root, *others = [_values(spaces, space) for space in ((), *spaces.spaces)]
+        self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
+        for f, text in texts.items():
+            for name, value in _assignments(tokens_of(text)):
+                if value != _values(spaces, self.homes[f])[name]:
+                    self.varying.add(name)
+                    self.followers[name] |= self._reached(f, texts)
+
+    def _reached(self, f: str, texts: Mapping[str, Part]) -> set[str]:
+        """The other functions that `f` may call without leaving its namespace."""
+        found = [f]
+        for g in found:  # the list grows as it is read
+            called = mentioned(texts[g]) & texts.keys() - {*found}
+            found += [name for name in called if self.homes[name] == self.homes[f]]
+        return set(found[1:])
+
+    def rewritten(self, part: Part) -> Part:
+        space = self.spaces.space_of(part)
+        if isinstance(part, Row):
+            found: list[Token] = []
+            for statement in statements_of(part):
+                found += [*self._statement(statement, space), *tokens_at("⋄", statement[-1].span)]
+            return part._replace(tokens=found[:-1])
+        first = next(iter(statements_of(part)), [])
+        own = self._needed(part.name, tokens_of(part), first, space)
+        lasting = {
+            name
+            for name, value in _assignments(own_tokens(tokens_of(part)))
+            if name not in part.declared and value != _values(self.spaces, space)[name]
+        }
+        errors = [
+            part.header.refusal(f"a {name} that is not local, among namespaces,")
+            for name in lasting
+        ]
+        return replace(
+            part,
+            declared=[*part.declared, *own.keys() - {*part.declared}],
+            prologue=tokens_at(_statements(own), part.header.whole),
+            rows=[row._replace(tokens=self._calls(row.tokens, space)) for row in part.rows],
+            errors=[*part.errors, *errors],
+        )
+
+    def _statement(self, row: list[Token], space: Space) -> list[Token]:
+        """A statement outside functions, which may name one."""
+        name = assigned_by(row)
+        if not (defined_by(row) or self.roles.get(name) is Role.FUNCTION):
+            return self._calls(row, space)
+        first = next(filter(None, split(row[3:-1])), [])
+        own, value = self._needed(name, row[2:], first, space), self._calls(row[2:], space)
+        if own and defined_by(row):
+            value[1:1] = _prologue(own, value[0].span)
+        elif own:
+            value = _in_braces(value, own)
+        return row[:2] + value
+
+    def _needed(self, f: str, body: list[Token], first: list[Token], space: Space) -> Values:
+        """The settings that a function must start with. Its `first` statement may set some."""
+        used = {token.text for token in body if token.kind not in (Kind.STRING, Kind.NUMBER)}
+        return {
+            name: value
+            for name, value in _values(self.spaces, space).items()
+            if name in self.varying and f not in self.followers[name]
+            if used & {name, *DEPENDENT[name], *self.followers[name]}
+            if name not in dict(_assignments(own_tokens(first)))
+        }
+
+    def _calls(self, row: list[Token], space: Space) -> list[Token]:
+        """The tokens, with the settings for each place where a call passes to another namespace."""
+        foreign = {
+            t.text for t in row if t.kind is Kind.NAME and self.homes.get(t.text, space) != space
+        }
+        has_operator = any(self.roles[f] not in (Role.FUNCTION, Role.NILADIC) for f in foreign)
+        found: list[Token] = []
+        for token in row:
+            found.append(token)
+            if token.symbol == "{" and has_operator:  # which would run it under its own settings
+                found += _prologue(self._needed("", row, [], space), token.span)
+            elif token.text in foreign and self.roles[token.text] is Role.FUNCTION:
+                values = _values(self.spaces, self.homes[token.text])
+                if theirs := {n: x for n, x in values.items() if token.text in self.followers[n]}:
+                    found[-1:] = _in_braces([token], theirs)
+        return found
+
+
+def _values(spaces: Namespaces, space: Space) -> Values:
+    """The settings of a namespace, to read or to change. A new one takes those around it."""
+    space = spaces.owner(space)
+    if space not in spaces.settings:
+        spaces.settings[space] = dict(_values(spaces, space[:-1]) if space else DEFAULTS)
+    return spaces.settings[space]
+
+
+def _assignments(row: Sequence[Token]) -> Iterator[tuple[str, float | None]]:
+    """Each setting that is assigned, as in `(⎕IO ⎕ML)←0 1`, with its number if it has one."""
+    for i in (i for i, token in enumerate(row) if token.symbol in DEFAULTS):
+        start, arrow = i, i
+        while start and row[start - 1].symbol.startswith("⎕"):
+            start -= 1
+        while arrow < len(row) and row[arrow].symbol[:1] in ("⎕", ")"):
+            arrow += 1
+        if arrow < len(row) and row[arrow].symbol == "←":
+            rest = takewhile(lambda token: token.symbol not in ("⋄", "}"), row[arrow:])
+            given = [token for token in rest if token.symbol[:1] not in ("⎕", "←")]  # ⎕IO←⎕ML←1
+            numbers = [float(token.text) for token in given if token.kind is Kind.NUMBER]
+            place = i - start if numbers[1:] else 0
+            is_known = len(numbers) == len(given) > place
+            yield row[i].text, numbers[place] if is_known else None
+
+
+def _statements(values: Values) -> str:
+    return " ⋄ ".join(f"{name}←{value:g}".replace("-", "¯") for name, value in values.items())
+
+
+def _prologue(values: Values, span: Span) -> list[Token]:
+    return tokens_at(f"{_statements(values)} ⋄", span)
+
+
+def _in_braces(f: list[Token], values: Values) -> list[Token]:
+    """The function `f`, made to run under these settings."""
+    span = span_of(f)
+    start = tokens_at(f"{{{_statements(values)} ⋄ ⍺←⊢ ⋄ ⍺(", span)
+    return [*start, *f, *tokens_at(")⍵}", span)]
