@@ -24,7 +24,8 @@ def test_examples(page, apl, cluster, monkeypatch):
     shutil.copy(ROOT / "algorithms" / "repaired.apl", "algorithms")
     names = {}
     for kind, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text("utf-8")):
-        if file := re.match(r"[#⍝] (\w+\.\w+)\n", text):
+        if file := re.match(r"[#⍝] ([\w/⎕]+\.\w+)\n", text):
+            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(text[file.end() :], "utf-8")
         elif kind == "pycon":
             importlib.invalidate_caches()

@@ -149,7 +149,7 @@ def test_a_whole_gnu_file(apl, tmp_path):
     (tmp_path / "g.apl").write_text(GNU_FILE + ")OFF\nnot APL (", "utf-8")
     ran = apl("run", "g.apl")
     assert (ran.status, ran.out) == (0, "failpassA\n1 9 34 92\n")
-    assert ran.err.count("ask fails if it is called") == 2
+    assert ran.err.count("1 line cannot be translated") == 2
     assert "ERROR: negative mark" in apl("run", "g.apl", "grade ¯1").err
     assert apl("run", "g.apl", "ask").status == 1
     python = apl("translate", "g.apl").out
@@ -184,7 +184,7 @@ def test_an_operators_file(apl, tmp_path):
     assert apl("run", "twice.aplo", "⊃twice(1 2)3").out == "1\n"
 
 
-@pytest.mark.parametrize("refused", ["'a'⎕R'b'", "(⍎¨⍕)", "⍎¨last", "⍎⍤1"])
+@pytest.mark.parametrize("refused", ["'a'⎕R'b'", "(⎕FX¨⍕)", "⎕FX¨last", "⎕FX⍤1"])
 def test_a_refused_train_fails_only_if_it_is_called(apl, tmp_path, refused):
     (tmp_path / "f.dyalog").write_text(f"last←⊃⌽\nf←{refused}\n", "utf-8")
     assert apl("run", "f.dyalog", "last 8 9").out == "9\n"
@@ -205,7 +205,7 @@ def test_an_error_that_dyalog_might_not_give_says_so(apl):
 
 def test_what_cannot_be_translated_is_never_trapped():
     workspace = Workspace("dyalog")
-    assert outcome(workspace.evaluate, "f←{⍎⍵} ⋄ {0::0 ⋄ f ⍵}'1'") == {"error": "NONCE ERROR"}
+    assert outcome(workspace.evaluate, "f←{⍎⍵} ⋄ {0::0 ⋄ f ⍵}'1+1'") == {"error": "NONCE ERROR"}
 
 
 def code_of(source):

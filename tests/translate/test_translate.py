@@ -123,11 +123,11 @@ def test_printed_line_numbers_are_what_a_branch_means():
     ("source", "named", "column"),
     [
         ("1+2J3", "complex", 2),
-        ("x←⍎y", "execute", 2),
+        ("x←⍎'y←',z", "execute", 2),
         ("'f' ⎕NTIE 0", "file", 4),
         ("1 ⎕SVO 'x'", "shared variable", 2),
-        ("ns.x←1", "namespace", 2),
-        ("#.x", "namespace", 0),
+        ("ns.(x←1)", "namespace", 0),
+        ("x←#.⎕NL 3", "namespace", 2),
         (":Class Stack\n:EndClass", "an object", 0),
         ("1⌶2", "I-beam", 1),
         ("∇z←f[k] x\n∇", "axis", 3),
@@ -272,5 +272,5 @@ def test_the_commands(apl, tmp_path):
     assert json.loads(apl("eval", "--json", "1 'a'").out) == {"shape": [2], "items": [1, "a"]}
     failed = apl("eval", "--json", "÷0")
     assert (failed.status, json.loads(failed.out)) == (1, {"error": "DOMAIN ERROR"})
-    for words in (["eval", "⍎x"], ["run", "none.apl"], ["translate", "six.apl", "-o", "six.apl"]):
+    for words in (["eval", "(1"], ["run", "none.apl"], ["translate", "six.apl", "-o", "six.apl"]):
         assert apl(*words).status == 2

@@ -49,7 +49,7 @@ class Record(Reference):
         return id(self)
 
 
-@primitive("⎕NS", "(⎕NS'')≡⎕NS''", pure=False)
+@primitive("⎕NS", "⍴⎕NS''", pure=False)
 def record(names: Array) -> Array:
     """Namespace: a new record, with no fields yet.
     Two records match only if they are one, where Python compares their fields.

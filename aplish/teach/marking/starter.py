@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...translate.read.listing import FILE_MARK
 from .cases import Leeway
 from .listing_exercise import Porting
 from .verdict import shown
@@ -23,7 +24,7 @@ def starter(exercise: Porting, command: str) -> str:
         f"Translate {exercise.apl.name} into Python, counting indices from {origin}. To test it:",
         f"    {command}",
         "",
-        *exercise.apl.source.strip("\r\n").splitlines(),
+        *FILE_MARK.sub("", exercise.apl.source).strip("\r\n").splitlines(),
         "",
         *(line for text in _what_is_tried(exercise) for line in textwrap.wrap(text, 96)),
     ]

@@ -7,6 +7,7 @@ other input takes the trust from all that it might have changed.
 from aplish import APLError
 
 from ...translate.ir.scopes import Effects
+from ...translate.parse.names import unqualified
 from ...translate.read.listing import Part, tokens_of
 from .outcomes import NEEDS_DATA, Grounds, Outcome, Reason
 from .session import Session
@@ -50,7 +51,9 @@ class Attempt:
 
     def translated(self, effects: Effects) -> None:
         used = self.used
-        self.reads = (effects.reads | effects.calls) & (used.names | used.quoted)
+        written = used.names | used.quoted  # the tokens have `x` where the program has `A.x`
+        reads = {name for name in effects.reads | effects.calls if unqualified(name) in written}
+        self.reads = reads | set(map(unqualified, reads))
         used.assigned.update(effects.writes & used.names)  # in APL2, braces have no locals
         self._is_translated = True
 

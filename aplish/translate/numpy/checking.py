@@ -279,26 +279,27 @@ class Comparison:
         for name in self.changed:
             namespace.pop(names[name], None)
         call = self.call.with_parts(arguments)
-        convert = functools.partial(as_python, strings=self.strings, made={})
+        made: dict[Array, Any] = {}
         for name, value in call.variables.items():
             if name in version.outside:
-                namespace[names[name]] = _held_as(value, version.outside[name], convert)
+                namespace[names[name]] = _held_as(value, version.outside[name], self.strings, made)
         if module.link:
             namespace[module.link] = self.call.settings["⎕RL"]
         shown.clear()
-        given = list(map(convert, call.arguments, version.arguments))
+        pairs = zip(call.arguments, version.arguments, strict=True)
+        given = [as_python(a, form, self.strings, made) for a, form in pairs]
         with warnings.catch_warnings(action="ignore"):
             result = namespace[module.names[version]](*given)
         variables = [namespace[names[name]] for name in self.changed if names[name] in namespace]
         return [*([] if result is None else [result]), *shown, *variables, *given]
 
 
-def _held_as(a: Array, form: Form, convert: Callable[..., Any]) -> Any:
+def _held_as(a: Array, form: Form, strings: bool, made: dict[Array, Any] | None = None) -> Any:
     """A global's value, in the type that the module's code expects it to have."""
     if form.regular and not a.ragged and not a.text and form.leaf.kind is not str:
         value, kind = as_python(a), form.leaf.kind
         return value.astype(kind) if isinstance(value, np.ndarray) else kind(value)
-    return as_python(a, form) if form.regular else convert(a, form)
+    return as_python(a, form, strings and not form.regular, made)
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from ...core.errors import APLError
 from ..dialects.dialect import Dialect
 from ..read.listing import Definition, Part, statements_of
 from ..read.tokens import Kind, Token
+from .binding import SLASHES
 from .names import Role, Scope, assigned_by
 from .parser import Parser
 
@@ -39,7 +40,7 @@ def find_tacit_functions(
 
 def is_refused_function(tokens: list[Token], error: APLError, scope: Scope) -> bool:
     """Whether `error` refuses an assignment that ends as only a function can, as `f←⎕FX¨` does."""
-    if not assigned_by(tokens):
+    if not assigned_by(tokens) or tokens[2].symbol in SLASHES:  # `red←/` is no plain function
         return False
     from_the_end = list(itertools.dropwhile(lambda token: token.symbol == ")", reversed(tokens)))
     last = from_the_end[0]

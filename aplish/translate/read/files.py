@@ -12,7 +12,6 @@
 Each piece of the text starts with a `listing.file_mark`, so that an error can name its file.
 """
 
-import json
 import os
 import re
 from collections.abc import Callable
@@ -30,6 +29,8 @@ COPY = re.compile(r"(?i)\)COPY\s+(\S+)\s*(?:⍝.*)?")
 
 
 def read_text(path: Path) -> str:
+    import json  # only here, since it would slow the start of `aplish eval`
+
     content = path.read_bytes()
     return content.decode(json.detect_encoding(content))  # which tells UTF-8, 16 and 32 apart
 
@@ -62,7 +63,10 @@ class Listing:
             self._add_library(source)
         else:
             self._add_file(source, ())
-        self.text = "\n".join(self._pieces)
+        is_alone = len(self._pieces) == 2  # one mark and one text, which needs no mark
+        self.text = "\n".join(
+            self._pieces[1:] if is_alone and not source.is_dir() else self._pieces
+        )
 
     def _add_library(self, folder: Path) -> None:
         files = _files_in(folder)

@@ -253,7 +253,7 @@ def test_a_dyalog_listing_with_a_table_of_data(run):
         (("f←{?⍵}", "f 6"), "random"),
         (("n←0\n∇z←f x\nz←n←n+x\n∇", "f 6"), "keeps state"),
         (("∇f x\n∇", "f 6"), "no result"),
-        (("∇z←f x\n→(0<z←x)/0\nz←g\n∇\n∇z←g\nz←h\n∇\n∇z←h\nz←⍞\n∇", "f 6"), "NONCE ERROR"),
+        (("∇z←f x\n→(0>z←x)/0\nz←g\n∇\n∇z←g\nz←h\n∇\n∇z←h\nz←⍞\n∇", "f 6"), "NONCE ERROR"),
     ],
 )
 def test_an_example_that_cannot_be_an_exercise_is_refused(task, message, run):

@@ -19,9 +19,9 @@ from .support import DATA_NEEDED, NO, OPEN, YES, session, verdicts
 @pytest.mark.parametrize("dialect", ["apl2", "dyalog"])
 @pytest.mark.parametrize(
     "unknown",
-    ["init", "bump 1", "y←bump¨⍳2", "bump ⌽x", "bump +/x", "play;;YOU WIN", "⍎text",
+    ["init", "bump 1", "y←bump¨⍳2", "bump ⌽x", "bump +/x", "play;;YOU WIN", "⍎⎕UCS 97",
      "⎕CY 'ws'", "⎕FIX source", "2400⌶1", ")COPY ws", ")CS ns",
-     "]import dir", "x.a←2", "∇f;;[1] bump 1;;[2] ∇;;> f", "g←{;;> ⍳2", "→3"],
+     "]import dir", "x.(a←2)", "∇f;;[1] bump 1;;[2] ∇;;> f", "g←{;;> ⍳2", "→3"],
 )  # fmt: skip
 def test_what_is_not_understood_excuses_every_variable_until_it_is_set_again(unknown, dialect):
     text = f"> x←1;;> {unknown};;> x+1;;2;;> x+2;;4;;> 1+1;;3;;> x←1;;> x+2;;4"

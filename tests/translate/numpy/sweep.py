@@ -130,7 +130,13 @@ def declined(row):
 def written(program, call, example):
     """The module, for the example's kinds alone. To ask if others would do takes as long again."""
     with mock.patch.object(Functions, "accepted", lambda self, version: version.arguments):
-        return NumPyModule(program, call, example)
+        return whole(NumPyModule(program, call, example))
+
+
+def whole(module):
+    for _, error in module.refusals:
+        raise error
+    return module
 
 
 def idiomatic_answers(row, declined):
@@ -147,7 +153,7 @@ def idiomatic_answers(row, declined):
         example = dict(zip(names, answers[0][0], strict=True))
         excused = (APLError, *RAISED) if title_of(row, text, kinds) in declined else ()
         with contextlib.suppress(*excused):
-            module = NumPyModule(program, call, example, idiomatic=True)
+            module = whole(NumPyModule(program, call, example, idiomatic=True))
             while module.assumed:
                 module.write({*module.enforced, *module.assumed})
             (version,) = module.called_by_example

@@ -125,16 +125,16 @@ def test_refusals(listing, example, reason):
 
 def test_a_callee_that_cannot_be_read_gives_its_own_error():
     listing = function("z←x", "→(x>0)/0", "z←g x") + "\n" + function("z←(x", header="z←g x")
-    with pytest.raises(APLError, match="SYNTAX ERROR"):
-        NumPyModule(Program.read(listing, "f 1"), "f 1", {})
+    module = NumPyModule(Program.read(listing, "f 1"), "f 1", {})
+    assert 'raise NotImplementedError("SYNTAX ERROR: ( is not closed")' in module.text
 
 
 def test_a_callee_from_outside_the_listing_is_refused():
     workspace = Workspace()
     workspace.run(function("z←x", header="z←g x"))
     program = workspace.read(function("z←x", "→(x>0)/0", "z←g x"), "f 1")
-    with pytest.raises(APLError, match="a call of g, which the listing does not define"):
-        NumPyModule(program, "f 1", {})
+    ((_, error),) = NumPyModule(program, "f 1", {}).refusals
+    assert "a call of g, which the listing does not define" in error.reason
 
 
 def test_a_difference_outside_functions_is_an_error(monkeypatch):

@@ -10,6 +10,7 @@ import re
 from ...emit.code import ATOM, Code, code, quoted
 from ...ir import steps
 from ...ir.scopes import FIELDS
+from ..converting import converted
 from ..known.conditions import is_idiomatic
 from ..known.forms import Form, general, join, merge
 from ..known.values import UNKNOWN, Refused, Value, py
@@ -30,7 +31,7 @@ def read_field(w: Assignments, step: steps.Field, record: Value) -> Value:
         return item_by_item(w, lambda item: read_field(w, step, item), record)
     _insist_on_one(record)
     w.insist_on_field_order(record)
-    form, place = _form_to_read(w, step), attribute(record, step.name)
+    form, place = _form_of(w, step), attribute(record, step.name)
     written = place if is_idiomatic() else checked(place, form, depth=1)
     shares = frozenset() if form.scalar else frozenset([UNKNOWN])
     return Value(form.named(), written, python=form.scalar, shares=shares)
@@ -41,6 +42,8 @@ def assign_field(w: Assignments, step: steps.AssignField, value: Value) -> None:
     record = w.value(step.record)
     _insist_on_one(record)
     value = w.as_stored(w.waiting.pop(step), step)
+    if is_idiomatic() and not (form := join([value.form, _form_of(w, step, value.form)])).either:
+        value = converted(w, value, form)  # since no read will convert it
     w.make_way([FIELDS])
     w.write(code(attribute(record, step.name), " = ", value.code).of(step))
     w.state.disown(value.shares)
@@ -54,11 +57,13 @@ def _insist_on_one(record: Value) -> None:
         raise Refused("this use of a field of several records")
 
 
-def _form_to_read(w: Assignments, step: steps.Field) -> Form:
+def _form_of(
+    w: Assignments, step: steps.Field | steps.AssignField, unseen: Form | None = None
+) -> Form:
     """The example's form, widened to any like it that the module stores in a field of this name."""
     module = w.scope.module
     stored = module.stored.get(step.name)
-    seen = module.fields_seen.get(step) or module.fields_seen.get(step.name) or stored
+    seen = module.fields_seen.get(step) or module.fields_seen.get(step.name) or stored or unseen
     if not seen:
         raise Refused("a field that the example does not set")
     alike = [form for form in (stored or seen).choices if any(merge(form, s) for s in seen.choices)]
