@@ -1,0 +1,225 @@
+"""Folders, namespaces and their settings. `library/` is a small library in Link's layout."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from aplish import APLError, to_json
+from aplish.more.compare import as_lists, same
+from aplish.translate import Workspace, evaluate, load, to_numpy, to_python
+
+from ..support import loaded
+from ..tiers import TIERS, evaluate_by
+
+LIBRARY = Path(__file__).parent / "library"
+DATA = "x←4 2⍴1.5 2 1 1 5 6.5 6 6 ⋄ y←3 3 7 7 ⋄ "
+PREDICT = "(x models.Centroid.fit y) models.Centroid.predict x"
+
+
+def saved(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("example", "printed"),
+    [
+        (DATA + PREDICT, "3 3 7 7"),
+        ("util.smooth 0 4 8 0", "4 5"),
+        ("util.Rank.of 5 1 3", "3 1 2"),
+        ("(⍳2),util.Rank.Top.place 5 9 3", "0 1 2"),
+        ("(models.Axes.fit 3 2⍴0 0 1 0 2 0).share", "1 0"),
+        ("(models.Axes.fit 2 2⍴1).share", "0 0"),  # by ⎕DIV
+        ("library.util.mean ⍳4", "1.5"),
+    ],
+)
+def test_the_library_runs(apl, example, printed):
+    result = apl("run", LIBRARY, example)
+    assert (result.status, result.out) == (0, f"{printed}\n")
+
+
+def test_its_refused_lines_are_listed_and_fail_when_reached(apl):
+    result = apl("translate", LIBRARY)
+    assert result.status == 0
+    assert "util/mean.aplf, line 2  0=≢⍵:'I5'⎕FMT 0" in result.err
+    assert "2 lines cannot be translated" in result.err
+    module = loaded(result.out)
+    assert as_lists(module["util_Rank_of"]([5, 1, 3])) == [3, 1, 2]
+    assert as_lists(module["util_smooth"]([0, 4, 8, 0])) == [4, 5]
+    for example in ("util.mean ⍬", "models.Store"):
+        assert apl("run", LIBRARY, example, "--json").out == '{"error": "NONCE ERROR"}\n'
+
+
+@pytest.mark.parametrize("options", [[], ["--idiomatic"]])
+def test_its_models_become_numpy(apl, options):
+    result = apl("translate", LIBRARY, "--numpy", DATA + PREDICT + " ⋄ models.Axes.fit x", *options)
+    module = loaded(result.out)
+    points = np.random.default_rng(0).normal(size=(30, 3))
+    labels = np.arange(30) % 3
+    model = module["models_Centroid_fit"](points, labels)
+    centres = np.array([points[labels == k].mean(axis=0) for k in range(3)])
+    assert np.allclose(model.centres, centres)
+    nearest = ((points[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)
+    assert (module["models_Centroid_predict"](model, points) == nearest).all()
+    variances = np.linalg.eigvalsh(np.cov(points.T))[::-1]
+    assert np.allclose(module["models_Axes_fit"](points).share, variances / variances.sum())
+
+
+def test_check_and_lesson_take_it(apl, tmp_path):
+    right = "def util_Rank_of(v):\n    return v.argsort(kind='stable').argsort() + 1"
+    saved(tmp_path, {"right.py": right, "wrong.py": right.removesuffix(" + 1")})
+    assert apl("check", LIBRARY, "util.Rank.of 1.5 4 2", "right.py").status == 0
+    assert apl("check", LIBRARY, "util.Rank.of 1.5 4 2", "wrong.py").status == 1
+    assert apl("lesson", LIBRARY, DATA + PREDICT).status == 0
+    assert "the field `centres` of `m` is given" in Path("lesson.html").read_text("utf-8")
+
+
+def test_the_python_functions_take_a_path_and_raise_at_once(tmp_path):
+    for function in (load, to_python, evaluate, lambda path: to_numpy(path, "util.smooth ⍳4")):
+        with pytest.raises(APLError, match="NONCE ERROR"):
+            function(LIBRARY)
+    whole = Path(shutil.copytree(LIBRARY, tmp_path / "whole", ignore=shutil.ignore_patterns("*c")))
+    saved(whole, {"util/mean.aplf": "mean←+⌿÷≢"})
+    library = load(whole)
+    assert dir(library) == ["models", "util"]
+    assert as_lists(library.util.Rank.Top.place([5, 9, 3])) == 2
+    library.util.kernel = [1, 0, 0]
+    assert as_lists(library.util.smooth([7, 8, 9])) == [7]
+
+
+def test_an_input_is_never_overwritten(apl, tmp_path):
+    saved(tmp_path, {"lib/f.aplf": "f←{⍵}"})
+    assert apl("translate", "lib", "-o", "lib/f.aplf").status == 2
+    assert (tmp_path / "lib/f.aplf").read_text("utf-8") == "f←{⍵}"
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "body", "printed"),
+    [("⎕IO", 0, "⍳⍵", "0 1"), ("⎕DIV", 1, "⍵÷0", "0"), ("⎕ML", 3, "↑⍵ 5", "2")],
+)
+@pytest.mark.parametrize("given", ["lib", "lib/a", "lib/a/f.aplf"])
+def test_a_setting_reaches_all_below_it(apl, tmp_path, setting, value, body, printed, given):
+    saved(tmp_path, {f"lib/{setting}.apla": f"{value}\r\n", "lib/a/f.aplf": f"{{{body}}}"})
+    assert apl("run", given, "f 2").out == f"{printed}\n"
+
+
+def test_an_array_in_notation_fails_only_if_it_is_used(apl, tmp_path):
+    saved(
+        tmp_path, {"lib/m.apla": "[\n1 2\n3 4\n]", "lib/Big-1.apla": "'a' 5", "lib/.x/y.apl": "("}
+    )
+    assert apl("run", "lib", "2⊃Big").out == "5\n"
+    assert "NONCE ERROR: array notation" in apl("run", "lib", "m").err.splitlines()[-3]
+
+
+def test_a_fault_names_its_file(apl, tmp_path):
+    saved(tmp_path, {"lib/a.aplf": "a←{⍵}", "lib/b/c.apln": "\n\nf←{", "none/x.txt": ""})
+    assert "b/c.apln, line 3  f←{" in apl("translate", "lib").err
+    assert "has no file of APL" in apl("translate", "none").err
+
+
+def namespace(name, *lines):
+    return "\n".join([f":Namespace {name}", *lines, ":EndNamespace", ""])
+
+
+ZERO = namespace(
+    "Z", "⎕IO←0", "v←⍳2", "f←{⍳⍵}", "t←⍳∘≢", "∇z←g n\nz←⍳n\n∇", "op←{(⍺⍺ ⍵),⍳⍵}", "out←{#.O.f ⍵}"
+)
+ONE = namespace("O", "v←⍳2", "f←{⍳⍵}", "low←{⎕IO←0 ⋄ (h ⍵),f ⍵}", "h←{f ⍵}", "in←{{⍳⍵}#.Z.op ⍵}")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (ZERO + ONE + "Z.v,O.v,⍳1", [0, 1, 1, 2, 1]),
+        (ZERO + ONE + "(Z.f 1),(Z.t 5),(Z.g 1),Z.out 1", [0, 0, 0, 1]),
+        (ZERO + ONE + "(O.low 1),(O.h 1),O.in 1", [0, 0, 1, 1, 0]),
+        (ZERO + ONE + "⎕IO←0\n(O.f 1),⍳1", [1, 0]),
+        (ZERO + "(Z.f 1),⍳1", [0, 1]),
+        (ZERO + "(f 1),⍳1", [0, 0]),
+        (namespace("A", "⎕ML←3", "f←{↑⍵}") + namespace("B", "f←{⍴↑⍵}") + "(A.f,B.f)⊂,7", [7, 1]),
+        (namespace("A", "(⎕IO ⎕ML)←0 1", namespace("B", "f←{⍳⍵}")) + "(A.B.f 1),⍳1", [0, 1]),
+        (namespace("A", "x←1", "f←{x+⍵}") + "x←5\nx,A.x,A.f 1", [5, 1, 2]),
+        (namespace("A", "n←0") + namespace("B", "f←{#.A.n←n←⍵ ⋄ n+1}") + "A.n,B.f 3", [3, 4]),
+        (namespace("A", "k←1", "f←{k}") + namespace("B", "∇z←g k", "z←#.A.f 0", "∇") + "B.g 2", 1),
+        (namespace("A", "∇z←f k", "z←g 0", "∇", "g←{k}") + namespace("B") + "A.f 2", 2),
+        (namespace("A", "∇z←{a}f b", "z←⎕NC'a'", "∇") + namespace("B") + "(A.f 0),0 A.f 0", [0, 2]),
+        (namespace("A", "p←+", "f←{⍵p.×⍵}") + namespace("B", "t←×") + "2+.#.B.t A.f 2 3", 26),
+        (namespace("A", "f←{B←⎕NS⍬ ⋄ B.x←⍵ ⋄ B.x}", namespace("B", "x←1")) + "A.B.x,A.f 2", [1, 2]),
+    ],
+)  # fmt: skip
+def test_namespaces_keep_their_names_and_settings_apart(text, wanted, capsys):
+    for tier in TIERS:
+        assert as_lists(evaluate_by(tier, text)) == wanted
+    *listing, last = text.splitlines()
+    assert as_lists(loaded(to_python("\n".join([*listing, f"result←{last}"])))["result"]) == wanted
+
+
+def test_a_later_input_leaves_the_namespaces_their_settings():
+    workspace = Workspace()
+    workspace.run(ONE + namespace("P"))
+    assert as_lists(workspace.evaluate("O.f 1")) == [1]
+    workspace.run("⎕IO←0")
+    assert as_lists(workspace.evaluate("(O.f 1),⍳1")) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "line", ["x←1 A", "A.(f 1)", "A.⎕IO←0", "#.⎕NL 3", "⎕IO←A.f 0", "⎕CS 'A'", "∇f\n⎕IO←0\n∇"]
+)
+def test_other_uses_of_a_namespace_are_refused(line):
+    with pytest.raises(APLError, match="NONCE ERROR"):
+        to_python(namespace("A", "f←{⍵}") + namespace("B") + line)
+
+
+def test_copy_includes_a_file_once_in_each_chain(apl, tmp_path):
+    files = {
+        "a/main.apl": "k←1\n)COPY tools\nk+double 3\n)copy in/more.apl\nm\n÷0",
+        "a/tools.apl": "k←2\n)COPY main\ndouble←{2×⍵}\n)OFF\n(",
+        "a/in/more.apl": "m←9",
+    }
+    result = apl("run", saved(tmp_path, files) / "a/main.apl")
+    assert result.out == "8\n9\n"
+    assert "line 6  ÷0" in result.err
+
+
+@pytest.mark.parametrize("command", [")COPY ../secret", ")COPY missing", ")COPY tools k"])
+def test_any_other_copy_is_refused(apl, tmp_path, command):
+    saved(tmp_path, {"a/main.apl": f"{command}\n1", "a/tools.apl": "k←2", "secret.apl": "s←42"})
+    result = apl("run", "a/main.apl")
+    assert (result.status, result.out) == (1, "")
+    assert "42" not in apl("translate", "a/main.apl").out
+
+
+def test_a_dump_of_gnu_apl():
+    workspace = load(Path(__file__).parent / "dumped.apl")
+    assert as_lists(workspace.m) == [[1, 2, 3], [4, 5, 6]]
+    assert to_json(workspace.n) == to_json(evaluate("(1 2)('ab' (3 4)) 5"))
+    assert as_lists(workspace.places("xy")) == [0, 1]
+
+
+FITS = {  # the arguments of aplearn's `fit` and the name of its other function
+    "SUP.RIDGE": ("x t", "0.1", "pred"), "SUP.NB": ("x y", "⍬", "pred"),
+    "SUP.KNN": ("x y", "1 3", "pred"), "SUP.LDA": ("x y", "⍬", "pred"),
+    "UNSUP.PCA": ("x", "2", "trans"), "PREPROC.NORM": ("x", "⍬", "trans"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("model", FITS)
+def test_a_model_of_aplearn_gives_the_same_in_numpy(outside, model):
+    def data(rows, columns):
+        x = np.random.default_rng(rows).normal(size=(rows, columns))
+        return {"x": x, "t": x.sum(axis=1), "y": np.arange(rows) % 2}
+
+    left, right, use = FITS[model]
+    example = f"x {model}.{use} {left} {model}.fit {right}"
+    module = loaded(to_numpy(outside / "aplearn", example, **data(8, 2)))
+    other, workspace = data(40, 4), Workspace()
+    workspace.run(outside / "aplearn")
+    workspace.update(other)
+    given = [other[name] for name in left.split()]
+    fit, apply = (module[f"{model}.{name}".replace(".", "_")] for name in ("fit", use))
+    fitted = fit(given if given[1:] else given[0], as_lists(evaluate(right)))
+    assert same(workspace.evaluate(example), apply(other["x"], fitted), scale=1000)
