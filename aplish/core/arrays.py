@@ -79,6 +79,11 @@ class Array:
         """The greatest magnitude in a regular array of numbers."""
         return max(float(self.data.max(initial=0)), -float(self.data.min(initial=0)))
 
+    @property
+    def has_parts(self) -> bool:
+        """Whether a walk down through the nesting must go on into its items, one by one."""
+        return self.ragged
+
     def items(self) -> list["Array"]:
         """The items, in ravel order."""
         if self.ragged:
@@ -233,7 +238,7 @@ def form(a: Array) -> tuple[Shape, Shape, bool, bool]:
 
 def blanked(a: Array, blank: Any = " ") -> Array:
     """`a` with 0 for each number, and `blank` for each character."""
-    if not (a.ragged and a.depth):
+    if not a.has_parts:
         return Array(np.full(a.data.shape, blank if a.text else 0), a.levels)
     items = [blanked(item, blank) for item in a.items()]
     return pack(items, a.shape, None if items else blanked(a.prototype, blank))

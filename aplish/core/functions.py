@@ -10,7 +10,7 @@ from .arrays import (
 from .declare import primitive
 from .dyalog import in_dyalog
 from .errors import MAX_LOOP, APLError, require, within_depth, within_limit
-from .scalars import close, equal
+from .scalars import close
 from .settings import IO, RL, STACKED_DEAL, accelerated
 
 # APL2's random numbers: each draw multiplies ⎕RL, the random link, and keeps the remainder.
@@ -216,7 +216,7 @@ def first(a: Array) -> Array:
 @primitive("∊", "∊v m")
 def enlist(a: Array) -> Array:
     """Enlist: all the numbers and characters, as a vector. Ravel flattens only the outer level."""
-    if not (a.ragged and a.depth):
+    if not a.has_parts:
         return Array(a.data.ravel())
     parts = [enlist(item) for item in a.items()] or [take(0, enlist(a.prototype))]
     filled = [part for part in parts if part.size]
@@ -226,11 +226,9 @@ def enlist(a: Array) -> Array:
 @primitive("≡", "v≡b")
 def match(a: Array, b: Array) -> Array:
     """Match: 1 if the arrays are the same in shape, nesting and contents. ⎕CT applies."""
-    if a.depth == b.depth == 0:
-        return equal(a, b)
     if form(a) != form(b):
         return array(False)
-    if not a.ragged:
+    if not a.has_parts:
         return Array(close(a.data, b.data).all())
     if not a.size:
         return match(a.prototype, b.prototype)

@@ -36,12 +36,11 @@ def pervade(kernel: Callable[..., Data], *arguments: Array) -> Array:
     shape = conform(arguments[0].shape, arguments[-1].shape)
     if 0 in shape:  # no items meet, and the empty argument keeps its structure
         return blanked(arguments[0] if arguments[-1].size else arguments[-1], 0)
-    if any(a.depth > 1 or (a.ragged and a.depth) for a in arguments):
+    if any(a.depth > 1 or a.has_parts for a in arguments):
         return pack([pervade(kernel, *items) for items in paired(shape, *arguments)], shape)
     takes_text = kernel in (equal.spec.kernel, not_equal.spec.kernel)
-    require(
-        takes_text or not any(a.text or a.ragged for a in arguments), "DOMAIN", "numbers are needed"
-    )
+    are_numbers = not any(a.text or a.ragged for a in arguments)
+    require(takes_text or are_numbers, "DOMAIN", "numbers are needed")
     with np.errstate(all="raise", under="ignore"):
         result = kernel(*[a.data for a in arguments])
     return Array(np.reshape(result, shape))
@@ -82,7 +81,7 @@ def exact(ufunc: Any, *arguments: Data) -> Data:
 def close(a: Data, b: Data) -> Data:
     """Tolerant equality: the difference is within ⎕CT of the larger magnitude."""
     kinds = a.dtype.kind + b.dtype.kind
-    if "f" not in kinds or not set(kinds) <= set("biuf"):
+    if "f" not in kinds or "U" in kinds or "O" in kinds:
         return np.asarray(a == b)
     with np.errstate(over="ignore"):
         return np.asarray(abs(a - b) <= CT.get() * np.maximum(abs(a), abs(b)))

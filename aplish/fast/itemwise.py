@@ -66,7 +66,7 @@ def pervading(f: Operand) -> Callable[..., Array | None]:
         last = arguments[-1]
         if axis is not None or not (a.ragged or last.ragged) or not (a.size and last.size):
             return None
-        if not (a.depth or last.depth):  # a record
+        if a.depth == last.depth == 0:  # one is a record
             return None
         result = each_without_a_loop(f, arguments)
         if result is not None:

@@ -13,7 +13,7 @@ from ..core.declare import Spec
 from ..core.errors import within_limit
 from ..core.scalars import close
 from ..core.settings import IO
-from ..more.dyalog.records import Record
+from ..more.dyalog.records import RecordScalar
 from .batches import Batch
 from .constructors import SHORT_VECTOR, regular, scalar
 from .python_numbers import close as are_close
@@ -118,8 +118,8 @@ def _among_ragged(items: Array, wanted: Array) -> Data:
 
 def exact_key(a: Array) -> Hashable:
     """A dictionary key, equal for arrays that match. None if there is a float, and so ⎕CT."""
-    if isinstance(a, Record):
-        return Record, id(a)
+    if isinstance(a, RecordScalar):
+        return RecordScalar, id(a)
     if a.ragged:
         keys = tuple(map(exact_key, a.items() or [a.prototype]))
         return None if None in keys else (a.shape, keys)
@@ -133,15 +133,15 @@ def exact_key(a: Array) -> Hashable:
 
 def _structure(a: Array) -> Hashable:
     """All there is to an array but its numbers and characters."""
-    if isinstance(a, Record):
-        return Record, id(a)
+    if isinstance(a, RecordScalar):
+        return RecordScalar, id(a)
     return (a.shape, tuple(map(_structure, a.items() or [a.prototype]))) if a.ragged else form(a)
 
 
 def _leaves(a: Array) -> Data:
     """The numbers and character codes of an array, in a row."""
     if a.ragged:
-        items = [item for item in a.items() if not isinstance(item, Record)]
+        items = [item for item in a.items() if not isinstance(item, RecordScalar)]
         return np.concatenate([np.zeros(0, np.int64), *map(_leaves, items)])
     return a.data.ravel().view(np.uint32) if a.text else a.data.ravel()
 

@@ -245,14 +245,14 @@ def enlist(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     if not a.ragged:
         return vector(a.data.ravel(), known_bound(a))
     parts = [a]
-    while any(x.ragged for x in parts):
-        if any(x.ragged and not x.depth for x in parts):  # a record
-            return None
+    while any(x.has_parts for x in parts):
         within_limit((sum(x.size for x in parts if x.ragged),))
         parts = [part for x in parts for part in (x.data.flat if x.ragged else [x])]
     leaves = [x.data for x in parts if x.data.size]
     (count,) = within_limit((sum(x.size for x in leaves),))
     kinds = {x.dtype.kind for x in leaves}
+    if "O" in kinds:  # a record
+        return None
     if kinds == {"U"} or (kinds and "U" not in kinds):
         return vector(np.concatenate(leaves, axis=None))
     if not 0 < count <= MAX_LOOP or {"f", "i"} <= kinds:  # some integers would become floats

@@ -15,7 +15,7 @@ from ..core.settings import IO, RL, STACKED_DEAL
 @primitive("?", "?6 6", pure=False)
 def roll(a: Array) -> Array:
     """Roll: a random index up to each number. It follows APL2's ⎕RL, and NumPy does not."""
-    if a.ragged and a.size and a.depth:
+    if a.has_parts and a.size:
         return pack([roll(item) for item in a.items()], a.shape)
     require(not (a.text or a.ragged) or not a.data.size, "DOMAIN", "numbers are needed")
     sides = integers(a.data)

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.arrays import Array, Data, array
-from .dyalog.records import Record
+from .dyalog.records import RecordScalar
 from .scalars import EXACT
 
 RELATIVE = 1e-9  # of the number itself
@@ -120,8 +120,8 @@ def _normalised(value: Any) -> Any:
 
     A record is a dict. Anything else, such as a dict or None, is left as it is.
     """
-    if isinstance(value, Record | SimpleNamespace):
-        return value.fields if isinstance(value, Record) else vars(value)
+    if isinstance(value, RecordScalar | SimpleNamespace):
+        return value.fields if isinstance(value, RecordScalar) else vars(value)
     if isinstance(value, Array | str):
         value = array(value).data
     elif isinstance(value, int) and abs(value) >= 2**63:

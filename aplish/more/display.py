@@ -8,7 +8,7 @@ from typing import Any
 from ..core.arrays import Array, Value, array, single
 from ..core.functions import take
 from .defined import NO_VALUE
-from .dyalog.records import Record
+from .dyalog.records import RecordScalar
 from .formatting import Block, is_simple_text, lines_of, row_length, values_of
 
 
@@ -18,7 +18,7 @@ def to_json(value: Value) -> Any:
     A record is a dict of its "fields".
     """
     a = array(value)
-    if a.depth == 0 and isinstance(found := a.data.item(), Record):
+    if a.depth == 0 and isinstance(found := a.data.item(), RecordScalar):
         return {"fields": {name: to_json(x) for name, x in found.fields.items()}}
     items = list(map(to_json, a.items())) if a.depth > 1 or a.ragged else values_of(a)
     if a.depth == 0:
@@ -106,7 +106,7 @@ def summary(a: Array) -> str:
 
 def _count_leaves(a: Array) -> int:
     """How many numbers and characters there are, counted no further than `summary` needs."""
-    if a.ragged and a.depth:
+    if a.has_parts:
         return sum(map(_count_leaves, a.items()[:1001]))
     return max(a.data.size, a.size)
 

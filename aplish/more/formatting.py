@@ -20,12 +20,7 @@ Block = list[str]  # lines of equal length
 
 
 NUMERAL = r"¯?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[Ee]¯?[0-9]+)?"
-
-
-class Reference(Array):
-    """A simple scalar that is neither a number nor a character: see `dyalog.records`."""
-
-    label = "#.[Namespace]"  # as Dyalog prints it
+RECORD = "#.[Namespace]"  # as Dyalog prints one
 
 
 def values_of(a: Array) -> list[Any]:
@@ -39,8 +34,8 @@ def values_of(a: Array) -> list[Any]:
 def _value(scalar: Array) -> Any:
     """As `values_of(scalar)[0]`, but quicker."""
     x = scalar.data.item()
-    if isinstance(x, Reference):
-        return x.label
+    if scalar.ragged:
+        return RECORD
     return (x or "\0") if scalar.text else x + 0
 
 

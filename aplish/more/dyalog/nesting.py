@@ -105,7 +105,7 @@ def signed_depth(a: Array) -> Array:
 
 
 def _is_uniform(a: Array) -> bool:
-    if not a.ragged or a.depth <= 1:
+    if not a.has_parts:
         return True
     return all(x.depth == a.depth - 1 and _is_uniform(x) for x in a.items() or [a.prototype])
 

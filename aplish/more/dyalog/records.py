@@ -16,17 +16,17 @@ from ...core.arrays import Array, Data, Value, array, pack
 from ...core.declare import primitive
 from ...core.errors import require
 from ...core.scalars import conform, equal, paired
-from ..formatting import Reference
 
 
-class Record(Reference):
+class RecordScalar(Array):
     """A simple scalar that refers to `fields`. Unlike any other Array, what it holds can change.
 
     It counts as ragged, and as its own one item. So `pack` keeps the record itself, and no copy.
+    But it has no parts, so that a walk down through an array stops at it.
     """
 
     levels, rank, shape, cell, size, depth = (0,), 0, (), (), 1, 0
-    text, ragged = False, True
+    text, ragged, has_parts = False, True, False
 
     def __init__(self, fields: dict[str, Array]) -> None:
         self.fields = fields
@@ -55,7 +55,7 @@ def record(names: Array) -> Array:
     Two records match only if they are one, where Python compares their fields.
     """
     require(not names.size, "NONCE", "only a namespace that starts empty can be translated")
-    return Record({})
+    return RecordScalar({})
 
 
 def field(records: Value, name: str) -> Array:
@@ -80,12 +80,12 @@ def set_field(records: Value, name: str, value: Value) -> None:
 
 def _fields_of(scalar: Array) -> dict[str, Array]:
     found = scalar.data.item()
-    require(isinstance(found, Record), "DOMAIN", "only a record has fields")
+    require(isinstance(found, RecordScalar), "DOMAIN", "only a record has fields")
     return found.fields  # type: ignore[no-any-return]
 
 
 def has_records(a: Array) -> bool:
-    return isinstance(a, Record) or (a.ragged and any(map(has_records, a.items())))
+    return isinstance(a, RecordScalar) or (a.ragged and any(map(has_records, a.items())))
 
 
 def with_contents(arrays: Sequence[Array], change: Callable[[Array], Array]) -> tuple[Array, ...]:
@@ -93,15 +93,15 @@ def with_contents(arrays: Sequence[Array], change: Callable[[Array], Array]) -> 
 
     A record that is met twice is made once, so the new ones share what the old ones did.
     """
-    made: dict[Array, Record] = {}
+    made: dict[Array, RecordScalar] = {}
 
     def rebuilt(a: Array) -> Array:
         if not has_records(a):
             return change(a)
-        if not isinstance(a, Record):
+        if not isinstance(a, RecordScalar):
             return pack(list(map(rebuilt, a.items())), a.shape)
         if a not in made:
-            made[a] = Record({})
+            made[a] = RecordScalar({})
             made[a].fields = {name: rebuilt(value) for name, value in a.fields.items()}
         return made[a]
 

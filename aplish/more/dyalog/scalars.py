@@ -58,7 +58,7 @@ def encode_exactly(radices: Array, values: Array) -> Array:
 @primitive("?", "1>?0 0", pure=False)
 def random(a: Array) -> Array:
     """Roll: a random index up to each number, or for 0 a fraction between 0 and 1."""
-    if a.ragged and a.size and a.depth:
+    if a.has_parts and a.size:
         return pack([random(item) for item in a.items()], a.shape)
     if a.text or a.ragged or a.data.all():
         return roll(a)

@@ -37,7 +37,7 @@ def map_case(case: Array, a: Array) -> Array:
     """
     code = whole(case)
     require(code in CASES, "DOMAIN", "the case is 1, ¯1 or ¯3")
-    if a.ragged and a.size and a.depth:
+    if a.has_parts and a.size:
         return each(map_case)(code, a)
     if not a.text:
         return a

@@ -6,7 +6,7 @@ import math
 from typing import Any, NamedTuple, TypeAlias
 
 from ...core.arrays import Array
-from ...more.formatting import Reference, number
+from ...more.formatting import RECORD, number
 from ...more.system import PP
 
 LARGEST = 10**7  # a value with more numbers than this is not drawn
@@ -87,8 +87,7 @@ class _Drawing:
 
     def cell(self, a: Array, depth: int = 0) -> Cell:
         if a.depth == 0:
-            x = a.data.item()
-            return x.label if isinstance(x, Reference) else self.scalar(x)
+            return RECORD if a.ragged else self.scalar(a.data.item())
         if not a.size:
             return Grid("empty", [["empty"]])
         if depth == DEEPEST or self.cells_left < 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...core.arrays import Array, axes_of
 from ...core.declare import Spec
-from ...more.dyalog.records import Record
+from ...more.dyalog.records import RecordScalar
 from ...translate.ir import steps
 from ...translate.read.source import Line
 from .pictures import printable, quoted, rounded
@@ -45,7 +45,7 @@ def described(a: Array) -> str:
     """Such as "the number 4", or "a 7-by-2 matrix of vectors of 2 numbers"."""
     if a.depth == 0:
         x = a.data.item()
-        if isinstance(x, Record):
+        if isinstance(x, RecordScalar):
             return f"a record with {count(len(x.fields), 'field')}"
         return f"the character {code(quoted(x))}" if a.text else f"the number {rounded(x)}"
     if a.rank == 0:

@@ -249,5 +249,5 @@ class Replay:
 def _printed_size(a: Array) -> int:
     """How many numbers and characters it takes to draw an array, even one that is empty."""
     places = math.prod(max(n, 1) for n in a.data.shape)
-    has_parts = a.ragged and a.depth and 0 < a.size <= MAX_SHOWN
-    return sum(map(_printed_size, a.items())) if has_parts else places
+    is_visited = a.has_parts and 0 < a.size <= MAX_SHOWN
+    return sum(map(_printed_size, a.items())) if is_visited else places

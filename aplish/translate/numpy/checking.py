@@ -23,7 +23,7 @@ import aplish as ap
 from ...core.arrays import Array
 from ...core.errors import APLError
 from ...more.compare import as_lists
-from ...more.dyalog.records import Record
+from ...more.dyalog.records import RecordScalar
 from ...more.formatting import is_simple_text, string_of
 from ..read.source import Line
 from ..trials.arguments import Arrays, changed
@@ -175,7 +175,7 @@ def as_python(
     each becomes one SimpleNamespace however often it is met.
     """
     made = {} if made is None else made
-    if isinstance(a, Record):
+    if isinstance(a, RecordScalar):
         if a not in made:
             fields = vars(made.setdefault(a, SimpleNamespace()))
             fields |= {name: as_python(x, None, strings, made) for name, x in a.fields.items()}

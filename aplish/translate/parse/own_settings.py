@@ -65,7 +65,7 @@ class OwnSettings:
         self.spaces, self.roles = spaces, roles
         self.homes = {name: spaces.space_of(text) for name, text in texts.items()}
         self.followers: dict[str, set[str]] = {name: set() for name in DEFAULTS}
-        root, *others = [_values(spaces, space) for space in ((), *spaces.spaces)]
+        root, *others = [_values(spaces, space) for space in ((), *spaces.spaces.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
         for f, text in texts.items():
             for name, value in _assignments(tokens_of(text)):
@@ -86,7 +86,7 @@ class OwnSettings:
         if isinstance(part, Row):
             found: list[Token] = []
             for statement in statements_of(part):
-                found += [*self._statement(statement, space), *tokens_at("⋄", statement[-1].span)]
+                found += [*self._statement(statement, part), *tokens_at("⋄", statement[-1].span)]
             return part._replace(tokens=found[:-1])
         first = next(iter(statements_of(part)), [])
         own = self._needed(part.name, tokens_of(part), first, space)
@@ -103,17 +103,17 @@ class OwnSettings:
             part,
             declared=[*part.declared, *own.keys() - {*part.declared}],
             prologue=tokens_at(_statements(own), part.header.whole),
-            rows=[row._replace(tokens=self._calls(row.tokens, space)) for row in part.rows],
+            rows=[row._replace(tokens=self._calls(row.tokens, part)) for row in part.rows],
             errors=[*part.errors, *errors],
         )
 
-    def _statement(self, row: list[Token], space: Space) -> list[Token]:
+    def _statement(self, row: list[Token], part: Row) -> list[Token]:
         """A statement outside functions, which may name one."""
-        name = assigned_by(row)
+        name, space = assigned_by(row), self.spaces.space_of(part)
         if not (defined_by(row) or self.roles.get(name) is Role.FUNCTION):
-            return self._calls(row, space)
+            return self._calls(row, part)
         first = next(filter(None, split(row[3:-1])), [])
-        own, value = self._needed(name, row[2:], first, space), self._calls(row[2:], space)
+        own, value = self._needed(name, row[2:], first, space), self._calls(row[2:], part)
         if own and defined_by(row):
             value[1:1] = _prologue(own, value[0].span)
         elif own:
@@ -131,18 +131,21 @@ class OwnSettings:
             if name not in dict(_assignments(own_tokens(first)))
         }
 
-    def _calls(self, row: list[Token], space: Space) -> list[Token]:
-        """The tokens, with the settings for each place where a call passes to another namespace."""
-        foreign = {
-            t.text for t in row if t.kind is Kind.NAME and self.homes.get(t.text, space) != space
-        }
+    def _calls(self, row: list[Token], part: Part) -> list[Token]:
+        """Some tokens of `part`, with settings wherever a call passes to another namespace."""
+        space = self.spaces.space_of(part)
+        foreign = {name for name in mentioned(part) if self.homes.get(name, space) != space}
         has_operator = any(self.roles[f] not in (Role.FUNCTION, Role.NILADIC) for f in foreign)
         found: list[Token] = []
         for token in row:
             found.append(token)
             if token.symbol == "{" and has_operator:  # which would run it under its own settings
                 found += _prologue(self._needed("", row, [], space), token.span)
-            elif token.text in foreign and self.roles[token.text] is Role.FUNCTION:
+            elif (
+                token.kind is Kind.NAME
+                and token.text in foreign
+                and self.roles[token.text] is Role.FUNCTION
+            ):
                 values = _values(self.spaces, self.homes[token.text])
                 if theirs := {n: x for n, x in values.items() if token.text in self.followers[n]}:
                     found[-1:] = _in_braces([token], theirs)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...core.arrays import Array, Data, Shape, pack
 from ...more.compare import leaves
-from ...more.dyalog.records import Record
+from ...more.dyalog.records import RecordScalar
 
 T = TypeVar("T")
 Arrays = tuple[Array, ...]
@@ -290,7 +290,7 @@ def changed(arguments: Sequence[T], change: Callable[[Data], Data]) -> tuple[T, 
             return type(a)(map(rebuilt, a))
         if isinstance(a, np.ndarray | float | int):
             return np.array(change(np.asarray(a)))[()]
-        if not isinstance(a, Array) or isinstance(a, Record):
+        if not isinstance(a, Array) or isinstance(a, RecordScalar):
             return a
         if not a.ragged:
             return Array(change(a.data), a.levels)

@@ -25,7 +25,7 @@ from types import SimpleNamespace
 from typing import TypeAlias
 
 from ....core.arrays import Array
-from ....more.dyalog.records import Record
+from ....more.dyalog.records import RecordScalar
 from .conditions import is_idiomatic
 
 INT64 = 2**63 - 1
@@ -294,7 +294,7 @@ def merge(a: Form, b: Form) -> Form | None:
 
 def form_of(a: Array) -> Form:
     """The form of arrays like `a`: of its ranks, nesting and kinds, but of any size."""
-    if isinstance(a, Record):
+    if isinstance(a, RecordScalar):
         return RECORD
     if a.ragged or (a.text and a.depth > 1 and a.rank == 1):
         return _listed(a)

@@ -65,7 +65,7 @@ def with_letters(form: Form) -> Form:
 
 def _is_large(a: Array) -> bool:
     """Whether its integers come anywhere near the limit."""
-    if a.ragged and a.depth:
+    if a.has_parts:
         return any(map(_is_large, a.items()))
     return a.data.dtype.kind == "i" and 10 * a.largest > _limit(form_of(a))
 
