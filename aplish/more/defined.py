@@ -11,6 +11,7 @@ from typing import Any, NoReturn, cast, overload
 from ..core.arrays import Array, Value, array, integers, numbers
 from ..core.errors import APLError, require
 from ..core.settings import CALLS, deeper
+from .dyalog.records import RecordScalar
 from .system import quad, system
 
 Body = Callable[..., "Value | None"]
@@ -124,9 +125,14 @@ def branch(lines: Value, otherwise: int | None = None) -> int | None:
 
 
 def name_class(read: Callable[[], object]) -> Array:
-    """`⎕NC 'a'` is `name_class(lambda: a)`: 0 for no value, 2 for an array, 3 for a function."""
+    """`⎕NC 'a'` is `name_class(lambda: a)`: 0 for no value, 2 for an array, 3 for a function.
+
+    A record gives 9.
+    """
     try:
         value = read()
     except NameError:
         value = NO_VALUE
+    if isinstance(value, RecordScalar):
+        return array(9)
     return array(0 if value is NO_VALUE else 3 if callable(value) else 2)

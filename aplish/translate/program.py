@@ -21,13 +21,15 @@ from .ir.scopes import Effects, Scopes
 from .lower import top_level
 from .lower.lowering import BASE_WORK, WORK_PER_TOKEN, Survey
 from .parse import names
+from .parse.load_order import functions_first, in_order_of_need
 from .parse.names import Role, Scope
-from .parse.namespaces import Namespaces, functions_first, resolved, sign_of_namespaces
+from .parse.namespaces import Namespaces, resolved, sign_of_namespaces
 from .parse.own_settings import OwnSettings, with_switches
 from .parse.tacit_names import find_tacit_functions
 from .read.files import Listing
 from .read.listing import Definition, Part, read_listing, tokens_of, with_late_clears_refused
 from .read.source import DyalogOnly, Line, Span
+from .read.tokens import Token
 
 
 def stages() -> list[Callable[[Program], None]]:
@@ -58,6 +60,7 @@ class Program:
     roles: ChainMap[str, Role]  # of the functions and operators: this text's, then those known
     texts: dict[tuple[str, Line], Part]  # the text of each definition, by its name and line
     to_lower: tuple[Sequence[Part], Sequence[Part]]  # `parts`, and the earlier definitions
+    wrappers: dict[Span, list[Token]]  # as in `OwnSettings`
     sets_origin: bool  # whether ⎕IO may be assigned
     sets_division: bool  # whether ⎕DIV may be assigned
     survey: Survey
@@ -136,7 +139,7 @@ def resolve_namespaces(p: Program) -> None:
         raise sign.dyalog_only("a namespace")
     parts = list(with_late_clears_refused(p.given_parts, p.known.has_run))
     placed, p.namespaces = resolved(parts, p.known.namespaces)
-    p.parts = functions_first(with_switches(placed, p.namespaces))
+    p.parts = functions_first(with_switches(in_order_of_need(placed), p.namespaces))
 
 
 def find_roles(p: Program) -> None:
@@ -147,11 +150,12 @@ def find_roles(p: Program) -> None:
 
 
 def keep_settings_apart(p: Program) -> None:
-    p.to_lower = p.parts, p.earlier_parts
+    p.to_lower, p.wrappers = (p.parts, p.earlier_parts), {}
     if p.namespaces.are_several:
         texts = p.known.texts | {name: text for (name, _), text in p.texts.items()}
-        rewrite = OwnSettings(p.namespaces, texts, p.roles).rewritten
-        p.to_lower = [*map(rewrite, p.parts)], [*map(rewrite, p.earlier_parts)]
+        own = OwnSettings(p.namespaces, texts, p.roles)
+        p.to_lower = [*map(own.rewritten, p.parts)], [*map(own.rewritten, p.earlier_parts)]
+        p.wrappers = own.wrappers
 
 
 def survey_text(p: Program) -> None:
@@ -168,6 +172,7 @@ def survey_text(p: Program) -> None:
         inverted={name for part in to_lower for name in names.inverted(part)},
         sets_origin=p.sets_origin,
         work_left=BASE_WORK + WORK_PER_TOKEN * size,
+        wrappers=p.wrappers,
         refused={},
     )
 

@@ -1,5 +1,7 @@
 """Records, and the three small primitives that numerical libraries need."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,6 +33,7 @@ BODIES = [
     ("v←⎕NS¨3⍴⊂'' ⋄ v.n←⍵ ⋄ v.m←1 ⋄ v.n+v.m", [3, 4, 5], 0),
     ("a b←⎕NS¨'' '' ⋄ (a≡a),(a≡b),a b⍳b", [1, 0, 2], 0),
     ("a←⎕NS'' ⋄ a.next←a ⋄ a.n←⍵ ⋄ a.next.next.n", [2, 3, 4], 1),
+    ("a←⎕NS'' ⋄ (⎕NC'a'),({⎕NC'⍵'}a),{⎕NC'⍵'}a a", [9, 9, 2], 1),
     ("+/⍎¨⍕×/⍵", 6, 1),
     ("⍎⍕-+/⍵", -9, 1),
     ("⍎⍕⍵", [2, 3, 4], 0),
@@ -82,7 +85,16 @@ def test_errors(line, error):
 def test_how_a_record_is_shown():
     record = evaluate("r←⎕NS'' ⋄ r.w←5 ⋄ r")
     assert (repr(record), to_json(record), record.w) == ("#.[Namespace]", {"fields": {"w": 5}}, 5)
+    record.w = 6
+    assert evaluate("r.w", r=record) == 6
     assert as_lists(evaluate("⍕r", r=record, dialect="dyalog")) == "#.[Namespace]"
+
+
+def test_a_lesson_and_a_trace_can_show_records(apl):
+    example = "r←⎕NS'' ⋄ r.v←r 1.5 ⋄ (r≡⍬),(r=r.v),∊r"
+    assert apl("trace", example).status == 0
+    Path("a.dyalog").write_text(example, "utf-8")
+    assert apl("lesson", "a.dyalog", "").status == 0
 
 
 ATOMS = ["r", "s", "(r s r)", "(2 2⍴r s)", "(r 1.5)", "(r 'x')", "((r s)s)", "(40⍴r s)", "1", "'x'"]

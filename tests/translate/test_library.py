@@ -70,7 +70,7 @@ def test_its_models_become_numpy(apl, options):
 
 
 def test_check_and_lesson_take_it(apl, tmp_path):
-    right = "def util_Rank_of(v):\n    return v.argsort(kind='stable').argsort() + 1"
+    right = "def of(v):\n    return v.argsort(kind='stable').argsort() + 1"
     saved(tmp_path, {"right.py": right, "wrong.py": right.removesuffix(" + 1")})
     assert apl("check", LIBRARY, "util.Rank.of 1.5 4 2", "right.py").status == 0
     assert apl("check", LIBRARY, "util.Rank.of 1.5 4 2", "wrong.py").status == 1
@@ -115,9 +115,35 @@ def test_an_array_in_notation_fails_only_if_it_is_used(apl, tmp_path):
     assert "NONCE ERROR: array notation" in apl("run", "lib", "m").err.splitlines()[-3]
 
 
+@pytest.mark.parametrize("name", ["mean", "Stats.mean", "#.Stats.mean", "lib.Stats.mean"])
+def test_the_name_of_a_lone_namespace_may_be_left_out(apl, tmp_path, name):
+    saved(tmp_path, {"lib/Stats.apln": namespace("Stats", "mean←+/÷≢")})
+    assert apl("run", "lib", f"{name} 1 2").out == "1.5\n"
+    assert load(tmp_path / "lib").Stats.mean([1, 3]) == 2
+
+
+def test_a_file_runs_after_those_that_it_needs(tmp_path):
+    files = {
+        "a.apln": namespace("a", "table←#.scaled 1 3"),
+        "avg.aplf": "avg←z.sum÷≢",
+        "scaled.aplf": "scaled←{⍵÷avg ⍵}",
+        "z/sum.aplf": "sum←+/",
+    }
+    assert as_lists(load(saved(tmp_path, files)).a.table) == [0.5, 1.5]
+
+
+def test_an_exercise_shows_only_the_files_that_it_needs(apl):
+    starter = apl("exercise", LIBRARY, "util.smooth 1.5 4 2 8").out
+    assert "# ⍝ util/smooth.aplf\n# ∇z←smooth v;i" in starter
+    assert "def smooth(v):" in starter
+    assert "Centroid" not in starter
+
+
 def test_a_fault_names_its_file(apl, tmp_path):
     saved(tmp_path, {"lib/a.aplf": "a←{⍵}", "lib/b/c.apln": "\n\nf←{", "none/x.txt": ""})
     assert "b/c.apln, line 3  f←{" in apl("translate", "lib").err
+    saved(tmp_path, {"lib/b/c.apln": ":Namespace c"})
+    assert "b/c.apln, line 1  :Namespace c" in apl("translate", "lib").err
     assert "has no file of APL" in apl("translate", "none").err
 
 
@@ -126,9 +152,13 @@ def namespace(name, *lines):
 
 
 ZERO = namespace(
-    "Z", "⎕IO←0", "v←⍳2", "f←{⍳⍵}", "t←⍳∘≢", "∇z←g n\nz←⍳n\n∇", "op←{(⍺⍺ ⍵),⍳⍵}", "out←{#.O.f ⍵}"
-)
-ONE = namespace("O", "v←⍳2", "f←{⍳⍵}", "low←{⎕IO←0 ⋄ (h ⍵),f ⍵}", "h←{f ⍵}", "in←{{⍳⍵}#.Z.op ⍵}")
+    "Z", "⎕IO←0", "v←⍳2", "f←{⍳⍵}", "t←⍳∘≢", "∇z←g n\nz←⍳n\n∇", "op←{(⍺⍺ ⍵),⍳⍵}",
+    "out←{#.O.f ⍵}", "back←{#.O.n,⍳1}",
+)  # fmt: skip
+ONE = namespace(
+    "O", "v←⍳2", "f←{⍳⍵}", "low←{⎕IO←0 ⋄ (h ⍵),f ⍵}", "h←{f ⍵}", "in←{f #.Z.op ⍵}",
+    "∇z←n\nz←⍳1\n∇", "lower←{⎕IO←0 ⋄ n}",
+)  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -137,6 +167,10 @@ ONE = namespace("O", "v←⍳2", "f←{⍳⍵}", "low←{⎕IO←0 ⋄ (h ⍵),f
         (ZERO + ONE + "Z.v,O.v,⍳1", [0, 1, 1, 2, 1]),
         (ZERO + ONE + "(Z.f 1),(Z.t 5),(Z.g 1),Z.out 1", [0, 0, 0, 1]),
         (ZERO + ONE + "(O.low 1),(O.h 1),O.in 1", [0, 0, 1, 1, 0]),
+        (ZERO + ONE + "(⍳Z.op 1),(O.f Z.op 1),(⍳∘⊢)Z.op 1", [1, 0] * 3),
+        (ZERO + ONE + "1 Z.op 1", [1, 1, 0]),
+        (ZERO + ONE + "(Z.back 0),O.lower 0", [1, 0, 0]),
+        (ZERO + ONE + "(⎕NC'Z'),⎕NC'Y'", [9, 0]),
         (ZERO + ONE + "⎕IO←0\n(O.f 1),⍳1", [1, 0]),
         (ZERO + "(Z.f 1),⍳1", [0, 1]),
         (ZERO + "(f 1),⍳1", [0, 0]),

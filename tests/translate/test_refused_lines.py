@@ -70,6 +70,15 @@ def test_a_line_with_no_numpy_is_refused_unless_the_example_reaches_it(apl):
         to_numpy(text, "f 3")
 
 
+def test_a_second_condition_is_refused_by_itself(apl):
+    text = "∇z←f x\nz←0\n:If x>0\n:OrIf ⎕NEXISTS x\nz←2\n:EndIf\n∇"
+    for options in ([], ["--numpy", "f 1"]):
+        f = loaded(translated(apl, text, *options).out)["f"]
+        assert f(1) == 2
+        with pytest.raises(ValueError, match="NONCE ERROR"):
+            f(0)
+
+
 def test_a_script_stops_at_the_line_and_still_shows_the_rest(apl, capsys):
     result = translated(apl, "1\ntext←⊃⎕NGET 'data.txt'\n⎕FX text\nparse¨text\n+/text")
     assert "# text←⊃⎕NGET 'data.txt'" in result.out

@@ -28,8 +28,10 @@ class RecordScalar(Array):
     levels, rank, shape, cell, size, depth = (0,), 0, (), (), 1, 0
     text, ragged, has_parts = False, True, False
 
-    def __init__(self, fields: dict[str, Array]) -> None:
-        self.fields = fields
+    fields: dict[str, Array]
+
+    def __init__(self) -> None:
+        vars(self)["fields"] = {}
 
     @property
     def data(self) -> Data:  # type: ignore[override]
@@ -40,6 +42,9 @@ class RecordScalar(Array):
         if name not in vars(self).get("fields", ()):
             raise AttributeError(f"the record has no field {name}")
         return self.fields[name]
+
+    def __setattr__(self, name: str, value: Value) -> None:
+        set_field(self, name, value)
 
     def __eq__(self, other: Any) -> Array:  # type: ignore[override]
         """Two records are equal only if they are one. NumPy asks this when it compares `data`."""
@@ -55,7 +60,7 @@ def record(names: Array) -> Array:
     Two records match only if they are one, where Python compares their fields.
     """
     require(not names.size, "NONCE", "only a namespace that starts empty can be translated")
-    return RecordScalar({})
+    return RecordScalar()
 
 
 def field(records: Value, name: str) -> Array:
@@ -101,8 +106,8 @@ def with_contents(arrays: Sequence[Array], change: Callable[[Array], Array]) -> 
         if not isinstance(a, RecordScalar):
             return pack(list(map(rebuilt, a.items())), a.shape)
         if a not in made:
-            made[a] = RecordScalar({})
-            made[a].fields = {name: rebuilt(value) for name, value in a.fields.items()}
+            made[a] = RecordScalar()
+            made[a].fields.update({name: rebuilt(value) for name, value in a.fields.items()})
         return made[a]
 
     return tuple(map(rebuilt, arrays))

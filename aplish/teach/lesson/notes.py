@@ -67,7 +67,7 @@ def _primitive(step: steps.Step) -> Spec | None:
 
 
 def _holds_floats(a: Array) -> bool:
-    return any(map(_holds_floats, a.data.flat)) if a.ragged else a.data.dtype.kind == "f"
+    return any(map(_holds_floats, a.data.flat)) if a.has_parts else a.data.dtype.kind == "f"
 
 
 def _unbroken(*parts: object) -> str:

@@ -113,4 +113,4 @@ def _is_far(arguments: Arrays) -> bool:
 
 
 def _has_empty(arrays: Arrays) -> bool:
-    return any(not a.data.size or (a.ragged and _has_empty(tuple(a.items()))) for a in arrays)
+    return any(not a.data.size or (a.has_parts and _has_empty(tuple(a.items()))) for a in arrays)

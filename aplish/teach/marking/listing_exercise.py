@@ -60,8 +60,8 @@ class Porting(Exercise):
         self.apl = apl = Reference(listing.text, example, dialect or listing.dialect, names or {})
         super().__init__(apl.run)
         spelling = Spelling(apl.program)
-        self.name = spelling[apl.name]
-        self.names = tuple(UNNAMED.get(name) or spelling[name] for name in apl.parameters)
+        self.name = spelling.alone(apl.name)
+        self.names = tuple(UNNAMED.get(name) or spelling.alone(name) for name in apl.parameters)
         self.conditions = [given] if isinstance(given, str) else list(given)
         self._tests = [apl.condition(text) for text in self.conditions]
         search = Search(apl.examples, apl.program.constants, self._run, apl.watcher, EFFORT)

@@ -110,7 +110,7 @@ class Reference(Callee):
         """Each argument's name in the listing, or else ⍺ or ⍵."""
         names = ["", "", *(self.routine.arguments if self.routine else [])][-2:]
         shown = [n if n and not is_lexical(n) else g for n, g in zip(names, "⍺⍵", strict=True)]
-        return shown[2 - len(self.examples[0]) :]
+        return list(map(unqualified, shown[2 - len(self.examples[0]) :]))
 
     def condition(self, text: str) -> Callable[[Arrays], bool]:
         """The test that APL such as `w≥0` makes of the arguments. Each item it gives must be 1."""
@@ -121,7 +121,7 @@ class Reference(Callee):
 
         def is_met(arguments: Arrays) -> bool:
             named = zip(self.parameters, arguments, strict=True)
-            workspace.update({unqualified(name): a for name, a in named if name not in ("⍺", "⍵")})
+            workspace.update({name: a for name, a in named if name not in ("⍺", "⍵")})
             answer = condition.answer(arguments)
             return answer is not None and set(leaves(answer)) <= {1}
 

@@ -24,7 +24,7 @@ def starter(exercise: Porting, command: str) -> str:
         f"Translate {exercise.apl.name} into Python, counting indices from {origin}. To test it:",
         f"    {command}",
         "",
-        *FILE_MARK.sub("", exercise.apl.source).strip("\r\n").splitlines(),
+        *_listing(exercise).strip("\r\n").splitlines(),
         "",
         *(line for text in _what_is_tried(exercise) for line in textwrap.wrap(text, 96)),
     ]
@@ -45,6 +45,15 @@ def {exercise.name}({", ".join(exercise.names)}):
     {_comment([f"{example}, it returns {shown(exercise.example.expected)}"])}
     raise NotImplementedError("write your translation here")
 '''
+
+
+def _listing(exercise: Porting) -> str:
+    """The APL. Of a folder, only the arrays and the files whose functions were called."""
+    called = {f.header.origin.file for f in exercise.apl.watcher.routines}
+    unmarked, *marked = FILE_MARK.split(exercise.apl.source)
+    files = zip(marked[1::3], marked[2::3], strict=True)
+    shown = (f"⍝ {name}{text}" for name, text in files if name in called or name.endswith(".apla"))
+    return unmarked + "".join(shown)
 
 
 def _what_is_tried(exercise: Porting) -> list[str]:

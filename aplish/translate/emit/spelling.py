@@ -97,6 +97,11 @@ class Spelling(dict[str, str]):
         for number, name in enumerate(sorted(places, key=places.__getitem__), 1):
             self[name] = self.fresh(f"dfn_{number}")
 
+    def alone(self, name: str) -> str:
+        """The spelling of a name without its namespace, for a file that has only one function."""
+        name = unqualified(name)
+        return self.get(name) or first_free(underscored(_identifier(name)), BUILTINS)
+
     def fresh(self, name: str) -> str:
         """`name`, changed if need be so that it is not one of the listing's."""
         return first_free(underscored(name), self.taken)

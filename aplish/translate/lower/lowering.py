@@ -39,6 +39,7 @@ class Survey(Record):
     aliased: set[str]  # those of them that are part of a named function, as f is after g←f¨
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     sets_origin: bool  # whether ⎕IO may be assigned
+    wrappers: dict[Span, list[Token]]  # as in `OwnSettings`
     work_left: int
     refused: dict[Span, APLError]  # each statement that is not translated, and why
 
@@ -268,7 +269,7 @@ class Lowering:
             case tree.OperatorBraces(braces=inside):
                 return braces.function(self, inside, valence)
             case tree.DerivedBy(span, operator, operands):
-                given = [self.operand(operand, EITHER) for operand in operands]
+                given = [self.operand(self.wrapped(g, operator), EITHER) for g in operands]
                 return steps.DerivedBy(span, self.function(operator, valence), given)
             case tree.Define():
                 return tacit.named_in_passing(self, f, valence)
@@ -289,6 +290,13 @@ class Lowering:
 
     def operand(self, node: tree.Node, valence: int) -> steps.Function | Step:
         return self.value(node) if is_array(node) else self.function(node, valence)
+
+    def wrapped(self, operand: tree.Node, operator: tree.Operator) -> tree.Node:
+        """An operand that keeps its own ⎕IO and the like, if the operator may have others."""
+        if is_array(operand) or operator.span not in self.survey.wrappers:
+            return operand
+        inside = tree.Braces(operand.span, self.survey.wrappers[operator.span], self.scope.copy())
+        return tree.DerivedBy(operand.span, tree.OperatorBraces(operand.span, 1, inside), [operand])
 
     def primitive(self, f: tree.Glyph, valence: int) -> steps.Primitive:
         self.depends_on_level(lambda dialect: dialect.meaning(f.glyph, valence))

@@ -12,5 +12,6 @@ parser        `Parser`, which uses all of those
 tacit_names   finds the names of tacit functions, such as `mean←+/÷≢`, before the real parse
 keywords      picks out a statement that starts with a keyword, such as `:If`
 namespaces    gives each name the prefix of its namespace, before any parse
+load_order    the order in which the lines of namespaces run
 own_settings  keeps apart the ⎕IO and the like of each namespace
 """

@@ -14,11 +14,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..read.listing import Definition, Part, Row, tokens_of
+from ..read.listing import Definition, Part, Row, first_line, tokens_of
 from ..read.source import Line, Span
 from ..read.tokens import NAME, Kind, Token, brace_depth_change, span_of
 from .keywords import Clause, clause_of
-from .names import defined_by, is_lexical
+from .names import is_lexical
 
 Space = tuple[str, ...]  # a namespace, as the names that lead to it. The workspace is ()
 Placed = list[tuple[Space, Part]]
@@ -52,8 +52,10 @@ class Namespaces:
 
     def inner(self, space: Space, name: str) -> Space | None:
         """The namespace of this name in `space`, if there is one."""
-        at_home = self.spaces.get((*self.home, name)) if self.leads_home(space) else None
-        return at_home or self.spaces.get((*space, name))
+        if not self.leads_home(space):
+            return self.spaces.get((*space, name))
+        nearest = self.spaces.get((*self.home, name)) or self.spaces.get((*space, name))
+        return nearest or (self.home if name in self.home[len(space) :] else None)
 
     @property
     def are_several(self) -> bool:
@@ -65,7 +67,7 @@ class Namespaces:
         return () if self.is_inside and self.leads_home(space) else space
 
     def space_of(self, part: Part) -> Space:
-        return self.owner(self.of_line.get(_first_line(part), ()))
+        return self.owner(self.of_line.get(first_line(part), ()))
 
     def leads_home(self, space: Space) -> bool:
         return space == self.home[: len(space)]
@@ -82,7 +84,7 @@ def resolved(parts: Sequence[Part], known: Namespaces) -> tuple[Placed, Namespac
     placed = [(space, _without_alias(part, space, spaces)) for space, part in placed]
     assigned = {space: set[str]() for space, _ in placed}
     for space, part in placed:
-        assigned[space] |= _globals_of(part)
+        assigned[space] |= globals_of(part)
     return [(s, _Resolver(spaces, s, assigned[s], part).part()) for s, part in placed], spaces
 
 
@@ -95,24 +97,6 @@ def sign_of_namespaces(parts: Iterable[Part]) -> Span | None:
             if token.symbol in ("#", "⎕THIS"):
                 return token.span
     return None
-
-
-def functions_first(placed: Placed) -> list[Part]:
-    """As in Dyalog, the functions in namespaces are defined before the other lines there run."""
-    runs = itertools.groupby(placed, lambda pair: bool(pair[0]))
-    return [
-        part
-        for is_inside, run in runs
-        for _, part in sorted(run, key=lambda pair: is_inside and not defines_function(pair[1]))
-    ]
-
-
-def defines_function(part: Part) -> bool:
-    return isinstance(part, Definition) or bool(defined_by(part.tokens))
-
-
-def _first_line(part: Part) -> Line:
-    return part.line if isinstance(part, Row) else part.header
 
 
 def _clause(part: Part) -> Clause | None:
@@ -128,11 +112,13 @@ def _placed(parts: Sequence[Part], spaces: Namespaces) -> Iterator[tuple[Space, 
         word = clause.word if clause else ""
         if clause and word == "namespace":
             opened.append(clause)
-            part = Row(Line("", clause.span.line.row), "", [])
+            part = Row(Line("", clause.span.line.row, origin=clause.span.line.origin), "", [])
         space = tuple(each.rest[0].text if each.rest else "" for each in opened)
         if word == "namespace":
             spaces.spaces[space] = space
         if word == "endnamespace" and opened:
+            if opened[-1].span.line.origin.file != first_line(part).origin.file:
+                break
             opened.pop()
         else:
             yield space, _refused_object(clause, rest) if clause and word in OBJECTS else part
@@ -154,7 +140,7 @@ def _refused_object(opener: Clause, rest: Iterator[Part]) -> Definition:
 
 def _choose_home(placed: Placed, spaces: Namespaces) -> None:
     """Go down for as long as there is only one namespace, with no names of its own beside it."""
-    occupied = {space for space, part in placed if space and _globals_of(part)}
+    occupied = {space for space, part in placed if space and globals_of(part)}
     while spaces.home not in occupied:
         inner = [space for space in spaces.spaces if space[:-1] == spaces.home]
         if len(inner) != 1:
@@ -164,7 +150,7 @@ def _choose_home(placed: Placed, spaces: Namespaces) -> None:
     pairs = (pair for part in outside for pair in itertools.pairwise(tokens_of(part)))
     if any(name.text in spaces.home and dot.symbol == "." for name, dot in pairs):
         at_home = (part for space, part in placed if space == spaces.home)
-        ours, theirs = (frozenset[str]().union(*map(_globals_of, p)) for p in (at_home, outside))
+        ours, theirs = (frozenset[str]().union(*map(globals_of, p)) for p in (at_home, outside))
         spaces.is_inside, spaces.kept_apart = False, ours & theirs
 
 
@@ -179,7 +165,7 @@ def _without_alias(part: Part, space: Space, spaces: Namespaces) -> Part:
     return part
 
 
-def _globals_of(part: Part) -> set[str]:
+def globals_of(part: Part) -> set[str]:
     """The names that a part defines, or plainly assigns outside braces."""
     return {part.name} if isinstance(part, Definition) else _assigned(part.tokens, in_braces=False)
 
@@ -206,7 +192,7 @@ class _Resolver:
     def part(self) -> Part:
         f = self.given
         if self.space:
-            self.spaces.of_line[_first_line(f)] = self.space
+            self.spaces.of_line[first_line(f)] = self.space
         if isinstance(f, Row):
             return self.row(f)
         return replace(
@@ -219,6 +205,10 @@ class _Resolver:
             name_lists={side: [*map(self.own, names)] for side, names in f.name_lists.items()},
             rows=[*map(self.row, f.rows)],
         )
+
+    def is_namespace(self, name: str) -> bool:
+        inner = self.spaces.inner(self.space, name)
+        return bool(inner and name not in self.variables and not self.spaces.leads_home(inner))
 
     def own(self, name: str) -> str:
         is_plain = name and name[0] != "⎕" and not is_lexical(name)
@@ -236,6 +226,8 @@ class _Resolver:
             elif end > i:
                 token = self.member(space, row.tokens[i:end], row.tokens[end : end + 2])
                 i = end + 1 if token.kind is Kind.NAME else end - 1
+            elif before == "⎕NC" and self.is_namespace(token.text):
+                token = Token(Kind.NUMBER, "9", found.pop().span.to(token.span))
             elif token.kind is Kind.NAME or (before == "⎕NC" and re.fullmatch(NAME, token.text)):
                 token = token._replace(text=self.own(token.text))
             found.append(token)

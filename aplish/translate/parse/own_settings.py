@@ -6,6 +6,7 @@ If namespaces differ in a setting, each function that depends on it starts by ma
 
 But a function that is called under a local ⎕IO of its own namespace must see that one. It is left
 as it is, and is said to *follow* its caller. Other namespaces call it in braces that set ⎕IO.
+An operand that is given to another namespace's operator is wrapped likewise, when it is lowered.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,8 +16,9 @@ from itertools import takewhile
 from ..read.listing import Part, Row, refused, statements_of, tokens_of
 from ..read.source import Line, Span
 from ..read.tokens import Kind, Token, span_of, split, tokens, tokens_at
+from .load_order import defines_function
 from .names import Role, assigned_by, defined_by, mentioned, own_tokens
-from .namespaces import Namespaces, Placed, Space, defines_function
+from .namespaces import Namespaces, Placed, Space
 
 DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": 1e-14, "⎕PP": 10}
 DEPENDENT = {  # the glyphs whose result each setting can change
@@ -64,6 +66,7 @@ class OwnSettings:
     ) -> None:
         self.spaces, self.roles = spaces, roles
         self.homes = {name: spaces.space_of(text) for name, text in texts.items()}
+        self.wrappers: dict[Span, list[Token]] = {}  # for the operands, by the operator's place
         self.followers: dict[str, set[str]] = {name: set() for name in DEFAULTS}
         root, *others = [_values(spaces, space) for space in ((), *spaces.spaces.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
@@ -115,7 +118,7 @@ class OwnSettings:
         first = next(filter(None, split(row[3:-1])), [])
         own, value = self._needed(name, row[2:], first, space), self._calls(row[2:], part)
         if own and defined_by(row):
-            value[1:1] = _prologue(own, value[0].span)
+            value[1:1] = tokens_at(f"{_statements(own)} ⋄", value[0].span)
         elif own:
             value = _in_braces(value, own)
         return row[:2] + value
@@ -133,23 +136,25 @@ class OwnSettings:
 
     def _calls(self, row: list[Token], part: Part) -> list[Token]:
         """Some tokens of `part`, with settings wherever a call passes to another namespace."""
-        space = self.spaces.space_of(part)
-        foreign = {name for name in mentioned(part) if self.homes.get(name, space) != space}
-        has_operator = any(self.roles[f] not in (Role.FUNCTION, Role.NILADIC) for f in foreign)
-        found: list[Token] = []
+        space, found = self.spaces.space_of(part), []
         for token in row:
-            found.append(token)
-            if token.symbol == "{" and has_operator:  # which would run it under its own settings
-                found += _prologue(self._needed("", row, [], space), token.span)
-            elif (
-                token.kind is Kind.NAME
-                and token.text in foreign
-                and self.roles[token.text] is Role.FUNCTION
-            ):
-                values = _values(self.spaces, self.homes[token.text])
-                if theirs := {n: x for n, x in values.items() if token.text in self.followers[n]}:
-                    found[-1:] = _in_braces([token], theirs)
+            home = self.homes.get(token.text, space) if token.kind is Kind.NAME else space
+            theirs = _values(self.spaces, home)
+            followed = {n: x for n, x in theirs.items() if token.text in self.followers[n]}
+            role = self.roles[token.text] if home != space else None
+            if role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR) and self.varying:
+                self.wrappers[token.span] = _wrapper(self._in_force(part), token.span)
+            if role in (Role.FUNCTION, Role.NILADIC) and followed:
+                found += _in_braces([token], followed, role)
+            else:
+                found.append(token)
         return found
+
+    def _in_force(self, part: Part) -> Values:
+        """The settings that vary, with the values that they have inside `part`."""
+        own = {name: x for name, x in _assignments(tokens_of(part)) if x is not None}
+        values = _values(self.spaces, self.spaces.space_of(part)) | own
+        return {name: x for name, x in values.items() if name in self.varying}
 
 
 def _values(spaces: Namespaces, space: Space) -> Values:
@@ -181,12 +186,14 @@ def _statements(values: Values) -> str:
     return " ⋄ ".join(f"{name}←{value:g}".replace("-", "¯") for name, value in values.items())
 
 
-def _prologue(values: Values, span: Span) -> list[Token]:
-    return tokens_at(f"{_statements(values)} ⋄", span)
+def _wrapper(values: Values, span: Span) -> list[Token]:
+    """The inside of an operator that runs its operand under these settings."""
+    return tokens_at(f"{_statements(values)} ⋄ ⍺←⊢ ⋄ ⍺ ⍺⍺ ⍵", span)
 
 
-def _in_braces(f: list[Token], values: Values) -> list[Token]:
+def _in_braces(f: list[Token], values: Values, role: Role = Role.FUNCTION) -> list[Token]:
     """The function `f`, made to run under these settings."""
-    span = span_of(f)
-    start = tokens_at(f"{{{_statements(values)} ⋄ ⍺←⊢ ⋄ ⍺(", span)
-    return [*start, *f, *tokens_at(")⍵}", span)]
+    span, settings = span_of(f), _statements(values)
+    if role is Role.NILADIC:
+        return [*tokens_at(f"({{{settings} ⋄", span), *f, *tokens_at("}0)", span)]
+    return [*tokens_at(f"{{{settings} ⋄ ⍺←⊢ ⋄ ⍺(", span), *f, *tokens_at(")⍵}", span)]

@@ -127,7 +127,7 @@ class Listing:
         name = path.stem if path.stem in SETTINGS else _name_of(path.stem)
         if "\n" in text or any(token.symbol in (*"⋄[:",) for token in tokens(Line(text, 1))):
             # Array notation is refused. As a function, it fails only if the array is used.
-            self._add(f"∇z←{name}\nz←{{{text}\n}}0\n∇", path, 0)
+            self._add(f"∇z←{name}\nz←{{\n{text}\n}}0\n∇", path)
         else:
             self._add(f"{name}←{text}", path)
 

@@ -100,6 +100,10 @@ def _pieces(text: str) -> Iterator[tuple[list[tuple[int, str]], Origin]]:
     yield rows, origin
 
 
+def first_line(part: Part) -> Line:
+    return part.line if isinstance(part, Row) else part.header
+
+
 def rows_of(part: Part) -> list[Row]:
     return part.rows if isinstance(part, Definition) else [part]
 
@@ -259,7 +263,9 @@ def _row(line: Line, may_be_labelled: bool = False) -> Row:
         if command in HARMLESS_COMMANDS | LAST_COMMANDS and not line.function:
             return Row(line, "", [], command)
         if command == ")COPY":  # `files` has put in each one that it can
-            return refused(line, "a )COPY of anything but a whole text file beside the listing")
+            return refused(
+                line, "a )COPY whose file is not found beside the listing, or that lists names,"
+            )
         return refused(line, f"the system command {word[0]}")
     match found:
         case [Token(Kind.NAME, label), Token(Kind.MARK, ":"), *rest] if may_be_labelled:

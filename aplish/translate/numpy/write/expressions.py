@@ -9,7 +9,7 @@ from dataclasses import replace
 import aplish as ap
 
 from ....core.arrays import Array
-from ...emit.code import code
+from ...emit.code import code, quoted
 from ...ir import steps
 from ...ir.steps import Function, Step
 from ...parse.names import is_temporary
@@ -159,7 +159,11 @@ class Expressions(Context, ABC):
     def name_class(self, name: str) -> int:
         if name in self.state.variables and self.state.variables[name].may_be_unset:
             raise Refused("⎕NC of a name that only some paths set")
-        return 2 if name in self.state.variables or name in self.parameters else 0
+        found = self.parameters.get(name) or self.state.variables.get(name)
+        classes = {9 if form.is_record else 2 for form in found.form.choices} if found else {0}
+        if len(classes) > 1:
+            raise Refused("⎕NC of a name that is a record on only some paths")
+        return classes.pop()
 
     def index(self, x: Value, given: list[Value | None]) -> Value:
         """`x[i;j]`. It goes through `apply`, which deals with forms that depend on the path."""
@@ -240,6 +244,9 @@ class Expressions(Context, ABC):
                 one = self.truth(first, negated=False)
                 if one.literal is not None and bool(one.literal) == (word == "or"):
                     truth = one
+                elif isinstance(failure := second[0], steps.Fail):
+                    reason = code(quoted(f"{failure.error.name}: {failure.error.reason}"))
+                    truth = new(TRUTH, f"{{}} {word} fail({{}})", one, reason)
                 else:
                     other = self.inside(lambda: self.truth(second[-1], negated=False))
                     truth = new(TRUTH, f"{{}} {word} {{}}", one, other)

@@ -54,7 +54,7 @@ def assign_field(w: Assignments, step: steps.AssignField, value: Value) -> None:
 
 def _insist_on_one(record: Value) -> None:
     if not record.form.is_record:
-        raise Refused("this use of a field of several records")
+        raise Refused("a field of what may not be one record")
 
 
 def _form_of(
