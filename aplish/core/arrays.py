@@ -81,7 +81,10 @@ class Array:
 
     @property
     def has_parts(self) -> bool:
-        """Whether a walk down through the nesting must go on into its items, one by one."""
+        """Whether a walk down through the nesting must go on into its items, one by one.
+
+        It must for any ragged array here. A simple scalar of another kind overrides this.
+        """
         return self.ragged
 
     def items(self) -> list["Array"]:

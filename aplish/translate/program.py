@@ -23,8 +23,9 @@ from .lower.lowering import BASE_WORK, WORK_PER_TOKEN, Survey
 from .parse import names
 from .parse.load_order import functions_first, in_order_of_need
 from .parse.names import Role, Scope
-from .parse.namespaces import Namespaces, resolved, sign_of_namespaces
+from .parse.namespaces import resolved, sign_of_namespaces
 from .parse.own_settings import OwnSettings, with_switches
+from .parse.spaces import Namespaces
 from .parse.tacit_names import find_tacit_functions
 from .read.files import Listing
 from .read.listing import Definition, Part, read_listing, tokens_of, with_late_clears_refused
@@ -116,8 +117,8 @@ class Program:
 
     def checked(self) -> Program:
         """This program, if all of it could be translated."""
-        for _, error in self.refusals:
-            raise error
+        if refusals := self.refusals:
+            raise refusals[0][1]
         return self
 
 

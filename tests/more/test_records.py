@@ -116,7 +116,7 @@ def named(value):
         return value or " "
     if "shape" in value:
         return value["shape"], [*map(named, value["items"])]
-    return value["fields"]["n"] if "fields" in value else "an error"
+    return value["fields"]["n"] if "fields" in value else value["error"]
 
 
 @given(expressions)
@@ -133,6 +133,8 @@ def test_svd_gives_full_factors(rows, columns):
     u, s, v, flag = (np.array(item) for item in svd(matrix).items())
     assert (u.shape, s.shape, v.shape, flag) == ((rows, rows), matrix.shape, (columns, columns), 1)
     assert np.allclose(u @ s @ v.T, matrix)
+    assert np.allclose(u @ u.T, np.eye(rows)) and np.allclose(v @ v.T, np.eye(columns))
+    assert np.count_nonzero(s) == np.count_nonzero(np.diag(s))
 
 
 @pytest.mark.parametrize("text", ["7", " ¯1.5  2E¯3 .5 ", "12345678901234567", "1e2 3."])

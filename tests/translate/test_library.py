@@ -168,6 +168,7 @@ ONE = namespace(
         (ZERO + ONE + "(Z.f 1),(Z.t 5),(Z.g 1),Z.out 1", [0, 0, 0, 1]),
         (ZERO + ONE + "(O.low 1),(O.h 1),O.in 1", [0, 0, 1, 1, 0]),
         (ZERO + ONE + "(⍳Z.op 1),(O.f Z.op 1),(⍳∘⊢)Z.op 1", [1, 0] * 3),
+        (ZERO + ONE + "{⎕IO←0 ⋄ ({⍳⍵}⍵),⍳Z.op ⍵}1", [0, 0, 0]),
         (ZERO + ONE + "1 Z.op 1", [1, 1, 0]),
         (ZERO + ONE + "(Z.back 0),O.lower 0", [1, 0, 0]),
         (ZERO + ONE + "(⎕NC'Z'),⎕NC'Y'", [9, 0]),
@@ -201,11 +202,46 @@ def test_a_later_input_leaves_the_namespaces_their_settings():
 
 
 @pytest.mark.parametrize(
-    "line", ["x←1 A", "A.(f 1)", "A.⎕IO←0", "#.⎕NL 3", "⎕IO←A.f 0", "⎕CS 'A'", "∇f\n⎕IO←0\n∇"]
+    ("lines", "reason"),
+    [
+        ("x←1 A", "not followed by a dot"),
+        ("A.(f 1)", "not followed by a dot"),
+        ("A.⎕IO←0", "not followed by a dot"),
+        ("L←A\nL←B", "not followed by a dot"),
+        (":If 1\nL←A\n:EndIf", "not followed by a dot"),
+        ("⎕IO←A.f 0", "computed"),
+        ("⎕CS 'A'", "⎕CS"),
+        ("∇f\n⎕IO←0\n∇", "not local"),
+        (namespace("C", "op←{⍺⍺⍳⍵}", "g←{⎕IO←0 ⋄ ⊢op ⍵}") + "⊢C.op 1", "under a local ⎕IO"),
+    ],
 )
-def test_other_uses_of_a_namespace_are_refused(line):
-    with pytest.raises(APLError, match="NONCE ERROR"):
-        to_python(namespace("A", "f←{⍵}") + namespace("B") + line)
+def test_other_uses_of_a_namespace_are_refused(lines, reason):
+    with pytest.raises(APLError, match=f"NONCE ERROR: .*{reason}"):
+        to_python(namespace("A", "f←{⍵}") + namespace("B") + lines)
+
+
+@pytest.mark.parametrize(
+    "outside",
+    [
+        "k←7",
+        "(k j)←7 8",
+        "#.k←7",
+        ":For k :In 7\n:EndFor",
+        "∇z←g k\nz←A.f 1\n∇\n:If 6≠g 7\n÷0\n:End",
+    ],
+)
+def test_lines_that_name_the_namespace_have_names_of_their_own(outside):
+    assert evaluate(namespace("A", "k←5", "f←{k+⍵}") + f"{outside}\nA.f 1") == 6
+
+
+def test_a_local_hides_the_name_of_the_folder(apl, tmp_path):
+    saved(tmp_path, {"m/w.apla": "1", "m/f.aplf": "f←{x m←⍵ ⋄ m.w}"})
+    assert apl("run", "m", "r←⎕NS'' ⋄ r.w←2 ⋄ f 0 r").out == "2\n"
+
+
+def test_a_folder_runs_a_copied_file_once(apl, tmp_path):
+    saved(tmp_path, {"lib/a.apl": ")COPY b\nk", "lib/b.apl": "⎕←k←1"})
+    assert apl("run", "lib").out == "1\n1\n"
 
 
 def test_copy_includes_a_file_once_in_each_chain(apl, tmp_path):
@@ -224,7 +260,7 @@ def test_any_other_copy_is_refused(apl, tmp_path, command):
     saved(tmp_path, {"a/main.apl": f"{command}\n1", "a/tools.apl": "k←2", "secret.apl": "s←42"})
     result = apl("run", "a/main.apl")
     assert (result.status, result.out) == (1, "")
-    assert "42" not in apl("translate", "a/main.apl").out
+    assert "NONCE ERROR: a )COPY" in result.err
 
 
 def test_a_dump_of_gnu_apl():

@@ -7,7 +7,7 @@ from ...translate.ir import flow, steps
 from ...translate.parse.names import is_temporary
 from ...translate.program import Program
 from ...translate.read.source import Span
-from ...translate.read.tokens import statements
+from ...translate.read.tokens import span_of, statements
 
 BOOKKEEPING = (
     steps.Chosen, steps.GoTo, steps.Junction, steps.Absent, steps.IsFunction, steps.Define,
@@ -52,7 +52,7 @@ def _jumps(f: flow.Routine) -> Iterator[tuple[steps.Step, Span]]:
     by_end = {(s.span.line, s.span.end): s for s in lasts if isinstance(s, steps.Use)}
     written = [tokens for row in f.rows for tokens in statements(row.tokens)]
     for before, tokens in itertools.pairwise(written):
-        span, end = tokens[0].span.to(tokens[-1].span), before[-1].span
+        span, end = span_of(tokens), before[-1].span
         has_no_step = tokens[0].symbol == "→" and (span.line, span.end) not in by_end
         if has_no_step and (step := by_end.get((end.line, end.end))):
             yield step, span

@@ -128,20 +128,24 @@ class Lowering:
         self.survey.refused = earlier
         if not refused:
             raise errors[0]
-        earlier |= {span: error for span, error in refused[0].items() if span in refused[-1]}
+        earlier |= {
+            span: error for span, error in refused[0].items() if all(span in r for r in refused)
+        }
         return if_true(test, *arms)
 
     def refuse(self, tokens: list[Token], error: APLError) -> Step:
         """A step in place of tokens that cannot be translated. It raises `error` if it is reached.
 
-        A mistake in the APL is raised now if it may only show that a reading is wrong, or if it is
-        outside functions. But there it may follow from a refused line, such as one with ⎕FX.
+        Text that is not APL is treated likewise in a function, and after a refused line, which
+        may have been meant to define its names.
         """
         if isinstance(error, DyalogOnly) or error.name == "LIMIT ERROR":
-            raise error
-        may_wait = not self.is_one_way and (self.f.name or self.survey.refused)
-        if error.name != "NONCE ERROR" and not may_wait:
-            raise error
+            raise error  # these are about the whole text
+        if error.name != "NONCE ERROR":
+            if self.is_one_way:  # it may only show that this is the wrong reading
+                raise error
+            if not (self.f.name or self.survey.refused):
+                raise error
         span = span_of(tokens)
         self.survey.refused[span] = error
         return steps.Fail(span, error)

@@ -57,8 +57,8 @@ def to_numpy(
 
 def whole_text(module: NumPyModule) -> str:
     """The text of a module, once it is checked. Any line that has no NumPy is an error."""
-    for _, error in module.refusals:
-        raise error
+    if module.refusals:
+        raise module.refusals[0][1]
     check(module)
     return module.text
 
@@ -69,5 +69,5 @@ def check(module: NumPyModule) -> list[str]:
         return check_idiomatic(module) if module.idiomatic else check_exact(module)
     except RecursionError:
         raise APLError(
-            "LIMIT ERROR", "records that lead back to themselves cannot be compared"
+            "LIMIT ERROR", "an answer is too deep to compare; does a record hold itself?"
         ) from None

@@ -11,7 +11,12 @@ binding       binds operators to their operands, and functions to their argument
 parser        `Parser`, which uses all of those
 tacit_names   finds the names of tacit functions, such as `mean←+/÷≢`, before the real parse
 keywords      picks out a statement that starts with a keyword, such as `:If`
-namespaces    gives each name the prefix of its namespace, before any parse
+
+Before any parse, namespaces are taken out of the text:
+
+spaces        the table of a program's namespaces
+prefixes      gives each name the prefix of its namespace
+namespaces    finds the namespace that each line is in, and uses those two
 load_order    the order in which the lines of namespaces run
 own_settings  keeps apart the ⎕IO and the like of each namespace
 """

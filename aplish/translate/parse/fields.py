@@ -8,9 +8,8 @@ from collections.abc import Callable
 from ..read.tokens import Kind
 from .brackets import Group, Item, text_of
 
-FIELD = (
-    "field"  # the symbol of such a Group. Its last item is the field, and the others are the record
-)
+# The symbol of such a Group. Its last item is the field, and the others are the record.
+FIELD = "field"
 
 
 def is_field(item: Item) -> bool:

@@ -4,8 +4,8 @@ import graphlib
 import itertools
 
 from ..read.listing import Definition, Part, first_line
-from .names import defined_by, mentioned
-from .namespaces import Placed, globals_of
+from .names import defined_by, globals_of, mentioned
+from .spaces import Placed
 
 
 def in_order_of_need(placed: Placed) -> Placed:

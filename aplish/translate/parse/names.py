@@ -159,6 +159,27 @@ def roles(parts: list[Part]) -> dict[str, Role]:
     return found
 
 
+def targets(row: list[Token]) -> set[str]:
+    """The names that may be given a value: by `a←`, `(a b)←`, `#.a←` or `:For a :In`."""
+    found: set[str] = set()
+    pending: set[str] = set()  # the names since the last token that cannot be in such a list
+    symbols = ["", "", *(token.symbol for token in row), ""]
+    for i, token in enumerate(row):
+        earlier, before, _, after = symbols[i : i + 4]
+        if token.symbol in ("←", ":"):
+            found |= pending
+        if token.kind is Kind.NAME and after != "." and (before != "." or earlier == "#"):
+            pending.add(token.text)
+        elif token.kind is not Kind.NAME and token.symbol not in (*"().#",):
+            pending = set()
+    return found
+
+
+def globals_of(part: Part) -> set[str]:
+    """The names that a part defines, or may assign outside braces."""
+    return {part.name} if isinstance(part, Definition) else targets(own_tokens(part.tokens))
+
+
 def mentioned(part: Part) -> set[str]:
     """Every name that `part` may use. One in quotes counts, because ⎕NC may ask about it."""
     kinds = Kind.NAME, Kind.STRING

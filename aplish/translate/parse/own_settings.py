@@ -9,24 +9,26 @@ as it is, and is said to *follow* its caller. Other namespaces call it in braces
 An operand that is given to another namespace's operator is wrapped likewise, when it is lowered.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from ..dialects.dyalog import DYALOG
 from ..read.listing import Part, Row, refused, statements_of, tokens_of
 from ..read.source import Line, Span
 from ..read.tokens import Kind, Token, span_of, split, tokens, tokens_at
 from .load_order import defines_function
 from .names import Role, assigned_by, defined_by, mentioned, own_tokens
-from .namespaces import Namespaces, Placed, Space
+from .spaces import Namespaces, Placed, Space
 
-DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": 1e-14, "⎕PP": 10}
+DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": DYALOG.settings["⎕CT"], "⎕PP": 10}
 DEPENDENT = {  # the glyphs whose result each setting can change
     "⎕IO": "⍳⍸⍋⍒?⌷⊃[⍉@⌸",
     "⎕ML": "↑⊃⊂∊≡",
     "⎕DIV": "÷",
     "⎕CT": "<≤=≥>≠≡≢∊⍳⍷⌊⌈|∪∩~∧∨⌸",
-    "⎕PP": "⍕",
+    "⎕PP": "⍕⎕",
 }
 
 Values = dict[str, float]  # by the name of the setting
@@ -65,27 +67,32 @@ class OwnSettings:
         self, spaces: Namespaces, texts: Mapping[str, Part], roles: Mapping[str, Role]
     ) -> None:
         self.spaces, self.roles = spaces, roles
-        self.homes = {name: spaces.space_of(text) for name, text in texts.items()}
+        self.homes = {name: spaces.owner_of(text) for name, text in texts.items()}
         self.wrappers: dict[Span, list[Token]] = {}  # for the operands, by the operator's place
-        self.followers: dict[str, set[str]] = {name: set() for name in DEFAULTS}
-        root, *others = [_values(spaces, space) for space in ((), *spaces.spaces.values())]
+        root, *others = [_values(spaces, space) for space in ((), *spaces.by_path.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
+        setters = defaultdict(list)  # by a setting, the functions that give it another value
         for f, text in texts.items():
             for name, value in _assignments(tokens_of(text)):
                 if value != _values(spaces, self.homes[f])[name]:
-                    self.varying.add(name)
-                    self.followers[name] |= self._reached(f, texts)
+                    setters[name].append(f)
+        self.varying |= setters.keys()
+        self.followers = {name: self._reached(setters[name], texts) for name in DEFAULTS}
 
-    def _reached(self, f: str, texts: Mapping[str, Part]) -> set[str]:
-        """The other functions that `f` may call without leaving its namespace."""
-        found = [f]
-        for g in found:  # the list grows as it is read
-            called = mentioned(texts[g]) & texts.keys() - {*found}
-            found += [name for name in called if self.homes[name] == self.homes[f]]
-        return set(found[1:])
+    def _reached(self, callers: list[str], texts: Mapping[str, Part]) -> set[str]:
+        """The functions that these may call, directly or not, without leaving their namespace."""
+        found: set[str] = set()
+        while callers:
+            f = callers.pop()
+            called = {
+                g for g in mentioned(texts[f]) if g != f and self.homes.get(g) == self.homes[f]
+            }
+            callers += called - found
+            found |= called
+        return found
 
     def rewritten(self, part: Part) -> Part:
-        space = self.spaces.space_of(part)
+        space = self.spaces.owner_of(part)
         if isinstance(part, Row):
             found: list[Token] = []
             for statement in statements_of(part):
@@ -112,7 +119,7 @@ class OwnSettings:
 
     def _statement(self, row: list[Token], part: Row) -> list[Token]:
         """A statement outside functions, which may name one."""
-        name, space = assigned_by(row), self.spaces.space_of(part)
+        name, space = assigned_by(row), self.spaces.owner_of(part)
         if not (defined_by(row) or self.roles.get(name) is Role.FUNCTION):
             return self._calls(row, part)
         first = next(filter(None, split(row[3:-1])), [])
@@ -136,7 +143,7 @@ class OwnSettings:
 
     def _calls(self, row: list[Token], part: Part) -> list[Token]:
         """Some tokens of `part`, with settings wherever a call passes to another namespace."""
-        space, found = self.spaces.space_of(part), []
+        space, found = self.spaces.owner_of(part), []
         for token in row:
             home = self.homes.get(token.text, space) if token.kind is Kind.NAME else space
             theirs = _values(self.spaces, home)
@@ -146,6 +153,9 @@ class OwnSettings:
                 self.wrappers[token.span] = _wrapper(self._in_force(part), token.span)
             if role in (Role.FUNCTION, Role.NILADIC) and followed:
                 found += _in_braces([token], followed, role)
+            elif role and followed:
+                what = f"an operator that its own namespace calls under a local {min(followed)}"
+                found.append(Token(Kind.FAULT, "", token.span, token.span.refusal(what)))
             else:
                 found.append(token)
         return found
@@ -153,7 +163,7 @@ class OwnSettings:
     def _in_force(self, part: Part) -> Values:
         """The settings that vary, with the values that they have inside `part`."""
         own = {name: x for name, x in _assignments(tokens_of(part)) if x is not None}
-        values = _values(self.spaces, self.spaces.space_of(part)) | own
+        values = _values(self.spaces, self.spaces.owner_of(part)) | own
         return {name: x for name, x in values.items() if name in self.varying}
 
 
@@ -166,24 +176,26 @@ def _values(spaces: Namespaces, space: Space) -> Values:
 
 
 def _assignments(row: Sequence[Token]) -> Iterator[tuple[str, float | None]]:
-    """Each setting that is assigned, as in `(⎕IO ⎕ML)←0 1`, with its number if it has one."""
+    """Each setting that is assigned, with its number, or with None if that is computed.
+
+    This is needed before the parse. It reads `⎕IO←0`, `⎕IO←⎕ML←1` and `(⎕IO ⎕ML)←0 1`.
+    """
     for i in (i for i, token in enumerate(row) if token.symbol in DEFAULTS):
-        start, arrow = i, i
-        while start and row[start - 1].symbol.startswith("⎕"):
-            start -= 1
+        first, arrow = i, i  # of the list of settings that this one is in
+        while first and row[first - 1].symbol.startswith("⎕"):
+            first -= 1
         while arrow < len(row) and row[arrow].symbol[:1] in ("⎕", ")"):
             arrow += 1
         if arrow < len(row) and row[arrow].symbol == "←":
             rest = takewhile(lambda token: token.symbol not in ("⋄", "}"), row[arrow:])
-            given = [token for token in rest if token.symbol[:1] not in ("⎕", "←")]  # ⎕IO←⎕ML←1
-            numbers = [float(token.text) for token in given if token.kind is Kind.NUMBER]
-            place = i - start if numbers[1:] else 0
-            is_known = len(numbers) == len(given) > place
-            yield row[i].text, numbers[place] if is_known else None
+            given = [token for token in rest if token.symbol[:1] not in ("⎕", "←")]
+            place = 0 if len(given) == 1 else i - first  # one number serves the whole list
+            is_known = place < len(given) and all(token.kind is Kind.NUMBER for token in given)
+            yield row[i].text, float(given[place].text) if is_known else None
 
 
 def _statements(values: Values) -> str:
-    return " ⋄ ".join(f"{name}←{value:g}".replace("-", "¯") for name, value in values.items())
+    return " ⋄ ".join(f"{name}←{value:.15g}".replace("-", "¯") for name, value in values.items())
 
 
 def _wrapper(values: Values, span: Span) -> list[Token]:

@@ -69,7 +69,7 @@ class Parser:
         for item in _flat(items):
             if isinstance(item, Token):
                 check_known(item, self.dialect)
-        items = with_fields(items, self.is_record)
+        items = with_fields(items, self.gives_array)
         if first.symbol == "→":
             if len(items) == 1:
                 raise first.span.refusal("the escape → with no line")
@@ -102,7 +102,7 @@ class Parser:
         self.nesting -= 1
         return lone_operator(atoms) or applied(bound(atoms, self.dialect), self.dialect)
 
-    def is_record(self, item: Item) -> bool:
+    def gives_array(self, item: Item) -> bool:
         """Whether `item`, which stands before a dot, gives an array."""
         if item.symbol == "(":
             return is_array(Parser(self.scope.copy(), self.dialect).atom(item))

@@ -48,7 +48,8 @@ def is_refused_function(tokens: list[Token], error: APLError, scope: Scope) -> b
         others = (token for token in from_the_end if token.kind not in LITERALS)
         is_function = next(others, last).symbol in TAKE_AN_ARRAY_OPERAND
     elif last.kind is Kind.NAME:
-        is_function = scope.find(last.text).role is Role.FUNCTION
+        may_be_a_field = any(token.symbol == "." for token in tokens)
+        is_function = scope.find(last.text).role is Role.FUNCTION and not may_be_a_field
     else:
         is_function = last.symbol == "}" or (last.kind is Kind.GLYPH and last.text[0] not in "⎕⍞#")
     return is_function and error.name == "NONCE ERROR"

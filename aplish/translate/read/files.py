@@ -49,7 +49,7 @@ class Listing:
         self.paths: list[Path] = []
         self.dialect: str | None = None  # if the name of a file implies one
         self._read, self._size = read, 0
-        self._pieces: list[str] = []
+        self._pieces: list[tuple[str, str]] = []  # each a mark, and the text after it
         if isinstance(source, str):
             self.text = source
             return
@@ -63,10 +63,10 @@ class Listing:
             self._add_library(source)
         else:
             self._add_file(source, ())
-        is_alone = len(self._pieces) == 2  # one mark and one text, which needs no mark
-        self.text = "\n".join(
-            self._pieces[1:] if is_alone and not source.is_dir() else self._pieces
-        )
+        if len(self._pieces) == 1 and not source.is_dir():  # one file needs no mark
+            self.text = self._pieces[0][1]
+        else:
+            self.text = "\n".join(f"{mark}\n{text}" for mark, text in self._pieces)
 
     def _add_library(self, folder: Path) -> None:
         files = _files_in(folder)
@@ -96,22 +96,25 @@ class Listing:
 
     def _add_file(self, path: Path, copying: tuple[Path, ...]) -> None:
         """`copying` are the files whose )COPY has led here."""
+        if self._source.is_dir() and path.resolve() in self.paths:  # a library has each file once
+            return
         self.dialect = self.dialect or dialect_by_name(path)
         if _is_array(path):
-            return self._add_array(path)
+            self._add_array(path)
+            return
         text = self._text_of(path)
         if path.suffix.lower() in ONE_FUNCTION:
             text = with_dels(text, _name_of(path.stem))
         rows, done = LINE_END.split(text), 0
-        for row, copied in self._copies_in(text, path):
-            self._add("\n".join(rows[done : row - 1]), path, done + 1)
+        for i, copied in self._copies_in(text, path):
+            self._add("\n".join(rows[done:i]), path, done + 1)
             if copied not in (*copying, path.resolve()):
                 self._add_file(copied, (*copying, path.resolve()))
-            done = row
+            done = i + 1
         self._add("\n".join(rows[done:]), path, done + 1)
 
     def _copies_in(self, text: str, path: Path) -> list[tuple[int, Path]]:
-        """The row of each )COPY, with its file. That must be in the listing's folder or below."""
+        """Each )COPY's index among the rows, and its file, if that is in the listing's folder."""
         found = []
         marked = f"{file_mark(self._label(path), 1)}\n{text}"
         for part in read_listing(marked) if ")COPY" in text.upper() else ():
@@ -119,26 +122,26 @@ class Listing:
                 has_suffix = command[1].lower().endswith((*IN_A_LIBRARY, ".txt"))
                 copied = (path.parent / (command[1] + ("" if has_suffix else ".apl"))).resolve()
                 if copied.is_relative_to(self._top) and copied.is_file():
-                    found.append((part.line.row - 1, copied))
+                    found.append((part.line.row - part.line.origin.rows_before - 1, copied))
         return found
 
     def _add_array(self, path: Path) -> None:
         text = self._text_of(path).strip()
         name = path.stem if path.stem in SETTINGS else _name_of(path.stem)
-        if "\n" in text or any(token.symbol in (*"⋄[:",) for token in tokens(Line(text, 1))):
-            # Array notation is refused. As a function, it fails only if the array is used.
-            self._add(f"∇z←{name}\nz←{{\n{text}\n}}0\n∇", path)
-        else:
+        symbols = {token.symbol for token in tokens(Line(text, 1))}
+        if symbols and "\n" not in text and symbols.isdisjoint("⋄[:"):
             self._add(f"{name}←{text}", path)
+        else:  # Array notation is refused. As a function, it fails only if the array is used.
+            self._add(f"∇z←{name}\nz←{{\n{text}\n}}0\n∇", path)
 
     def _text_of(self, path: Path) -> str:
-        self.paths.append(path)
+        self.paths.append(path.resolve())
         return self._read(path)
 
     def _add(self, text: str, path: Path, first_row: int = 1) -> None:
-        self._size += len(text)
-        self._pieces += [file_mark(self._label(path), first_row), text]
-        check_size(self._size + len(self._pieces))
+        self._pieces.append((file_mark(self._label(path), first_row), text))
+        self._size += sum(map(len, self._pieces[-1]))
+        check_size(self._size)
 
     def _label(self, path: Path) -> str:
         """What an error calls a file. One that is given alone needs no name."""

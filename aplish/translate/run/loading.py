@@ -5,7 +5,7 @@ from typing import Any
 
 from ...core.arrays import Array, Value
 from ..choosing import Choice
-from ..parse.namespaces import Space
+from ..parse.spaces import Space
 from .workspace import Workspace
 
 

@@ -24,8 +24,9 @@ from ..ir import steps
 from ..ir.flow import Do, Flow, Note, Return, contents_of
 from ..ir.scopes import OPERANDS
 from ..parse import names
-from ..parse.namespaces import Namespaces, resolved
+from ..parse.namespaces import resolved
 from ..parse.own_settings import DEFAULTS
+from ..parse.spaces import Namespaces
 from ..program import Known, Program
 from ..read.files import Listing
 from ..read.listing import Definition, Part, Row, read_listing
@@ -191,7 +192,7 @@ class Workspace(MutableMapping[str, Any]):
         is_dialect_new = dialect is not self.dialect
         if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
             self._ready.clear()
-        if self.namespaces.spaces and any(names.may_set(name, *parts) for name in DEFAULTS):
+        if self.namespaces.by_path and any(names.may_set(name, *parts) for name in DEFAULTS):
             self._ready.clear()  # the namespaces may now differ in that setting
         earlier: dict[int, Part] = {}
         todo = [*called, *set().union(*map(names.mentioned, parts))]

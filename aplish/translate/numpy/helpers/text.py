@@ -21,7 +21,7 @@ def executed(text, kind):
     numeral = "".join(text).strip(" ")
     assert set(numeral) <= set("0123456789¯.Ee"), "only ⍎ of one number is written"
     number = kind(numeral.replace("¯", "-"))
-    assert kind is float or abs(number) < 2**46, "⍎ of so large an integer is not written"
+    assert abs(number) < (2**46 if kind is int else math.inf), "the number is too large"
     return number
 
 

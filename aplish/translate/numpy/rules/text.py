@@ -4,6 +4,7 @@ from typing import Any
 
 import aplish as ap
 
+from ....core.dyalog import SMALL_WHOLE
 from ..applying import rule
 from ..context import Context
 from ..known.conditions import assumes, is_idiomatic
@@ -51,7 +52,7 @@ def execute(w: Context, x: Value) -> Value:
         return new(Form((), int, 0, 9), digit, x, python=True)
     if x.seen is None or (number := ap.execute(x.seen)).rank:
         raise Refused("Execute (⍎) of a text, unless the example shows that it is one number,")
-    form = general(form_of(number), 2**46)
+    form = general(form_of(number), SMALL_WHOLE)
     return new(form, f"executed({{}}, {form.kind.__name__})", x, python=True)
 
 

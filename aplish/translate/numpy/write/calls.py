@@ -144,8 +144,8 @@ class Calls(Expressions):
         may_limit = is_small and not self.symbols.recurses(f, bindings)
         version = self.scope.module.version(wanted, may_limit)
         if version.result is None:
-            for refusal in refusals_in(version.words):
-                raise refusal.error
+            if refusals := refusals_in(version.words):
+                raise refusals[0].error
             raise Fails("RecursionError", "the call never returns")
         # Take into the state what the call does to globals.
         self.state.disown(outside)
