@@ -173,6 +173,7 @@ def survey_text(p: Program) -> None:
         inverted={name for part in to_lower for name in names.inverted(part)},
         sets_origin=p.sets_origin,
         work_left=BASE_WORK + WORK_PER_TOKEN * size,
+        in_namespaces=p.namespaces.of_line,
         wrappers=p.wrappers,
         refused={},
     )

@@ -149,7 +149,7 @@ def test_a_whole_gnu_file(apl, tmp_path):
     (tmp_path / "g.apl").write_text(GNU_FILE + ")OFF\nnot APL (", "utf-8")
     ran = apl("run", "g.apl")
     assert (ran.status, ran.out) == (0, "failpassA\n1 9 34 92\n")
-    assert ran.err.count("1 line cannot be translated") == 2
+    assert ran.err.count("1 line cannot be translated") == 1
     assert "ERROR: negative mark" in apl("run", "g.apl", "grade ¯1").err
     assert apl("run", "g.apl", "ask").status == 1
     python = apl("translate", "g.apl").out

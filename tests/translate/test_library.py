@@ -139,6 +139,22 @@ def test_an_exercise_shows_only_the_files_that_it_needs(apl):
     assert "Centroid" not in starter
 
 
+@pytest.mark.parametrize(
+    "lines", ["g←##.other.f¨", "m←[\n1 2\n]", "v←(\n1\n)", ":Using System", "##⍎'f'", ":Include B"]
+)
+def test_a_script_with_an_odd_line_is_still_translated(apl, tmp_path, lines):
+    saved(tmp_path, {"A.apln": namespace("A", "f←{⍵+1}", lines)})
+    result = apl("translate", "A.apln")
+    assert result.status == 0
+    assert "def f(omega)" in result.out
+    assert apl("run", "A.apln", "g 1", "--json").out == '{"error": "NONCE ERROR"}\n'
+
+
+def test_an_old_file_of_one_function(apl, tmp_path):
+    saved(tmp_path, {"lib/twice.dyalog": " z←twice x\r\n z←2×x", "lib/k.dyalog": "k←3\nj←k"})
+    assert apl("run", "lib", "twice j").out == "6\n"
+
+
 def test_a_fault_names_its_file(apl, tmp_path):
     saved(tmp_path, {"lib/a.aplf": "a←{⍵}", "lib/b/c.apln": "\n\nf←{", "none/x.txt": ""})
     assert "b/c.apln, line 3  f←{" in apl("translate", "lib").err

@@ -40,7 +40,11 @@ IGNORED = ("section", "endsection", "access", "require")
 INNER_KEYWORDS = ("else", "elseif", "andif", "orif", "case", "caselist", "until")
 LOOP_JUMPS = {"leave": Break, "continue": Continue}
 REFUSED_STRUCTURES = {"with": "a namespace", "hold": "a thread", "disposable": "an object"}
-REFUSED = REFUSED_STRUCTURES | {"include": "a namespace", "implements": "an object"}
+REFUSED = REFUSED_STRUCTURES | {
+    "include": "a namespace",
+    "implements": "an object",
+    "using": "an object",
+}
 
 
 class Jump(Record, Flow):

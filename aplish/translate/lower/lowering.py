@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property
 
 from ...core.dyalog import SMALL_WHOLE
@@ -39,6 +39,7 @@ class Survey(Record):
     aliased: set[str]  # those of them that are part of a named function, as f is after g←f¨
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     sets_origin: bool  # whether ⎕IO may be assigned
+    in_namespaces: Container[Line]
     wrappers: dict[Span, list[Token]]  # as in `OwnSettings`
     work_left: int
     refused: dict[Span, APLError]  # each statement that is not translated, and why
@@ -136,17 +137,17 @@ class Lowering:
     def refuse(self, tokens: list[Token], error: APLError) -> Step:
         """A step in place of tokens that cannot be translated. It raises `error` if it is reached.
 
-        Text that is not APL is treated likewise in a function, and after a refused line, which
-        may have been meant to define its names.
+        Text that is not APL is treated likewise in a function or a namespace, and after a refused
+        line. There it may only seem so, because a name is defined by something that was not read.
         """
+        span = span_of(tokens)
         if isinstance(error, DyalogOnly) or error.name == "LIMIT ERROR":
             raise error  # these are about the whole text
         if error.name != "NONCE ERROR":
             if self.is_one_way:  # it may only show that this is the wrong reading
                 raise error
-            if not (self.f.name or self.survey.refused):
+            if not (self.f.name or self.survey.refused or span.line in self.survey.in_namespaces):
                 raise error
-        span = span_of(tokens)
         self.survey.refused[span] = error
         return steps.Fail(span, error)
 

@@ -50,6 +50,8 @@ def grouped(tokens: list[Token]) -> list[Item]:
         else:
             items.append(token)
         open_braces += symbol == "{"
+    if [token.symbol for token in tokens[-2:]] in (["←", "("], ["←", "["]):
+        raise tokens[-1].span.refusal("array notation")  # which goes on in the next line
     if opened:
         raise _not_closed(tokens[opened[-1][0]])
     return items

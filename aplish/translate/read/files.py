@@ -17,6 +17,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from .headers import is_header
 from .listing import LINE_END, Row, check_size, file_mark, read_listing, with_dels
 from .source import Line
 from .tokens import tokens
@@ -103,7 +104,7 @@ class Listing:
             self._add_array(path)
             return
         text = self._text_of(path)
-        if path.suffix.lower() in ONE_FUNCTION:
+        if _is_one_function(path, text):
             text = with_dels(text, _name_of(path.stem))
         rows, done = LINE_END.split(text), 0
         for i, copied in self._copies_in(text, path):
@@ -159,6 +160,13 @@ def _files_in(folder: Path) -> list[Path]:
         if not any(name.startswith(".") for name in path.relative_to(folder).parts)
         if path.stem in SETTINGS or not path.stem.startswith("⎕")
     ]
+
+
+def _is_one_function(path: Path, text: str) -> bool:
+    """Whether Dyalog has left out the ∇ lines. A .dyalog file then starts with its own header."""
+    first = tokens(Line(text.strip().partition("\n")[0], 1))
+    has_header = is_header(first) and _name_of(path.stem) in (token.text for token in first)
+    return path.suffix.lower() in ONE_FUNCTION or (path.suffix.lower() == ".dyalog" and has_header)
 
 
 def _is_array(path: Path) -> bool:
