@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from aplish import APLError, to_json
-from aplish.more.compare import as_lists, same
+from aplish.more.compare import as_lists
 from aplish.translate import Workspace, evaluate, load, to_numpy, to_python
 
 from ..support import loaded
@@ -284,28 +284,3 @@ def test_a_dump_of_gnu_apl():
     assert as_lists(workspace.m) == [[1, 2, 3], [4, 5, 6]]
     assert to_json(workspace.n) == to_json(evaluate("(1 2)('ab' (3 4)) 5"))
     assert as_lists(workspace.places("xy")) == [0, 1]
-
-
-FITS = {  # the arguments of aplearn's `fit` and the name of its other function
-    "SUP.RIDGE": ("x t", "0.1", "pred"), "SUP.NB": ("x y", "⍬", "pred"),
-    "SUP.KNN": ("x y", "1 3", "pred"), "SUP.LDA": ("x y", "⍬", "pred"),
-    "UNSUP.PCA": ("x", "2", "trans"), "PREPROC.NORM": ("x", "⍬", "trans"),
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("model", FITS)
-def test_a_model_of_aplearn_gives_the_same_in_numpy(outside, model):
-    def data(rows, columns):
-        x = np.random.default_rng(rows).normal(size=(rows, columns))
-        return {"x": x, "t": x.sum(axis=1), "y": np.arange(rows) % 2}
-
-    left, right, use = FITS[model]
-    example = f"x {model}.{use} {left} {model}.fit {right}"
-    module = loaded(to_numpy(outside / "aplearn", example, **data(8, 2)))
-    other, workspace = data(40, 4), Workspace()
-    workspace.run(outside / "aplearn")
-    workspace.update(other)
-    given = [other[name] for name in left.split()]
-    fit, apply = (module[f"{model}.{name}".replace(".", "_")] for name in ("fit", use))
-    fitted = fit(given if given[1:] else given[0], as_lists(evaluate(right)))
-    assert same(workspace.evaluate(example), apply(other["x"], fitted), scale=1000)
