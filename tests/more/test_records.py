@@ -34,6 +34,15 @@ BODIES = [
     ("a b←⎕NS¨'' '' ⋄ (a≡a),(a≡b),a b⍳b", [1, 0, 2], 0),
     ("a←⎕NS'' ⋄ a.next←a ⋄ a.n←⍵ ⋄ a.next.next.n", [2, 3, 4], 1),
     ("a←⎕NS'' ⋄ (⎕NC'a'),({⎕NC'⍵'}a),{⎕NC'⍵'}a a", [9, 9, 2], 1),
+    ("p←{r←⎕NS'' ⋄ r.(x y)←⍵ 1 ⋄ r}¨⍵ ⋄ (+/¨p.(x y)),(⊃p).(y x)", [3, 4, 5, 1, 2], 1),
+    ("p←⎕NS¨⍬ ⍬ ⋄ p.(x y)←(1 2)(3 4) ⋄ p.(x y)+←10 20 ⋄ p.x", [11, 23], 0),
+    ("r←⎕NS'' ⋄ r.(x y)←0 ⋄ r.(x y),←1 2 ⋄ r.x,r.y", [0, 1, 0, 2], 1),
+    (
+        "p←{r←⎕NS'' ⋄ r.n←⍵ ⋄ r}¨⍵ ⋄ (1↓p).n,(2↑p).n,(⌽p).n,2{⍵.n-⍺.n}/p",
+        [3, 4, 2, 3, 4, 3, 2, 1, 1],
+        1,
+    ),
+    ("s←⎕NS'' ⋄ s.n←0 ⋄ f←{⍵.n×←2 ⋄ ⍵} ⋄ g←{⍺.n+←⍵ ⋄ ⍺.n} ⋄ {(f s)g ⍵}¨⍵", [2, 7, 18], 1),
     ("+/⍎¨⍕×/⍵", 6, 1),
     ("⍎⍕-+/⍵", -9, 1),
     ("⍎⍕⍵", [2, 3, 4], 0),
@@ -66,6 +75,22 @@ def test_a_numpy_function_changes_the_record_that_it_is_given():
         3.25,
         3.25,
     ]
+
+
+@pytest.mark.parametrize("idiomatic", [False, True])
+@pytest.mark.parametrize(
+    ("start", "body", "wanted"),
+    [
+        ("0", "⍺.m+←⍵ ⋄ +/⍺.m", [3, 6]),
+        ("⍬", "⍺.m,←⊂⍵ ⋄ +/∊⍺.m", [3, 6]),
+        ("'up'", "⍺.m≡'up'", [1, 1]),
+    ],
+)
+def test_a_numpy_function_takes_what_it_left_in_a_record(start, body, wanted, idiomatic):
+    listing = f"new←{{r←⎕NS'' ⋄ r.m←{start} ⋄ r}}\nadd←{{{body}}}"
+    module = loaded(to_numpy(listing, "(new 0)add 1.5 2", idiomatic=idiomatic))
+    record = module["new"](0)
+    assert [module["add"](record, np.array([1.0, 2.0])) for _ in wanted] == wanted
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,13 @@ def test_a_script_with_an_odd_line_is_still_translated(apl, tmp_path, lines):
     assert apl("run", "A.apln", "g 1", "--json").out == '{"error": "NONCE ERROR"}\n'
 
 
+def test_one_tacit_function_is_translated_without_those_that_it_uses(apl, tmp_path):
+    saved(tmp_path, {"gmean.aplf": "gmean←mean under⍟"})
+    result = apl("translate", "gmean.aplf")
+    assert result.status == 0
+    assert "gmean.aplf, line 1 is outside functions" in result.err
+
+
 def test_an_old_file_of_one_function(apl, tmp_path):
     saved(tmp_path, {"lib/twice.dyalog": " z←twice x\r\n z←2×x", "lib/k.dyalog": "k←3\nj←k"})
     assert apl("run", "lib", "twice j").out == "6\n"
@@ -227,6 +234,7 @@ def test_a_later_input_leaves_the_namespaces_their_settings():
         (":If 1\nL←A\n:EndIf", "not followed by a dot"),
         ("⎕IO←A.f 0", "computed"),
         ("⎕CS 'A'", "⎕CS"),
+        ("∇f;A\nA←⎕NS''\nA.k←1\n∇", "hides the namespace A"),
         ("∇f\n⎕IO←0\n∇", "not local"),
         (namespace("C", "op←{⍺⍺⍳⍵}", "g←{⎕IO←0 ⋄ ⊢op ⍵}") + "⊢C.op 1", "under a local ⎕IO"),
     ],

@@ -15,6 +15,7 @@ import numpy as np
 from ...core.arrays import Array, Data, Value, array, pack
 from ...core.declare import primitive
 from ...core.errors import require
+from ...core.functions import unpack
 from ...core.scalars import conform, equal, paired
 
 
@@ -64,10 +65,12 @@ def record(names: Array) -> Array:
 
 
 def field(records: Value, name: str) -> Array:
-    """`r.name`. An array of records gives the array of their fields."""
+    """`r.name`, or `r.(a b)` if the name is "a b". An array of records gives an item for each."""
     a = array(records)
     if a.depth:
         return pack([field(item, name) for item in a.items()], a.shape)
+    if " " in name:
+        return array([field(a, each) for each in name.split()])
     fields = _fields_of(a)
     require(name in fields, "VALUE", f"the field {name} has no value")
     return fields[name]
@@ -77,7 +80,10 @@ def set_field(records: Value, name: str, value: Value) -> None:
     """`r.name←value`. An array of records shares out the items of the value."""
     a, new = array(records), array(value)
     if not a.depth:
-        _fields_of(a)[name] = new
+        names = name.split()
+        _fields_of(a).update(
+            zip(names, unpack(new, len(names)) if names[1:] else [new], strict=True)
+        )
         return
     for one, item in paired(conform(a.shape, new.shape), a, new):
         set_field(one, name, item)

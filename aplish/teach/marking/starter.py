@@ -49,7 +49,9 @@ def {exercise.name}({", ".join(exercise.names)}):
 
 def _listing(exercise: Porting) -> str:
     """The APL. Of a folder, only the arrays and the files whose functions were called."""
-    called = {f.header.origin.file for f in exercise.apl.watcher.routines}
+    program = exercise.apl.program
+    reached = program.effects.calls
+    called = {"", *(line.origin.file for name, line in program.texts if name in reached)}
     unmarked, *marked = FILE_MARK.split(exercise.apl.source)
     files = zip(marked[1::3], marked[2::3], strict=True)
     shown = (f"⍝ {name}{text}" for name, text in files if name in called or name.endswith(".apla"))

@@ -237,7 +237,7 @@ class NameClass(Step):
 
 
 class Field(Step):
-    """`record.name`."""
+    """`record.name`. For `record.(a b)`, the name is "a b"."""
 
     record: Step
     name: str

@@ -145,7 +145,7 @@ def _modified(lowering: Lowering, node: tree.Modify, given: Step) -> list[Step]:
     if field and not (field is target and isinstance(field.record, tree.Variable)):
         return _through_variable(lowering, node, field, given)
     f = lowering.function(node.function, 2)
-    if isinstance(target, tree.Strand):
+    if isinstance(target, tree.Strand) or (field and " " in field.name):
         f = steps.Derived(f.span, ap.each, [f])
     elif not isinstance(target, tree.Variable | tree.Setting | tree.Field):
         reach = reach_of(target, lowering.dialect)

@@ -137,7 +137,7 @@ class Lowering:
     def refuse(self, tokens: list[Token], error: APLError) -> Step:
         """A step in place of tokens that cannot be translated. It raises `error` if it is reached.
 
-        Text that is not APL is treated likewise in a function or a namespace, and after a refused
+        Text that is not APL is treated likewise in a function or a library, and after a refused
         line. There it may only seem so, because a name is defined by something that was not read.
         """
         span = span_of(tokens)
@@ -146,7 +146,8 @@ class Lowering:
         if error.name != "NONCE ERROR":
             if self.is_one_way:  # it may only show that this is the wrong reading
                 raise error
-            if not (self.f.name or self.survey.refused or span.line in self.survey.in_namespaces):
+            is_in_library = span.line.origin.file or span.line in self.survey.in_namespaces
+            if not (self.f.name or is_in_library or self.survey.refused):
                 raise error
         self.survey.refused[span] = error
         return steps.Fail(span, error)

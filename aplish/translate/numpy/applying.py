@@ -38,7 +38,8 @@ MOST_WRITTEN_ITEMS = 12  # items that are written out one by one stay so, up to 
 
 MOVE_ITEMS = {
     ap.shape, ap.tally, ap.ravel, ap.catenate, ap.enclose, ap.first, ap.pick, ap.index_cells,
-    ap.each, ap.outer, ap.reduce, ap.iterate, ap.until,
+    ap.take_cells, ap.drop_cells, ap.reverse, ap.reduce_nwise, ap.each, ap.outer,
+    ap.reduce, ap.iterate, ap.until,
 }  # fmt: skip
 
 Write = TypeVar("Write", bound=Callable[..., Value])

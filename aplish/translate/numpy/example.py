@@ -1,6 +1,7 @@
 """Runs the example once, to learn the ranks, nesting and kinds that the functions are given."""
 
 import contextlib
+import itertools
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from ..run.workspace import Workspace
 from ..trials.arguments import Arrays
 from ..trials.limits import Budget
 from ..trials.observer import TrialObserver
-from .known.forms import Form, join
+from .known.forms import FieldForms, join
 from .known.state import current_settings
 from .write.argument_checks import form_as_held, form_for
 
@@ -74,7 +75,7 @@ class Example(TrialObserver):
 
         self.settings: dict[str, float] = {}  # the system variables, as the program starts
         self.seen: dict[Step, Array] = {}  # each step's first result
-        self.fields_seen: dict[Step | str, Form] = {}  # by the step that uses one, and by its name
+        self.fields_seen: FieldForms = {}  # by the step that uses one
         self.calls: list[Call] = []  # one for each function and form of arguments
         self.shown: list[Array] = []  # what has been printed
 
@@ -114,9 +115,9 @@ class Example(TrialObserver):
                 self._note_field(step, arguments[0])
 
     def _note_field(self, step: steps.Field | steps.AssignField, records: Array) -> None:
-        for record in ap.enlist(records).items():
-            form = form_as_held(ap.field(record, step.name))
-            for key in step, step.name:
+        for record, name in itertools.product(ap.enlist(records).items(), step.name.split()):
+            form = form_as_held(ap.field(record, name))
+            for key in (step, name), (None, name):
                 self.fields_seen[key] = join([form, self.fields_seen.get(key, form)])
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:

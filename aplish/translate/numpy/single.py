@@ -119,7 +119,11 @@ class _StepWriter(Expressions):
             self.results[step.function] = self.seen.get(step)
         if isinstance(step, steps.Read) and step.name not in self.state.variables:
             self.state.set(step.name, form_as_held(self.seen[step]))
-        if isinstance(step, steps.Field) and (record := self.value(step.record)).form.is_record:
+        if (
+            isinstance(step, steps.Field)
+            and " " not in step.name
+            and (record := self.value(step.record)).form.is_record
+        ):
             return Value(form_as_held(self.seen[step]).named(), attribute(record, step.name))
         return super().evaluate(step)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ..read.tokens import Kind
 from .brackets import Group, Item, text_of
+from .names import unqualified
 
 # The symbol of such a Group. Its last item is the field, and the others are the record.
 FIELD = "field"
@@ -17,7 +18,7 @@ def is_field(item: Item) -> bool:
 
 
 def with_fields(items: list[Item], is_array: Callable[[Item], bool]) -> list[Item]:
-    """`items`, with each `record.name` as a Group. `r.(a b)` becomes `(r.a r.b)`."""
+    """`items`, with each `record.name` as a Group."""
     found: list[Item] = []
     for item in items:
         if isinstance(item, Group) and item.symbol != "{":
@@ -34,10 +35,12 @@ def with_fields(items: list[Item], is_array: Callable[[Item], bool]) -> list[Ite
 
 def _dotted(record: list[Item], field: Item) -> Group:
     span = record[0].span.to(field.span)
-    if text_of(field, Kind.NAME):
-        return Group(FIELD, span, [*record, field], [])
-    names = field.items if isinstance(field, Group) and field.symbol == "(" else []
-    is_plain = not (record[1:] or isinstance(record[0], Group))  # so it can be evaluated again
-    if not (is_plain and names and all(text_of(name, Kind.NAME) for name in names)):
+    if not all(names_in(field)):
         raise span.refusal("a function or an expression inside a namespace")
-    return Group("(", span, [_dotted(record, name) for name in names], [])
+    return Group(FIELD, span, [*record, field], [])
+
+
+def names_in(field: Item) -> list[str]:
+    """The names after a dot: one, or several as in `r.(a b)`. Anything else gives an empty one."""
+    items = field.items if isinstance(field, Group) and field.symbol == "(" else []
+    return [unqualified(text_of(item, Kind.NAME)) for item in items or [field]]

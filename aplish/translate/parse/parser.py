@@ -15,8 +15,8 @@ from ..read.tokens import NAME, PLAIN, STRINGS, Kind, Token, tokens_at
 from . import tree
 from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
 from .brackets import CLOSERS, Group, Item, between, grouped, text_of
-from .fields import is_field, with_fields
-from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count, unqualified
+from .fields import is_field, names_in, with_fields
+from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
 from .tree import Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
@@ -180,7 +180,7 @@ class Parser:
             if not self.dialect.is_dyalog:
                 raise span.dyalog_only("a namespace")
             *record, name = group.items
-            return tree.Field(span, self.value(record, span), unqualified(text_of(name, Kind.NAME)))
+            return tree.Field(span, self.value(record, span), " ".join(names_in(name)))
         if any(item.symbol == "⋄" for item in group.items):
             raise span.refusal("array notation")
         if group.symbol == "[":

@@ -8,12 +8,14 @@ So do fields, as in `A.r.A.w`, since only the parser can tell those from operand
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..read.listing import Definition, Part, Row, tokens_of
 from ..read.tokens import NAME, Kind, Token, brace_depth_change, span_of
 from .names import is_lexical, targets
 from .spaces import Namespaces, Space
 
+HIDING = "a local record that hides the namespace {} from the functions that it calls"
 ENDS_OF_ARRAYS = ("", *"⍺⍵)]")  # the symbols of such tokens; a name has none
 
 
@@ -30,8 +32,11 @@ class Prefixer:
         f = self.part
         if isinstance(f, Row):
             return self.row(f)
+        dotted = {name.text for name, dot in pairwise(tokens_of(f)) if dot.symbol == "."}
+        hiding = [name for name in f.locals & dotted if self.is_namespace(name, set())]
         return replace(
             f,
+            errors=[*f.errors, *(f.header.refusal(HIDING.format(name)) for name in sorted(hiding))],
             name=self.own(f.name),
             result=self.own(f.result),
             arguments=[*map(self.own, f.arguments)],
@@ -57,7 +62,7 @@ class Prefixer:
                 pass  # a keyword
             elif end > i:
                 token, following = self.member(space, row.tokens, i, end)
-            elif before == "⎕NC" and self.is_namespace(token.text):
+            elif before == "⎕NC" and self.is_namespace(token.text, self.variables):
                 token = Token(Kind.NUMBER, "9", found.pop().span.to(token.span))
             elif token.kind is Kind.NAME or (before == "⎕NC" and re.fullmatch(NAME, token.text)):
                 token = token._replace(text=self.own(token.text))
@@ -65,9 +70,9 @@ class Prefixer:
             i = following
         return row._replace(label=self.own(row.label), tokens=found)
 
-    def is_namespace(self, name: str) -> bool:
+    def is_namespace(self, name: str, variables: set[str]) -> bool:
         inner = self.spaces.inner(self.space, name)
-        return bool(inner and name not in self.variables and not self.spaces.holds_home(inner))
+        return bool(inner and name not in variables and not self.spaces.holds_home(inner))
 
     def path_at(self, row: list[Token], start: int) -> tuple[Space, int]:
         """The namespace that tokens such as `##.A` lead to, from `start`, and where they end."""

@@ -64,7 +64,7 @@ class Variable(Node):
 
 
 class Field(Node):
-    """`record.name`."""
+    """`record.name`. For `record.(a b)`, the name is "a b"."""
 
     record: Node
     name: str

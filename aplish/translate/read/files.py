@@ -64,7 +64,7 @@ class Listing:
             self._add_library(source)
         else:
             self._add_file(source, ())
-        if len(self._pieces) == 1 and not source.is_dir():  # one file needs no mark
+        if len(self._pieces) == 1 and not (source.is_dir() or self._label(source)):
             self.text = self._pieces[0][1]
         else:
             self.text = "\n".join(f"{mark}\n{text}" for mark, text in self._pieces)
@@ -145,8 +145,8 @@ class Listing:
         check_size(self._size)
 
     def _label(self, path: Path) -> str:
-        """What an error calls a file. One that is given alone needs no name."""
-        if path == self._source:
+        """What an error calls a file. A whole listing that is given alone needs no name."""
+        if path == self._source and path.suffix.lower() not in ONE_FUNCTION:
             return ""
         return Path(os.path.relpath(path.resolve(), self._top)).as_posix()
 

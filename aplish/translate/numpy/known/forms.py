@@ -200,6 +200,10 @@ class Form:
         return self.with_dims(lambda n: Length() if n is None else n)
 
 
+# The forms of records' fields, by a place in the program and a name. The place None is anywhere.
+FieldForms: TypeAlias = dict[tuple[object, str], Form]
+
+
 def table_of_rows(shape: Shape) -> Form:
     """A matrix of unlike items is a list of its rows. It can be returned, but not worked on."""
     return Form(shape, list)

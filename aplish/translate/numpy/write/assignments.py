@@ -101,17 +101,20 @@ class Assignments(Calls):
                 raise Refused(f"a {name} that is computed")
             self.state.set(name, Form((), value.kind, value.low, value.high))
 
-    def unpack(self, step: steps.Unpack, value: Value) -> None:
-        names = step.names
+    def shared_out(self, value: Value, count: int) -> tuple[Value, list[Value]]:
+        """`value`, named if need be, and its item for each of so many names."""
         if value.form.either or value.rank > 1:
             raise Refused("sharing out anything but a vector")
         if value.size == 1:
-            items = [self.shared(self.items(value)[0])] * len(names)
-        elif value.size in (None, len(names)):
-            value = self.shared(value) if value.items is None else value
-            items = self.items(value.of_length(len(names)))
-        else:
+            return value, [self.shared(self.items(value)[0])] * count
+        if value.size not in (None, count):
             raise apl_error("LENGTH")
+        value = self.shared(value) if value.items is None else value
+        return value, self.items(value.of_length(count))
+
+    def unpack(self, step: steps.Unpack, value: Value) -> None:
+        names = step.names
+        value, items = self.shared_out(value, len(names))
         self.make_way(names)
         stored = [
             self.as_stored(item, (step, name)) for item, name in zip(items, names, strict=True)

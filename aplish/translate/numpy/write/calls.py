@@ -7,6 +7,7 @@ into a temporary.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import aplish as ap
 
@@ -192,7 +193,8 @@ class Calls(Expressions):
                 self.repeated[step] = result
             return result
         repeated, self.repeated = list(self.repeated.values()), {}
-        if repeated[1:] or any(written.count(call.text) != 1 for call in repeated):
+        are_nested = all(inner.text in outer.text for inner, outer in pairwise(repeated))
+        if not are_nested or any(written.count(call.text) != 1 for call in repeated):
             raise Refused("an operand with more than one effect")
         is_last = step is self.root or (self.root and self.root.operands == [step])
         if result.form == NOTHING or (is_last and result.size != 0):

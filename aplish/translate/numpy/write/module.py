@@ -18,7 +18,7 @@ from ...ir.steps import Step
 from ...program import Program
 from ..example import Call, Example
 from ..known.conditions import Assumptions, Condition, assuming
-from ..known.forms import Form, form_of
+from ..known.forms import FieldForms, Form, form_of
 from ..known.state import MOST_PASSES, Conversions, State, current_settings, joined
 from ..known.templates import Free, Respell, respelled
 from ..known.values import Fails
@@ -55,7 +55,7 @@ class NumPyModule:
     ) -> None:
         self.program, self.example = program, Example(program, example, names)
         self.idiomatic = idiomatic
-        self.stored: dict[str, Form] = {}  # by the name of a field, the form of what it is given
+        self.stored: FieldForms = {}  # what each field is given, by the function that does so
         for _ in range(MOST_PASSES):  # a field may be read before it is known what it is given
             before = dict(self.stored)
             self.write()

@@ -13,7 +13,7 @@ from ...ir.scopes import FIELDS
 from ..converting import converted
 from ..known.conditions import is_idiomatic
 from ..known.forms import Form, general, join, merge
-from ..known.values import UNKNOWN, Refused, Value, py
+from ..known.values import UNKNOWN, Refused, Value, array_of, comma_list, py
 from ..rules.operators import item_by_item
 from .argument_checks import checked, is_within_limit, limited
 from .assignments import Assignments
@@ -29,43 +29,59 @@ def attribute(record: Value, name: str) -> Code:
 def read_field(w: Assignments, step: steps.Field, record: Value) -> Value:
     if record.form.item and record.rank == 1:
         return item_by_item(w, lambda item: read_field(w, step, item), record)
-    _insist_on_one(record)
     w.insist_on_field_order(record)
-    form, place = _form_of(w, step), attribute(record, step.name)
-    written = place if is_idiomatic() else checked(place, form, depth=1)
-    shares = frozenset() if form.scalar else frozenset([UNKNOWN])
-    return Value(form.named(), written, python=form.scalar, shares=shares)
+    names, values = step.name.split(), []
+    record = _one_record(w, record, len(names))
+    for name in names:
+        form, place = _form_of(w, step, name), attribute(record, name)
+        written = place if is_idiomatic() else checked(place, form, depth=1)
+        shares = frozenset() if form.scalar else frozenset([UNKNOWN])
+        values.append(Value(form.named(), written, python=form.scalar, shares=shares))
+    return array_of(values) if names[1:] else values[0]
 
 
 def assign_field(w: Assignments, step: steps.AssignField, value: Value) -> None:
+    names = step.name.split()
     w.waiting[step] = value
-    record = w.value(step.record)
-    _insist_on_one(record)
-    value = w.as_stored(w.waiting.pop(step), step)
-    if is_idiomatic() and not (form := join([value.form, _form_of(w, step, value.form)])).either:
-        value = converted(w, value, form)  # since no read will convert it
+    record = _one_record(w, w.value(step.record), len(names))
+    value = w.waiting.pop(step)
+    _, items = w.shared_out(value, len(names)) if names[1:] else (value, [value])
+    given = [_as_held(w, step, name, item) for name, item in zip(names, items, strict=True)]
     w.make_way([FIELDS])
-    w.write(code(attribute(record, step.name), " = ", value.code).of(step))
-    w.state.disown(value.shares)
+    places = comma_list([attribute(record, name) for name in names])
+    w.write(code(places, " = ", comma_list(given)).of(step))
     w.forget([FIELDS])
     stored = w.scope.module.stored
-    stored[step.name] = general(join([value.form, stored.get(step.name, value.form)]))
+    for name, item in zip(names, given, strict=True):
+        w.state.disown(item.shares)
+        for key in (w.scope.f, name), (None, name):
+            stored[key] = general(join([item.form, stored.get(key, item.form)]))
 
 
-def _insist_on_one(record: Value) -> None:
+def _one_record(w: Assignments, record: Value, uses: int) -> Value:
     if not record.form.is_record:
         raise Refused("a field of what may not be one record")
+    return w.shared(record, "record") if uses > 1 else record
 
 
-def _form_of(
-    w: Assignments, step: steps.Field | steps.AssignField, unseen: Form | None = None
-) -> Form:
-    """The example's form, widened to any like it that the module stores in a field of this name."""
-    module = w.scope.module
-    stored = module.stored.get(step.name)
-    seen = module.fields_seen.get(step) or module.fields_seen.get(step.name) or stored or unseen
+def _as_held(w: Assignments, step: steps.AssignField, name: str, value: Value) -> Value:
+    """An idiomatic module converts a field as it is stored, since it does not as it is read."""
+    value = w.as_stored(value, (step, name))
+    form = join([value.form, _form_of(w, step, name, value.form)])
+    return converted(w, value, form) if is_idiomatic() and not form.either else value
+
+
+def _form_of(w: Assignments, step: steps.Step, name: str, unseen: Form | None = None) -> Form:
+    """The example's form, widened by what the module stores in a field of this name.
+
+    Another function's field may be of another kind of record, so it counts only if it is alike.
+    """
+    shown, stored = w.scope.module.fields_seen, w.scope.module.stored
+    seen = shown.get((step, name)) or shown.get((None, name)) or stored.get((None, name)) or unseen
     if not seen:
         raise Refused("a field that the example does not set")
-    alike = [form for form in (stored or seen).choices if any(merge(form, s) for s in seen.choices)]
-    form = join([seen, *alike])
+    seen = seen if seen.either else seen.with_strings()
+    anywhere = stored.get((None, name), seen).choices
+    alike = [form for form in anywhere if any(merge(form, choice) for choice in seen.choices)]
+    form = join([seen, *alike, stored.get((w.scope.f, name), seen)])
     return limited(form) if is_within_limit(seen) else general(form)

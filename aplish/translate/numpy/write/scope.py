@@ -12,7 +12,7 @@ from ...ir.steps import Step
 from ...program import Program
 from ...read.source import Span
 from ..known.conditions import is_idiomatic
-from ..known.forms import Form
+from ..known.forms import FieldForms
 from ..known.indices import indices_in
 from ..known.program_names import SymbolTable
 from ..known.state import Conversions, State
@@ -24,13 +24,13 @@ class ExampleRun(Protocol):
 
     program: Program
     seen: dict[Step, Array]
-    fields_seen: dict[Step | str, Form]
+    fields_seen: FieldForms
 
 
 class ModuleScope(ABC):
-    """What all of a module's functions share. `stored` is what each name of a field is given."""
+    """What all of a module's functions share. `stored` is what the fields are given."""
 
-    def __init__(self, example: ExampleRun, stored: dict[str, Form]) -> None:
+    def __init__(self, example: ExampleRun, stored: FieldForms) -> None:
         self.symbols, self.stored = SymbolTable(example.program), stored
         self.seen, self.fields_seen = example.seen, example.fields_seen
         self.versions: dict[Hashable, Version] = {}  # by all that a version is written for
