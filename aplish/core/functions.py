@@ -228,7 +228,7 @@ def match(a: Array, b: Array) -> Array:
     """Match: 1 if the arrays are the same in shape, nesting and contents. ⎕CT applies."""
     if form(a) != form(b):
         return array(False)
-    if not a.has_parts:
+    if not (a.has_parts or b.has_parts):
         return Array(close(a.data, b.data).all())
     if not a.size:
         return match(a.prototype, b.prototype)

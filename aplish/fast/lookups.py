@@ -118,9 +118,9 @@ def _among_ragged(items: Array, wanted: Array) -> Data:
 
 def exact_key(a: Array) -> Hashable:
     """A dictionary key, equal for arrays that match. None if there is a float, and so ⎕CT."""
-    if isinstance(a, RecordScalar):
-        return RecordScalar, id(a)
     if a.ragged:
+        if isinstance(a, RecordScalar):
+            return RecordScalar, id(a)
         keys = tuple(map(exact_key, a.items() or [a.prototype]))
         return None if None in keys else (a.shape, keys)
     data = a.data

@@ -245,7 +245,7 @@ def enlist(spec: Spec, a: Array, b: None, axis: None) -> Array | None:
     if not a.ragged:
         return vector(a.data.ravel(), known_bound(a))
     parts = [a]
-    while any(x.has_parts for x in parts):
+    while any(x.has_parts for x in parts if x.ragged):
         within_limit((sum(x.size for x in parts if x.ragged),))
         parts = [part for x in parts for part in (x.data.flat if x.ragged else [x])]
     leaves = [x.data for x in parts if x.data.size]

@@ -31,7 +31,7 @@ BODIES = [
     ("sum←+/ ⋄ a←⎕NS'' ⋄ a.sum←sum ⍵ ⋄ a.sum+(⊢a).sum", 18, 1),
     ("a←⎕NS'' ⋄ a.all←⍬ ⋄ _←{a.all,←⊂⍳⍵}¨⍵ ⋄ ≢¨a.all", [2, 3, 4], 1),
     ("v←⎕NS¨3⍴⊂'' ⋄ v.n←⍵ ⋄ v.m←1 ⋄ v.n+v.m", [3, 4, 5], 0),
-    ("a b←⎕NS¨'' '' ⋄ (a≡a),(a≡b),a b⍳b", [1, 0, 2], 0),
+    ("a b←⎕NS¨'' '' ⋄ (a≡a),(a≡b),(a≡⊂,a),(a≡⊂a b),a b⍳b", [1, 0, 0, 0, 2], 0),
     ("a←⎕NS'' ⋄ a.next←a ⋄ a.n←⍵ ⋄ a.next.next.n", [2, 3, 4], 1),
     ("a←⎕NS'' ⋄ (⎕NC'a'),({⎕NC'⍵'}a),{⎕NC'⍵'}a a", [9, 9, 2], 1),
     ("p←{r←⎕NS'' ⋄ r.(x y)←⍵ 1 ⋄ r}¨⍵ ⋄ (+/¨p.(x y)),(⊃p).(y x)", [3, 4, 5, 1, 2], 1),
@@ -96,7 +96,8 @@ def test_a_numpy_function_takes_what_it_left_in_a_record(start, body, wanted, id
 @pytest.mark.parametrize(
     ("line", "error"),
     [
-        ("r.x", "VALUE"), ("(1 2).x", "DOMAIN"), ("r+1", "DOMAIN"), ("⍋r r", "DOMAIN"),
+        ("r.x", "VALUE"), ("(0⍴r).x", "NONCE"),
+        ("(1 2).x", "DOMAIN"), ("r+1", "DOMAIN"), ("⍋r r", "DOMAIN"),
         ("?r", "DOMAIN"), ("r.f←{⍵}", "NONCE"), ("r.f¨1", "NONCE"), ("r.(x+1)", "NONCE"),
         ("'a'⎕NS''", "NONCE"), ("⎕NS'r'", "NONCE"), ("⎕NS⌽'r '", "NONCE"), ("⍎⌽'1+1'", "NONCE"),
         ("⍎⌽''", "NONCE"), ("⍎1", "DOMAIN"), ("r⍎⍕1", "NONCE"), ("8415⌶1 2", "RANK"),

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...core.arrays import Array, Data, Value, array, pack
 from ...core.declare import primitive
-from ...core.errors import require
+from ...core.errors import APLError, require
 from ...core.functions import unpack
 from ...core.scalars import conform, equal, paired
 
@@ -67,6 +67,7 @@ def record(names: Array) -> Array:
 def field(records: Value, name: str) -> Array:
     """`r.name`, or `r.(a b)` if the name is "a b". An array of records gives an item for each."""
     a = array(records)
+    require(a.size, "NONCE", "an empty array has no fields")  # as in Dyalog
     if a.depth:
         return pack([field(item, name) for item in a.items()], a.shape)
     if " " in name:
@@ -89,10 +90,10 @@ def set_field(records: Value, name: str, value: Value) -> None:
         set_field(one, name, item)
 
 
-def _fields_of(scalar: Array) -> dict[str, Array]:
-    found = scalar.data.item()
-    require(isinstance(found, RecordScalar), "DOMAIN", "only a record has fields")
-    return found.fields  # type: ignore[no-any-return]
+def _fields_of(a: Array) -> dict[str, Array]:
+    if not isinstance(a, RecordScalar):
+        raise APLError("DOMAIN ERROR", "only a record has fields")
+    return a.fields
 
 
 def has_records(a: Array) -> bool:
