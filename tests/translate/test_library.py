@@ -1,6 +1,9 @@
 """Folders, namespaces and their settings. `library/` is a small library in Link's layout."""
 
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -105,6 +108,21 @@ def test_an_input_is_never_overwritten(apl, tmp_path):
 def test_a_setting_reaches_all_below_it(apl, tmp_path, setting, value, body, printed, given):
     saved(tmp_path, {f"lib/{setting}.apla": f"{value}\r\n", "lib/a/f.aplf": f"{{{body}}}"})
     assert apl("run", given, "f 2").out == f"{printed}\n"
+
+
+def test_the_names_of_files_are_read_alike_in_an_ascii_locale(tmp_path):
+    files = {"⎕IO.apla": "0", "a/⎕DIV.apla": "1", "a/⎕WX.apla": "3", "a/f.aplf": "{∆⍳⍵÷0}"}
+    saved(tmp_path, files | {"a/∆.apla": "7 0"})
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "aplish", "run", tmp_path, "f 2"]
+    assert subprocess.check_output(command, env=os.environ | locale, text=True) == "1\n"
+
+
+def test_an_empty_setting_is_named(apl, tmp_path):
+    saved(tmp_path, {"lib/⎕IO.apla": "", "lib/f.aplf": "{⍳⍵}"})
+    result = apl("run", "lib", "f 2")
+    assert result.status == 2
+    assert "⎕IO.apla must hold one number" in result.err
 
 
 def test_an_array_in_notation_fails_only_if_it_is_used(apl, tmp_path):

@@ -26,6 +26,7 @@ ONE_FUNCTION = (".aplf", ".aplo")  # Dyalog saves these without the ∇ lines
 IN_A_LIBRARY = (".apla", *ONE_FUNCTION, ".apln", ".aplc", ".apli", ".dyalog", ".apl")
 DYALOG_FILES = {*IN_A_LIBRARY, ".apls"} - {".apl"}
 SETTINGS = ("⎕IO", "⎕ML", "⎕DIV", "⎕CT", "⎕PP", "⎕FR")  # those whose .apla file can change a result
+SETTING_FILES = [os.fsdecode(f"{name}.apla".encode()) for name in SETTINGS]
 COPY = re.compile(r"(?i)\)COPY\s+(\S+)\s*(?:⍝.*)?")
 
 
@@ -56,8 +57,8 @@ class Listing:
             return
         self._source = source
         self._top = (source if source.is_dir() else source.parent).resolve()
-        for name in SETTINGS:  # the nearest file counts
-            above = (folder / f"{name}.apla" for folder in (self._top, *self._top.parents))
+        for name in SETTING_FILES:  # the nearest file counts
+            above = (folder / name for folder in (self._top, *self._top.parents))
             if path := next(filter(Path.is_file, above), None):
                 self._add_array(path)
         if source.is_dir():
@@ -78,14 +79,14 @@ class Listing:
                 self._add_file(path, ())
             return
         self.dialect = "dyalog"
-        own_settings = {folder / f"{name}.apla" for name in SETTINGS}
+        own_settings = {folder / name for name in SETTING_FILES}
         self._add_folder(folder, [path for path in files if path not in own_settings])
 
     def _add_folder(self, folder: Path, files: list[Path]) -> None:
         """`files` are those in it, at any depth. Its arrays come first, and its folders last."""
         self._add(f":Namespace {_name_of(folder.resolve().name)}", folder)
         own = [path for path in files if path.parent == folder]
-        for path in sorted(own, key=lambda path: (path.stem not in SETTINGS, not _is_array(path))):
+        for path in sorted(own, key=lambda path: (not _is_setting(path), not _is_array(path))):
             self._add_file(path, ())
         inner: dict[Path, list[Path]] = {}
         for path in files:
@@ -128,10 +129,12 @@ class Listing:
 
     def _add_array(self, path: Path) -> None:
         text = self._text_of(path).strip()
-        name = path.stem if path.stem in SETTINGS else _name_of(path.stem)
+        name = _as_utf8(path.stem) if _is_setting(path) else _name_of(path.stem)
         symbols = {token.symbol for token in tokens(Line(text, 1))}
         if symbols and "\n" not in text and symbols.isdisjoint("⋄[:"):
             self._add(f"{name}←{text}", path)
+        elif name in SETTINGS:
+            raise ValueError(f"{self._label(path) or name} must hold one number")
         else:  # Array notation is refused. As a function, it fails only if the array is used.
             self._add(f"∇z←{name}\nz←{{\n{text}\n}}0\n∇", path)
 
@@ -148,7 +151,7 @@ class Listing:
         """What an error calls a file. A whole listing that is given alone needs no name."""
         if path == self._source and path.suffix.lower() not in ONE_FUNCTION:
             return ""
-        return Path(os.path.relpath(path.resolve(), self._top)).as_posix()
+        return _as_utf8(Path(os.path.relpath(path.resolve(), self._top)).as_posix())
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -158,7 +161,7 @@ def _files_in(folder: Path) -> list[Path]:
         for path in sorted(folder.rglob("*"))
         if path.suffix.lower() in IN_A_LIBRARY and path.is_file()
         if not any(name.startswith(".") for name in path.relative_to(folder).parts)
-        if path.stem in SETTINGS or not path.stem.startswith("⎕")
+        if _is_setting(path) or not _as_utf8(path.stem).startswith("⎕")
     ]
 
 
@@ -173,7 +176,16 @@ def _is_array(path: Path) -> bool:
     return path.suffix.lower() == ".apla"
 
 
+def _is_setting(path: Path) -> bool:
+    return _as_utf8(path.stem) in SETTINGS
+
+
+def _as_utf8(name: str) -> str:
+    """The name of a file as Link wrote it, whatever the locale takes its bytes for."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def _name_of(stem: str) -> str:
     """The APL name for a file or a folder. Link may add the case of its letters, as in `Mean-1`."""
-    name = re.sub(r"[^\w∆⍙]", "_", re.sub(r"-[0-7]+$", "", stem))
+    name = re.sub(r"[^\w∆⍙]", "_", re.sub(r"-[0-7]+$", "", _as_utf8(stem)))
     return name if re.match(r"[^\d]", name) else f"_{name}"
