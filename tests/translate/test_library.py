@@ -125,6 +125,13 @@ def test_an_empty_setting_is_named(apl, tmp_path):
     assert "⎕IO.apla must hold one number" in result.err
 
 
+@pytest.mark.parametrize(("name", "text"), [("g.aplf", "g←'F5.1'∘⎕FMT"), ("g.apla", "()")])
+def test_an_odd_file_fails_only_if_it_is_used(apl, tmp_path, name, text):
+    saved(tmp_path, {f"lib/{name}": text, "lib/f.aplf": "f←{⍵+1}"})
+    assert apl("run", "lib", "f 1").out == "2\n"
+    assert apl("run", "lib", "1,g 1").status == 1
+
+
 def test_an_array_in_notation_fails_only_if_it_is_used(apl, tmp_path):
     saved(
         tmp_path, {"lib/m.apla": "[\n1 2\n3 4\n]", "lib/Big-1.apla": "'a' 5", "lib/.x/y.apl": "("}
@@ -200,6 +207,7 @@ ONE = namespace(
     "O", "v←⍳2", "f←{⍳⍵}", "low←{⎕IO←0 ⋄ (h ⍵),f ⍵}", "h←{f ⍵}", "in←{f #.Z.op ⍵}",
     "∇z←n\nz←⍳1\n∇", "lower←{⎕IO←0 ⋄ n}",
 )  # fmt: skip
+BACK = namespace("C", "h←{##.g ⍵}", "op←{⍺⍺ ⍵}")
 
 
 @pytest.mark.parametrize(
@@ -209,7 +217,11 @@ ONE = namespace(
         (ZERO + ONE + "(Z.f 1),(Z.t 5),(Z.g 1),Z.out 1", [0, 0, 0, 1]),
         (ZERO + ONE + "(O.low 1),(O.h 1),O.in 1", [0, 0, 1, 1, 0]),
         (ZERO + ONE + "(⍳Z.op 1),(O.f Z.op 1),(⍳∘⊢)Z.op 1", [1, 0] * 3),
-        (ZERO + ONE + "{⎕IO←0 ⋄ ({⍳⍵}⍵),⍳Z.op ⍵}1", [0, 0, 0]),
+        (ZERO + ONE + "k←{⎕ML←1 ⋄ ⎕IO←0 ⋄ ({⍳⍵}⍵),⍳Z.op ⍵}\nk 1", [0, 0, 0]),
+        (ZERO + ONE + "∇z←k n;⎕IO\n⎕IO←0\nz←{⍳⍵}Z.op n\n∇\n(k 1),⍳1", [0, 0, 1]),
+        (namespace("A", "⎕IO←0", "∇z←f n", "⎕IO←0", "z←⍳n", "∇") + "(⍳1),A.f 1", [1, 0]),
+        (ZERO + "∇z←k n\ng←{⎕IO←0 ⋄ ⍳⍵}\nz←(g n),⍳n\n∇\nk Z.op 1", [0, 1, 0]),
+        (BACK + "g←{⎕IO←1 ⋄ ⍳⍵}\nk←{⎕IO←0 ⋄ (⍳⍵),C.h ⍵}\nk 1", [0, 1]),
         (ZERO + ONE + "1 Z.op 1", [1, 1, 0]),
         (ZERO + ONE + "(Z.back 0),O.lower 0", [1, 0, 0]),
         (ZERO + ONE + "(⎕NC'Z'),⎕NC'Y'", [9, 0]),
@@ -255,6 +267,10 @@ def test_a_later_input_leaves_the_namespaces_their_settings():
         ("∇f;A\nA←⎕NS''\nA.k←1\n∇", "hides the namespace A"),
         ("∇f\n⎕IO←0\n∇", "not local"),
         (namespace("C", "op←{⍺⍺⍳⍵}", "g←{⎕IO←0 ⋄ ⊢op ⍵}") + "⊢C.op 1", "under a local ⎕IO"),
+        (BACK + "g←{⍳⍵}\nk←{⎕IO←0 ⋄ C.h ⍵}", "comes back to a namespace with a local ⎕IO"),
+        (BACK + "g←{⍵÷⍵}\nj←{C.h ⍵}\n∇z←k n;⎕DIV\n⎕DIV←1\nz←j n\n∇", "with a local ⎕DIV"),
+        (BACK + "k←{a←⍳C.op ⍵ ⋄ ⎕IO←0 ⋄ a,⍳⍵}", "where ⎕IO varies"),
+        (BACK + "j←⍳C.op\nk←{⎕IO←0 ⋄ j ⍵}", "where ⎕IO varies"),
     ],
 )
 def test_other_uses_of_a_namespace_are_refused(lines, reason):

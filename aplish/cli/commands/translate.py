@@ -58,5 +58,6 @@ def _checked_numpy(program: Program, example: str, tables: Tables, idiomatic: bo
         tell(f"checked: {line}")
     note_refusals(module.refusals, " to NumPy")
     if module.left_out:
-        note(f"left out, as the example does not reach them: {', '.join(module.left_out)}")
+        names = ", ".join(module.left_out)
+        note(f"left out, as they are not functions that the example reaches: {names}")
     return module.text

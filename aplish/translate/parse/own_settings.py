@@ -7,8 +7,10 @@ If namespaces differ in a setting, each function that depends on it starts by ma
 But a function that is called under a local ⎕IO of its own namespace must see that one. It is left
 as it is, and is said to *follow* its caller. Other namespaces call it in braces that set ⎕IO.
 An operand that is given to another namespace's operator is wrapped likewise, when it is lowered.
+A call to another namespace is refused if a local setting would be lost on the way there and back.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -67,104 +69,159 @@ class OwnSettings:
         self, spaces: Namespaces, texts: Mapping[str, Part], roles: Mapping[str, Role]
     ) -> None:
         self.spaces, self.roles = spaces, roles
+        self.bodies = {name: _body(name, text) for name, text in texts.items()}
         self.homes = {name: spaces.owner_of(text) for name, text in texts.items()}
         self.wrappers: dict[Span, list[Token]] = {}  # for the operands, by the operator's place
         root, *others = [_values(spaces, space) for space in ((), *spaces.by_path.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
         setters = defaultdict(list)  # by a setting, the functions that give it another value
-        for f, text in texts.items():
-            for name, value in _assignments(tokens_of(text)):
+        for f, body in self.bodies.items():
+            for name, value in _assignments(body):
                 if value != _values(spaces, self.homes[f])[name]:
                     setters[name].append(f)
         self.varying |= setters.keys()
-        self.followers = {name: self._reached(setters[name], texts) for name in DEFAULTS}
-
-    def _reached(self, callers: list[str], texts: Mapping[str, Part]) -> set[str]:
-        """The functions that these may call, directly or not, without leaving their namespace."""
-        found: set[str] = set()
-        while callers:
-            f = callers.pop()
-            called = {
-                g for g in mentioned(texts[f]) if g != f and self.homes.get(g) == self.homes[f]
-            }
-            callers += called - found
-            found |= called
-        return found
+        self.calls = {f: (mentioned(text) - {f}) & texts.keys() for f, text in texts.items()}
+        own_calls = {
+            f: {g for g in called if self.homes[g] == self.homes[f]}
+            for f, called in self.calls.items()
+        }
+        self.followers = {name: _reached(setters[name], own_calls) for name in DEFAULTS}
 
     def rewritten(self, part: Part) -> Part:
         space = self.spaces.owner_of(part)
         if isinstance(part, Row):
             found: list[Token] = []
             for statement in statements_of(part):
-                found += [*self._statement(statement, part), *tokens_at("⋄", statement[-1].span)]
+                found += [*self._statement(statement, space), *tokens_at("⋄", statement[-1].span)]
             return part._replace(tokens=found[:-1])
-        first = next(iter(statements_of(part)), [])
-        own = self._needed(part.name, tokens_of(part), first, space)
-        lasting = {
-            name
-            for name, value in _assignments(own_tokens(tokens_of(part)))
-            if name not in part.declared and value != _values(self.spaces, space)[name]
-        }
+        body = _body(part.name, part)
+        own = self._needed(part.name, body, space)
+        not_local = [(n, x) for n, x in _assignments(own_tokens(body)) if n not in part.declared]
         errors = [
             part.header.refusal(f"a {name} that is not local, among namespaces,")
-            for name in lasting
+            for name, value in not_local
+            if value != _values(self.spaces, space)[name]
         ]
+        made_local = {*own, *dict(not_local)} - {*part.declared}  # or the caller would get them
         return replace(
             part,
-            declared=[*part.declared, *own.keys() - {*part.declared}],
+            declared=[*part.declared, *sorted(made_local)],
             prologue=tokens_at(_statements(own), part.header.whole),
-            rows=[row._replace(tokens=self._calls(row.tokens, part)) for row in part.rows],
+            rows=[
+                row._replace(tokens=self._calls(row.tokens, part.name, body, space))
+                for row in part.rows
+            ],
             errors=[*part.errors, *errors],
         )
 
-    def _statement(self, row: list[Token], part: Row) -> list[Token]:
+    def _statement(self, row: list[Token], space: Space) -> list[Token]:
         """A statement outside functions, which may name one."""
-        name, space = assigned_by(row), self.spaces.owner_of(part)
+        name = assigned_by(row)
         if not (defined_by(row) or self.roles.get(name) is Role.FUNCTION):
-            return self._calls(row, part)
-        first = next(filter(None, split(row[3:-1])), [])
-        own, value = self._needed(name, row[2:], first, space), self._calls(row[2:], part)
+            return self._calls(row, "", row, space)
+        body = _definition_in(row)
+        own, value = self._needed(name, body, space), self._calls(row[2:], name, body, space)
         if own and defined_by(row):
             value[1:1] = tokens_at(f"{_statements(own)} ⋄", value[0].span)
         elif own:
             value = _in_braces(value, own)
         return row[:2] + value
 
-    def _needed(self, f: str, body: list[Token], first: list[Token], space: Space) -> Values:
-        """The settings that a function must start with. Its `first` statement may set some."""
-        used = {token.text for token in body if token.kind not in (Kind.STRING, Kind.NUMBER)}
+    def _needed(self, f: str, body: list[Token], space: Space) -> Values:
+        """The settings that a function must start with."""
         return {
             name: value
             for name, value in _values(self.spaces, space).items()
             if name in self.varying and f not in self.followers[name]
-            if used & {name, *DEPENDENT[name], *self.followers[name]}
-            if name not in dict(_assignments(own_tokens(first)))
+            if self._inherits(body, name)
         }
 
-    def _calls(self, row: list[Token], part: Part) -> list[Token]:
-        """Some tokens of `part`, with settings wherever a call passes to another namespace."""
-        space, found = self.spaces.owner_of(part), []
+    def _inherits(self, body: list[Token], name: str) -> bool:
+        """Whether a function may use the value that a setting has when it is called."""
+        used = {token.text for token in body if token.kind not in (Kind.STRING, Kind.NUMBER)}
+        depends = used & {name, *DEPENDENT[name], *self.followers[name]}
+        return bool(depends) and name not in _set_first(body)
+
+    def _calls(self, row: list[Token], f: str, body: list[Token], space: Space) -> list[Token]:
+        """Some of the `body` of `f`, with settings where a call passes to another namespace."""
+        found = []
         for token in row:
             home = self.homes.get(token.text, space) if token.kind is Kind.NAME else space
-            theirs = _values(self.spaces, home)
-            followed = {n: x for n, x in theirs.items() if token.text in self.followers[n]}
-            role = self.roles[token.text] if home != space else None
-            if role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR) and self.varying:
-                self.wrappers[token.span] = _wrapper(self._in_force(part), token.span)
-            if role in (Role.FUNCTION, Role.NILADIC) and followed:
-                found += _in_braces([token], followed, role)
-            elif role and followed:
-                what = f"an operator that its own namespace calls under a local {min(followed)}"
-                found.append(Token(Kind.FAULT, "", token.span, token.span.refusal(what)))
-            else:
+            if home == space:
                 found.append(token)
+            else:
+                found += self._call_out(token, self._in_force(f, body, space), space)
         return found
 
-    def _in_force(self, part: Part) -> Values:
-        """The settings that vary, with the values that they have inside `part`."""
-        own = {name: x for name, x in _assignments(tokens_of(part)) if x is not None}
-        values = _values(self.spaces, self.spaces.owner_of(part)) | own
-        return {name: x for name, x in values.items() if name in self.varying}
+    def _call_out(self, callee: Token, in_force: Values, space: Space) -> list[Token]:
+        """What stands for a name of another namespace, where `space` has these settings."""
+        role, theirs = self.roles[callee.text], _values(self.spaces, self.homes[callee.text])
+        followed = {name: x for name, x in theirs.items() if callee.text in self.followers[name]}
+        for name, value in in_force.items():
+            if value != _values(self.spaces, space)[name] and self._calls_back(callee, space, name):
+                return _fault(callee, f"a call that comes back to a namespace with a local {name}")
+        if role in (Role.FUNCTION, Role.NILADIC):
+            return _in_braces([callee], followed, role) if followed else [callee]
+        if followed:
+            what = f"an operator that its own namespace calls under a local {min(followed)}"
+            return _fault(callee, what)
+        if unknown := [name for name, value in in_force.items() if math.isnan(value)]:
+            return _fault(callee, f"another namespace's operator, where {unknown[0]} varies,")
+        if in_force and role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR):
+            self.wrappers[callee.span] = _wrapper(in_force, callee.span)
+        return [callee]
+
+    def _calls_back(self, callee: Token, space: Space, name: str) -> bool:
+        """Whether `callee` may reach a function of `space` that inherits a setting."""
+        returns = (g for g in _reached([callee.text], self.calls) if self.homes[g] == space)
+        return any(self._inherits(self.bodies[g], name) for g in returns)
+
+    def _in_force(self, f: str, body: list[Token], space: Space) -> Values:
+        """The settings that vary, with their values throughout `f`. NaN is for more than one."""
+        first = _set_first(body)
+        values = _values(self.spaces, space) | first
+        unsure = {name for name, value in _assignments(body) if value != values[name]}
+        unsure |= {name for name in values if f in self.followers[name] and name not in first}
+        return {n: math.nan if n in unsure else x for n, x in values.items() if n in self.varying}
+
+
+def _reached(callers: list[str], calls: Mapping[str, set[str]]) -> set[str]:
+    """The functions that these may call, directly or not."""
+    found: set[str] = set()
+    while callers:
+        new = calls[callers.pop()] - found
+        callers += new
+        found |= new
+    return found
+
+
+def _body(f: str, part: Part) -> list[Token]:
+    """The statements of the function `f`, which `part` defines, with ⋄ between them."""
+    rows = statements_of(part)
+    if isinstance(part, Row):
+        return next((_definition_in(row) for row in rows if assigned_by(row) == f), part.tokens)
+    return [token for row in rows for token in (*row, *tokens_at("⋄", row[-1].span))]
+
+
+def _definition_in(statement: list[Token]) -> list[Token]:
+    """What follows `f←`, without the braces of a dfn."""
+    return statement[3:-1] if defined_by(statement) else statement[2:]
+
+
+def _set_first(body: list[Token]) -> Values:
+    """The settings that a function gives a number before it does anything else."""
+    opening = takewhile(_only_sets, split(body))
+    return {name: x for row in opening for name, x in _assignments(row) if x is not None}
+
+
+def _only_sets(statement: list[Token]) -> bool:
+    """Whether a statement only gives numbers to system variables, or is empty."""
+    others = [token.symbol[:1] for token in statement if token.kind is not Kind.NUMBER]
+    return not others or (others[-1] == "←" and {*others} <= {*"⎕()←"})
+
+
+def _fault(token: Token, what: str) -> list[Token]:
+    return [Token(Kind.FAULT, "", token.span, token.span.refusal(what))]
 
 
 def _values(spaces: Namespaces, space: Space) -> Values:

@@ -44,12 +44,12 @@ def is_refused_function(tokens: list[Token], error: APLError, scope: Scope) -> b
         return False
     from_the_end = list(itertools.dropwhile(lambda token: token.symbol == ")", reversed(tokens)))
     last = from_the_end[0]
-    if last.kind in LITERALS:  # as in f←⎕FX⍤1 2
-        others = (token for token in from_the_end if token.kind not in LITERALS)
+    if last.kind in LITERALS or last.symbol[:1] == "⎕":  # as in f←⎕FX⍤1 2, or f←'I5'∘⎕FMT
+        others = (token for token in from_the_end[1:] if token.kind not in LITERALS)
         is_function = next(others, last).symbol in TAKE_AN_ARRAY_OPERAND
     elif last.kind is Kind.NAME:
         may_be_a_field = any(token.symbol == "." for token in tokens)
         is_function = scope.find(last.text).role is Role.FUNCTION and not may_be_a_field
     else:
-        is_function = last.symbol == "}" or (last.kind is Kind.GLYPH and last.text[0] not in "⎕⍞#")
+        is_function = last.symbol == "}" or (last.kind is Kind.GLYPH and last.text[0] not in "⍞#")
     return is_function and error.name == "NONCE ERROR"

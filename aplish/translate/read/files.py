@@ -131,7 +131,7 @@ class Listing:
         text = self._text_of(path).strip()
         name = _as_utf8(path.stem) if _is_setting(path) else _name_of(path.stem)
         symbols = {token.symbol for token in tokens(Line(text, 1))}
-        if symbols and "\n" not in text and symbols.isdisjoint("⋄[:"):
+        if symbols - {*"()"} and "\n" not in text and symbols.isdisjoint("⋄[:"):
             self._add(f"{name}←{text}", path)
         elif name in SETTINGS:
             raise ValueError(f"{self._label(path) or name} must hold one number")
