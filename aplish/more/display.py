@@ -18,8 +18,8 @@ def to_json(value: Value) -> Any:
     A record is a dict of its "fields".
     """
     a = array(value)
-    if a.depth == 0 and isinstance(found := a.data.item(), RecordScalar):
-        return {"fields": {name: to_json(x) for name, x in found.fields.items()}}
+    if isinstance(a, RecordScalar):
+        return {"fields": {name: to_json(x) for name, x in a.fields.items()}}
     items = list(map(to_json, a.items())) if a.depth > 1 or a.ragged else values_of(a)
     if a.depth == 0:
         return items[0]

@@ -84,11 +84,11 @@ def execute(a: Array) -> Array:
     words = re.findall("[^ ]+", string_of(a))
     are_numbers = words and all(re.fullmatch(NUMERAL, word) for word in words)
     require(are_numbers, "NONCE", "execute of anything but numbers cannot be translated")
-    values = [read_number(word.replace("¯", "-")) for word in words]
-    return array(values if values[1:] else values[0])
+    values = [_read_number(word.replace("¯", "-")) for word in words]
+    return array(values if len(values) > 1 else values[0])
 
 
-def read_number(text: str) -> float:
+def _read_number(text: str) -> float:
     """An integer, if the text has only digits and it can be held as one. Otherwise a float."""
     is_integer = re.fullmatch("-?[0-9]{1,19}", text) and is_held_as_integer(abs(int(text)))
     return int(text) if is_integer else float(text)

@@ -24,7 +24,8 @@ from .parse import names
 from .parse.load_order import functions_first, in_order_of_need
 from .parse.names import Role, Scope
 from .parse.namespaces import resolved, sign_of_namespaces
-from .parse.own_settings import OwnSettings, with_switches
+from .parse.own_settings import OwnSettings
+from .parse.setting_values import with_switches
 from .parse.spaces import Namespaces
 from .parse.tacit_names import find_tacit_functions
 from .read.files import Listing

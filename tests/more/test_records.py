@@ -70,11 +70,8 @@ def test_a_numpy_function_changes_the_record_that_it_is_given():
     listing = "new←{r←⎕NS'' ⋄ r.total←⍵ ⋄ r}\nadd←{⍺.total+←⍵ ⋄ ⍺.total}"
     module = loaded(to_numpy(listing, "r←new 0.5 ⋄ r add 1.5"))
     record = module["new"](1.0)
-    assert [module["add"](record, 2.0), module["add"](record, 0.25), record.total] == [
-        3,
-        3.25,
-        3.25,
-    ]
+    totals = [module["add"](record, 2.0), module["add"](record, 0.25), record.total]
+    assert totals == [3, 3.25, 3.25]
 
 
 @pytest.mark.parametrize("idiomatic", [False, True])

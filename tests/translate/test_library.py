@@ -239,7 +239,7 @@ BACK = namespace("C", "h←{##.g ⍵}", "op←{⍺⍺ ⍵}")
         (namespace("A", "f←{B←⎕NS⍬ ⋄ B.x←⍵ ⋄ B.x}", namespace("B", "x←1")) + "A.B.x,A.f 2", [1, 2]),
     ],
 )  # fmt: skip
-def test_namespaces_keep_their_names_and_settings_apart(text, wanted, capsys):
+def test_namespaces_keep_their_names_and_settings_apart(text, wanted):
     for tier in TIERS:
         assert as_lists(evaluate_by(tier, text)) == wanted
     *listing, last = text.splitlines()
@@ -270,6 +270,7 @@ def test_a_later_input_leaves_the_namespaces_their_settings():
         (BACK + "g←{⍳⍵}\nk←{⎕IO←0 ⋄ C.h ⍵}", "comes back to a namespace with a local ⎕IO"),
         (BACK + "g←{⍵÷⍵}\nj←{C.h ⍵}\n∇z←k n;⎕DIV\n⎕DIV←1\nz←j n\n∇", "with a local ⎕DIV"),
         (BACK + "k←{a←⍳C.op ⍵ ⋄ ⎕IO←0 ⋄ a,⍳⍵}", "where ⎕IO varies"),
+        (BACK + "{⎕IO←0 ⋄ ({⍳⍵}⍵),⍳C.op ⍵}1", "where ⎕IO varies"),
         (BACK + "j←⍳C.op\nk←{⎕IO←0 ⋄ j ⍵}", "where ⎕IO varies"),
     ],
 )

@@ -82,9 +82,9 @@ def set_field(records: Value, name: str, value: Value) -> None:
     a, new = array(records), array(value)
     if not a.depth:
         names = name.split()
-        _fields_of(a).update(
-            zip(names, unpack(new, len(names)) if names[1:] else [new], strict=True)
-        )
+        fields = _fields_of(a)
+        values = unpack(new, len(names)) if len(names) > 1 else [new]
+        fields.update(zip(names, values, strict=True))
         return
     for one, item in paired(conform(a.shape, new.shape), a, new):
         set_field(one, name, item)

@@ -43,10 +43,10 @@ def capitalised(text: str) -> str:
 
 def described(a: Array) -> str:
     """Such as "the number 4", or "a 7-by-2 matrix of vectors of 2 numbers"."""
+    if isinstance(a, RecordScalar):
+        return f"a record with {count(len(a.fields), 'field')}"
     if a.depth == 0:
         x = a.data.item()
-        if isinstance(x, RecordScalar):
-            return f"a record with {count(len(x.fields), 'field')}"
         return f"the character {code(quoted(x))}" if a.text else f"the number {rounded(x)}"
     if a.rank == 0:
         return f"a scalar that holds {described(a.items()[0])}"

@@ -53,7 +53,7 @@ def _listing(exercise: Porting) -> str:
     reached = program.effects.calls
     called = {"", *(line.origin.file for name, line in program.texts if name in reached)}
     unmarked, *marked = FILE_MARK.split(exercise.apl.source)
-    files = zip(marked[1::3], marked[2::3], strict=True)
+    files = zip(marked[1::3], marked[2::3], strict=True)  # each mark gave a row, a name and a text
     shown = (f"⍝ {name}{text}" for name, text in files if name in called or name.endswith(".apla"))
     return unmarked + "".join(shown)
 

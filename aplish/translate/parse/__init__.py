@@ -14,9 +14,10 @@ keywords      picks out a statement that starts with a keyword, such as `:If`
 
 Before any parse, namespaces are taken out of the text:
 
-spaces        the table of a program's namespaces
-prefixes      gives each name the prefix of its namespace
-namespaces    finds the namespace that each line is in, and uses those two
-load_order    the order in which the lines of namespaces run
-own_settings  keeps apart the ⎕IO and the like of each namespace
+spaces           the table of a program's namespaces
+prefixes         gives each name the prefix of its namespace
+namespaces       finds the namespace that each line is in, and uses those two
+load_order       the order in which the lines of namespaces run
+setting_values   reads the ⎕IO and the like that the text gives each namespace
+own_settings     rewrites functions so that each runs under those of its namespace
 """

@@ -4,7 +4,7 @@ import graphlib
 import itertools
 
 from ..read.listing import Definition, Part, first_line
-from .names import defined_by, globals_of, mentioned
+from .names import defined_by, globals_of, mentioned, reached
 from .spaces import Placed
 
 
@@ -12,15 +12,18 @@ def in_order_of_need(placed: Placed) -> Placed:
     """Each file of a folder after those that set a name which its own lines use, if that can be."""
     runs = itertools.groupby(placed, lambda pair: pair[0] and first_line(pair[1]).origin)
     files = [list(run) for _, run in runs]
-    inside = [i for i, file in enumerate(files) if file[0][0]]
-    if len(inside) < 2 or len(inside) != inside[-1] - inside[0] + 1:
+    inside = [i for i, ((space, _), *_) in enumerate(files) if space]
+    if len(inside) < 2 or len(inside) != inside[-1] - inside[0] + 1:  # outside lines come between
         return placed
-    functions = {n: part for _, part in placed if defines_function(part) for n in globals_of(part)}
+    functions = [part for _, part in placed if defines_function(part)]
+    uses = {name: mentioned(f) for f in functions for name in globals_of(f)}
     lines = {i: [part for _, part in files[i] if not defines_function(part)] for i in inside}
     setters = {name: i for i in reversed(inside) for part in lines[i] for name in globals_of(part)}
     graph = graphlib.TopologicalSorter[int]()
     for i in inside:
-        graph.add(i, *{setters[n] for n in _used(lines[i], functions) if n in setters} - {i})
+        needed = set[str]().union(*map(mentioned, lines[i]))
+        needed |= reached(needed, uses)
+        graph.add(i, *{setters[name] for name in needed if name in setters} - {i})
     try:
         graph.prepare()
     except graphlib.CycleError:
@@ -30,17 +33,6 @@ def in_order_of_need(placed: Placed) -> Placed:
         order += ready
         graph.done(*ready)
     return [pair for i in [*order, *range(len(order), len(files))] for pair in files[i]]
-
-
-def _used(parts: list[Part], functions: dict[str, Part]) -> set[str]:
-    """The names that these lines mention, and that the functions which they may call do."""
-    found: set[str] = set()
-    todo = list(parts)
-    while todo:
-        new = mentioned(todo.pop()) - found
-        found |= new
-        todo += [functions[name] for name in new if name in functions]
-    return found
 
 
 def functions_first(placed: Placed) -> list[Part]:

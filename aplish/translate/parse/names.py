@@ -7,7 +7,7 @@ lowering makes are lexical too, and look like `t@@4`.
 """
 
 import itertools
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
@@ -184,6 +184,17 @@ def mentioned(part: Part) -> set[str]:
     """Every name that `part` may use. One in quotes counts, because ⎕NC may ask about it."""
     kinds = Kind.NAME, Kind.STRING
     return {token.text.strip() for token in tokens_of(part) if token.kind in kinds}
+
+
+def reached(names: Iterable[str], uses: Mapping[str, set[str]]) -> set[str]:
+    """All that these names use, directly or by way of others. `uses` has what each uses itself."""
+    found: set[str] = set()
+    todo = list(names)
+    while todo:
+        new = uses.get(todo.pop(), set()) - found
+        found |= new
+        todo += new
+    return found
 
 
 def inverted(part: Part) -> Iterator[str]:

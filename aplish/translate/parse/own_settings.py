@@ -12,19 +12,16 @@ A call to another namespace is refused if a local setting would be lost on the w
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import takewhile
 
-from ..dialects.dyalog import DYALOG
-from ..read.listing import Part, Row, refused, statements_of, tokens_of
-from ..read.source import Line, Span
-from ..read.tokens import Kind, Token, span_of, split, tokens, tokens_at
-from .load_order import defines_function
-from .names import Role, assigned_by, defined_by, mentioned, own_tokens
-from .spaces import Namespaces, Placed, Space
+from ..read.listing import Part, Row, statements_of
+from ..read.source import Span
+from ..read.tokens import Kind, Token, refused_at, span_of, tokens_at
+from .names import Role, assigned_by, defined_by, mentioned, own_tokens, reached
+from .setting_values import DEFAULTS, Values, as_apl, assignments, set_first, settings_of
+from .spaces import Namespaces, Space
 
-DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": DYALOG.settings["⎕CT"], "⎕PP": 10}
 DEPENDENT = {  # the glyphs whose result each setting can change
     "⎕IO": "⍳⍸⍋⍒?⌷⊃[⍉@⌸",
     "⎕ML": "↑⊃⊂∊≡",
@@ -32,34 +29,6 @@ DEPENDENT = {  # the glyphs whose result each setting can change
     "⎕CT": "<≤=≥>≠≡≢∊⍳⍷⌊⌈|∪∩~∧∨⌸",
     "⎕PP": "⍕⎕",
 }
-
-Values = dict[str, float]  # by the name of the setting
-
-
-def with_switches(placed: Placed, spaces: Namespaces) -> Placed:
-    """Note each namespace's settings. Where its lines start or end, a line is added to set them."""
-    in_force = dict(_values(spaces, ()))
-    found: Placed = []
-
-    def switch_to(values: Values) -> None:
-        if text := _statements(dict(sorted(values.items() - in_force.items()))):
-            line = Line(text, 1)
-            found.append((found[-1][0], Row(line, "", tokens(line))))
-
-    for space, part in placed:
-        values = _values(spaces, space)
-        if not space or (tokens_of(part) and not defines_function(part)):
-            switch_to(values)
-            in_force = dict(values)
-        if isinstance(part, Row):
-            for name, value in _assignments(own_tokens(part.tokens)):
-                if value is not None:
-                    values[name] = in_force[name] = value
-                elif spaces.are_several:
-                    part = refused(part.line, f"a {name} that is computed, among namespaces,")
-        found.append((space, part))
-    switch_to(_values(spaces, ()))
-    return found
 
 
 class OwnSettings:
@@ -72,12 +41,12 @@ class OwnSettings:
         self.bodies = {name: _body(name, text) for name, text in texts.items()}
         self.homes = {name: spaces.owner_of(text) for name, text in texts.items()}
         self.wrappers: dict[Span, list[Token]] = {}  # for the operands, by the operator's place
-        root, *others = [_values(spaces, space) for space in ((), *spaces.by_path.values())]
+        root, *others = [settings_of(spaces, space) for space in ((), *spaces.by_path.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
         setters = defaultdict(list)  # by a setting, the functions that give it another value
         for f, body in self.bodies.items():
-            for name, value in _assignments(body):
-                if value != _values(spaces, self.homes[f])[name]:
+            for name, value in assignments(body):
+                if value != settings_of(spaces, self.homes[f])[name]:
                     setters[name].append(f)
         self.varying |= setters.keys()
         self.calls = {f: (mentioned(text) - {f}) & texts.keys() for f, text in texts.items()}
@@ -85,7 +54,7 @@ class OwnSettings:
             f: {g for g in called if self.homes[g] == self.homes[f]}
             for f, called in self.calls.items()
         }
-        self.followers = {name: _reached(setters[name], own_calls) for name in DEFAULTS}
+        self.followers = {name: reached(setters[name], own_calls) for name in DEFAULTS}
 
     def rewritten(self, part: Part) -> Part:
         space = self.spaces.owner_of(part)
@@ -96,17 +65,17 @@ class OwnSettings:
             return part._replace(tokens=found[:-1])
         body = _body(part.name, part)
         own = self._needed(part.name, body, space)
-        not_local = [(n, x) for n, x in _assignments(own_tokens(body)) if n not in part.declared]
+        not_local = [(n, x) for n, x in assignments(own_tokens(body)) if n not in part.declared]
         errors = [
             part.header.refusal(f"a {name} that is not local, among namespaces,")
             for name, value in not_local
-            if value != _values(self.spaces, space)[name]
+            if value != settings_of(self.spaces, space)[name]
         ]
         made_local = {*own, *dict(not_local)} - {*part.declared}  # or the caller would get them
         return replace(
             part,
             declared=[*part.declared, *sorted(made_local)],
-            prologue=tokens_at(_statements(own), part.header.whole),
+            prologue=tokens_at(as_apl(own), part.header.whole),
             rows=[
                 row._replace(tokens=self._calls(row.tokens, part.name, body, space))
                 for row in part.rows
@@ -122,7 +91,7 @@ class OwnSettings:
         body = _definition_in(row)
         own, value = self._needed(name, body, space), self._calls(row[2:], name, body, space)
         if own and defined_by(row):
-            value[1:1] = tokens_at(f"{_statements(own)} ⋄", value[0].span)
+            value[1:1] = tokens_at(f"{as_apl(own)} ⋄", value[0].span)
         elif own:
             value = _in_braces(value, own)
         return row[:2] + value
@@ -131,7 +100,7 @@ class OwnSettings:
         """The settings that a function must start with."""
         return {
             name: value
-            for name, value in _values(self.spaces, space).items()
+            for name, value in settings_of(self.spaces, space).items()
             if name in self.varying and f not in self.followers[name]
             if self._inherits(body, name)
         }
@@ -140,7 +109,7 @@ class OwnSettings:
         """Whether a function may use the value that a setting has when it is called."""
         used = {token.text for token in body if token.kind not in (Kind.STRING, Kind.NUMBER)}
         depends = used & {name, *DEPENDENT[name], *self.followers[name]}
-        return bool(depends) and name not in _set_first(body)
+        return bool(depends) and name not in set_first(body)
 
     def _calls(self, row: list[Token], f: str, body: list[Token], space: Space) -> list[Token]:
         """Some of the `body` of `f`, with settings where a call passes to another namespace."""
@@ -155,44 +124,37 @@ class OwnSettings:
 
     def _call_out(self, callee: Token, in_force: Values, space: Space) -> list[Token]:
         """What stands for a name of another namespace, where `space` has these settings."""
-        role, theirs = self.roles[callee.text], _values(self.spaces, self.homes[callee.text])
+        role, theirs = self.roles[callee.text], settings_of(self.spaces, self.homes[callee.text])
         followed = {name: x for name, x in theirs.items() if callee.text in self.followers[name]}
+        usual = settings_of(self.spaces, space)
         for name, value in in_force.items():
-            if value != _values(self.spaces, space)[name] and self._calls_back(callee, space, name):
-                return _fault(callee, f"a call that comes back to a namespace with a local {name}")
+            if value != usual[name] and self._calls_back(callee, space, name):
+                what = f"a call that comes back to a namespace with a local {name}"
+                return [refused_at(callee.span, what)]
         if role in (Role.FUNCTION, Role.NILADIC):
             return _in_braces([callee], followed, role) if followed else [callee]
         if followed:
             what = f"an operator that its own namespace calls under a local {min(followed)}"
-            return _fault(callee, what)
+            return [refused_at(callee.span, what)]
         if unknown := [name for name, value in in_force.items() if math.isnan(value)]:
-            return _fault(callee, f"another namespace's operator, where {unknown[0]} varies,")
+            what = f"another namespace's operator, where {unknown[0]} varies,"
+            return [refused_at(callee.span, what)]
         if in_force and role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR):
             self.wrappers[callee.span] = _wrapper(in_force, callee.span)
         return [callee]
 
     def _calls_back(self, callee: Token, space: Space, name: str) -> bool:
         """Whether `callee` may reach a function of `space` that inherits a setting."""
-        returns = (g for g in _reached([callee.text], self.calls) if self.homes[g] == space)
+        returns = (g for g in reached([callee.text], self.calls) if self.homes[g] == space)
         return any(self._inherits(self.bodies[g], name) for g in returns)
 
     def _in_force(self, f: str, body: list[Token], space: Space) -> Values:
         """The settings that vary, with their values throughout `f`. NaN is for more than one."""
-        first = _set_first(body)
-        values = _values(self.spaces, space) | first
-        unsure = {name for name, value in _assignments(body) if value != values[name]}
+        first = set_first(body)
+        values = settings_of(self.spaces, space) | first
+        unsure = {name for name, value in assignments(body) if value != values[name]}
         unsure |= {name for name in values if f in self.followers[name] and name not in first}
         return {n: math.nan if n in unsure else x for n, x in values.items() if n in self.varying}
-
-
-def _reached(callers: list[str], calls: Mapping[str, set[str]]) -> set[str]:
-    """The functions that these may call, directly or not."""
-    found: set[str] = set()
-    while callers:
-        new = calls[callers.pop()] - found
-        callers += new
-        found |= new
-    return found
 
 
 def _body(f: str, part: Part) -> list[Token]:
@@ -208,61 +170,14 @@ def _definition_in(statement: list[Token]) -> list[Token]:
     return statement[3:-1] if defined_by(statement) else statement[2:]
 
 
-def _set_first(body: list[Token]) -> Values:
-    """The settings that a function gives a number before it does anything else."""
-    opening = takewhile(_only_sets, split(body))
-    return {name: x for row in opening for name, x in _assignments(row) if x is not None}
-
-
-def _only_sets(statement: list[Token]) -> bool:
-    """Whether a statement only gives numbers to system variables, or is empty."""
-    others = [token.symbol[:1] for token in statement if token.kind is not Kind.NUMBER]
-    return not others or (others[-1] == "←" and {*others} <= {*"⎕()←"})
-
-
-def _fault(token: Token, what: str) -> list[Token]:
-    return [Token(Kind.FAULT, "", token.span, token.span.refusal(what))]
-
-
-def _values(spaces: Namespaces, space: Space) -> Values:
-    """The settings of a namespace, to read or to change. A new one takes those around it."""
-    space = spaces.owner(space)
-    if space not in spaces.settings:
-        spaces.settings[space] = dict(_values(spaces, space[:-1]) if space else DEFAULTS)
-    return spaces.settings[space]
-
-
-def _assignments(row: Sequence[Token]) -> Iterator[tuple[str, float | None]]:
-    """Each setting that is assigned, with its number, or with None if that is computed.
-
-    This is needed before the parse. It reads `⎕IO←0`, `⎕IO←⎕ML←1` and `(⎕IO ⎕ML)←0 1`.
-    """
-    for i in (i for i, token in enumerate(row) if token.symbol in DEFAULTS):
-        first, arrow = i, i  # of the list of settings that this one is in
-        while first and row[first - 1].symbol.startswith("⎕"):
-            first -= 1
-        while arrow < len(row) and row[arrow].symbol[:1] in ("⎕", ")"):
-            arrow += 1
-        if arrow < len(row) and row[arrow].symbol == "←":
-            rest = takewhile(lambda token: token.symbol not in ("⋄", "}"), row[arrow:])
-            given = [token for token in rest if token.symbol[:1] not in ("⎕", "←")]
-            place = 0 if len(given) == 1 else i - first  # one number serves the whole list
-            is_known = place < len(given) and all(token.kind is Kind.NUMBER for token in given)
-            yield row[i].text, float(given[place].text) if is_known else None
-
-
-def _statements(values: Values) -> str:
-    return " ⋄ ".join(f"{name}←{value:.15g}".replace("-", "¯") for name, value in values.items())
-
-
 def _wrapper(values: Values, span: Span) -> list[Token]:
     """The inside of an operator that runs its operand under these settings."""
-    return tokens_at(f"{_statements(values)} ⋄ ⍺←⊢ ⋄ ⍺ ⍺⍺ ⍵", span)
+    return tokens_at(f"{as_apl(values)} ⋄ ⍺←⊢ ⋄ ⍺ ⍺⍺ ⍵", span)
 
 
 def _in_braces(f: list[Token], values: Values, role: Role = Role.FUNCTION) -> list[Token]:
     """The function `f`, made to run under these settings."""
-    span, settings = span_of(f), _statements(values)
+    span, settings = span_of(f), as_apl(values)
     if role is Role.NILADIC:
         return [*tokens_at(f"({{{settings} ⋄", span), *f, *tokens_at("}0)", span)]
     return [*tokens_at(f"{{{settings} ⋄ ⍺←⊢ ⋄ ⍺(", span), *f, *tokens_at(")⍵}", span)]

@@ -194,7 +194,8 @@ class Parser:
     def name_class(self, nc: Item, asked: Item) -> Node:
         """`⎕NC 'name'`. It is 3 for a function and 4 for an operator, if that is known now."""
         text = text_of(asked, *STRINGS).strip().translate(PLAIN)
-        if "." in asked.span.text or not re.fullmatch(rf"({NAME}\.)*{NAME}|⍺|⍵|⍺⍺|⍵⍵", text):
+        is_one_name = re.fullmatch(rf"({NAME}\.)*{NAME}|⍺|⍵|⍺⍺|⍵⍵", text)  # with its prefix, if any
+        if not is_one_name or "." in asked.span.text:  # a dot that was written may lead to a field
             raise nc.span.refusal("⎕NC of anything but one name in quotes")
         span = nc.span.to(asked.span)
         name, role = self.scope.find(text)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..read.listing import Definition, Part, Row, tokens_of
-from ..read.tokens import NAME, Kind, Token, brace_depth_change, span_of
+from ..read.tokens import NAME, Kind, Token, brace_depth_change, refused_at, span_of
 from .names import is_lexical, targets
 from .spaces import Namespaces, Space
 
@@ -109,9 +109,8 @@ class Prefixer:
             case [Token(Kind.GLYPH, "."), Token(Kind.NAME, name, span)]:
                 name, span = self.spaces.name(space, name), row[start].span.to(span)
                 return Token(Kind.NAME, name, span, is_qualified=True), end + 2
-        span = span_of(row[start:end])
-        fault = span.refusal("a namespace that is not followed by a dot and a name")
-        return Token(Kind.FAULT, "", span, fault), end
+        what = "a namespace that is not followed by a dot and a name"
+        return refused_at(span_of(row[start:end]), what), end
 
 
 def _is_dot(row: list[Token], i: int) -> bool:

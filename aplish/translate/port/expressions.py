@@ -80,9 +80,7 @@ class ExpressionWriter(OrderedWriter):
             case steps.Define() | steps.NameFunction():
                 self.before.append(self.naming(step))
                 return code(self.names[step.name])
-            case steps.Fail(
-                _, error
-            ):  # such as the condition of an :If, whose arms are still shown
+            case steps.Fail(_, error):  # as the condition of an :If, whose arms are still shown
                 self.before.append(simple(self.raising(error)))
                 return code("...")
         assert isinstance(step, steps.Use)

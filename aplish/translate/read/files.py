@@ -48,7 +48,7 @@ class Listing:
     """
 
     def __init__(self, source: str | Path, read: Callable[[Path], str] = read_text) -> None:
-        self.paths: list[Path] = []
+        self.paths: set[Path] = set()
         self.dialect: str | None = None  # if the name of a file implies one
         self._read, self._size = read, 0
         self._pieces: list[tuple[str, str]] = []  # each a mark, and the text after it
@@ -131,7 +131,8 @@ class Listing:
         text = self._text_of(path).strip()
         name = _as_utf8(path.stem) if _is_setting(path) else _name_of(path.stem)
         symbols = {token.symbol for token in tokens(Line(text, 1))}
-        if symbols - {*"()"} and "\n" not in text and symbols.isdisjoint("⋄[:"):
+        is_empty = symbols <= {"(", ")"}  # `()` is an empty namespace, in array notation
+        if not is_empty and "\n" not in text and symbols.isdisjoint("⋄[:"):
             self._add(f"{name}←{text}", path)
         elif name in SETTINGS:
             raise ValueError(f"{self._label(path) or name} must hold one number")
@@ -139,7 +140,7 @@ class Listing:
             self._add(f"∇z←{name}\nz←{{\n{text}\n}}0\n∇", path)
 
     def _text_of(self, path: Path) -> str:
-        self.paths.append(path.resolve())
+        self.paths.add(path.resolve())
         return self._read(path)
 
     def _add(self, text: str, path: Path, first_row: int = 1) -> None:

@@ -10,7 +10,7 @@ from ...core.errors import APLError
 from .execute import spliced
 from .headers import Header, is_header, read_header, read_locals
 from .source import Line, Origin, Span
-from .tokens import NAME, PLAIN, Kind, Token, brace_depth_change, statements, tokens
+from .tokens import NAME, PLAIN, Kind, Token, brace_depth_change, refused_at, statements, tokens
 
 MAX_SOURCE = 2_000_000  # characters
 
@@ -127,7 +127,7 @@ def with_late_clears_refused(parts: Sequence[Part], has_run: bool) -> Iterator[P
 
 def refused(line: Line, what: str) -> Row:
     """A row in place of a line that cannot be translated."""
-    return Row(line, "", [Token(Kind.FAULT, "", line.whole, line.refusal(what))])
+    return Row(line, "", [refused_at(line.whole, what)])
 
 
 def with_dels(text: str, name: str) -> str:

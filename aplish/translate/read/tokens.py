@@ -101,6 +101,11 @@ def span_of(row: list[Token]) -> Span:
     return row[0].span.to(row[-1].span)
 
 
+def refused_at(span: Span, what: str) -> Token:
+    """A token in place of text that cannot be translated. It is refused when it is parsed."""
+    return Token(Kind.FAULT, "", span, span.refusal(what))
+
+
 def tokens_at(text: str, span: Span) -> list[Token]:
     """The tokens of APL that the translator writes itself. An error in them points at `span`."""
     return [token._replace(span=span) for token in tokens(Line(text, 0))]

@@ -25,7 +25,7 @@ from ..ir.flow import Do, Flow, Note, Return, contents_of
 from ..ir.scopes import OPERANDS
 from ..parse import names
 from ..parse.namespaces import resolved
-from ..parse.own_settings import DEFAULTS
+from ..parse.setting_values import DEFAULTS
 from ..parse.spaces import Namespaces
 from ..program import Known, Program
 from ..read.files import Listing
