@@ -26,7 +26,7 @@ from .parse.names import Role, Scope
 from .parse.namespaces import resolved, sign_of_namespaces
 from .parse.own_settings import OwnSettings
 from .parse.setting_values import with_switches
-from .parse.spaces import Namespaces
+from .parse.spaces import Namespaces, Placed
 from .parse.tacit_names import find_tacit_functions
 from .read.files import Listing
 from .read.listing import Definition, Part, read_listing, tokens_of, with_late_clears_refused
@@ -39,6 +39,7 @@ def stages() -> list[Callable[[Program], None]]:
     return [
         resolve_namespaces,  # give each name the prefix of its namespace
         find_roles,  # learn which names are functions and operators
+        arrange_parts,  # put the lines in the order in which they run
         keep_settings_apart,  # give each function the ⎕IO and the like of its namespace
         survey_text,  # learn what else one line needs to know of the others
         parse_and_lower,  # tokens → tree → steps, in a flow of ifs and loops
@@ -57,9 +58,10 @@ class Program:
     """
 
     # The stages fill these in, in this order.
-    parts: list[Part]  # the definitions and lines, without a namespace's own lines
     namespaces: Namespaces
+    placed: Placed  # the definitions and lines, each with its namespace
     roles: ChainMap[str, Role]  # of the functions and operators: this text's, then those known
+    parts: list[Part]  # the definitions and lines, in the order in which they run
     texts: dict[tuple[str, Line], Part]  # the text of each definition, by its name and line
     to_lower: tuple[Sequence[Part], Sequence[Part]]  # `parts`, and the earlier definitions
     wrappers: dict[Span, list[Token]]  # as in `OwnSettings`
@@ -141,13 +143,18 @@ def resolve_namespaces(p: Program) -> None:
         raise sign.dyalog_only("a namespace")
     parts = list(with_late_clears_refused(p.given_parts, p.known.has_run))
     placed, p.namespaces = resolved(parts, p.known.namespaces)
-    p.parts = functions_first(with_switches(in_order_of_need(placed), p.namespaces))
+    p.placed = in_order_of_need(placed)
 
 
 def find_roles(p: Program) -> None:
-    p.roles = ChainMap(names.roles(p.parts), p.known.roles)
+    parts = functions_first(p.placed)
+    p.roles = ChainMap(names.roles(parts), p.known.roles)
     if p.dialect.is_dyalog:
-        find_tacit_functions(p.parts, p.roles, p.dialect)
+        find_tacit_functions(parts, p.roles, p.dialect)
+
+
+def arrange_parts(p: Program) -> None:
+    p.parts = functions_first(with_switches(p.placed, p.namespaces, p.roles))
     p.texts = top_level.definitions([*p.parts, *p.earlier_parts], p.roles)
 
 
@@ -155,7 +162,7 @@ def keep_settings_apart(p: Program) -> None:
     p.to_lower, p.wrappers = (p.parts, p.earlier_parts), {}
     if p.namespaces.are_several:
         texts = p.known.texts | {name: text for (name, _), text in p.texts.items()}
-        own = OwnSettings(p.namespaces, texts, p.roles)
+        own = OwnSettings(p.namespaces, p.parts, texts, p.roles)
         p.to_lower = [*map(own.rewritten, p.parts)], [*map(own.rewritten, p.earlier_parts)]
         p.wrappers = own.wrappers
 

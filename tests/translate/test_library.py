@@ -222,6 +222,14 @@ BACK = namespace("C", "h←{##.g ⍵}", "op←{⍺⍺ ⍵}")
         (namespace("A", "⎕IO←0", "∇z←f n", "⎕IO←0", "z←⍳n", "∇") + "(⍳1),A.f 1", [1, 0]),
         (ZERO + "∇z←k n\ng←{⎕IO←0 ⋄ ⍳⍵}\nz←(g n),⍳n\n∇\nk Z.op 1", [0, 1, 0]),
         (BACK + "g←{⎕IO←1 ⋄ ⍳⍵}\nk←{⎕IO←0 ⋄ (⍳⍵),C.h ⍵}\nk 1", [0, 1]),
+        (BACK + "g←{⍳⍵}\n{⎕IO←0 ⋄ g ⍵}1", [0]),
+        (ONE + BACK + "{⎕IO←0 ⋄ O.f ⍵}1", [1]),
+        (BACK + "g←{⍳⍵}\nzero←{⎕IO←0 ⋄ ⍺⍺ ⍵}\n(g 1),g zero 1", [1, 0]),
+        (BACK + "d←{⍺÷⍵}\nsafe←{⎕DIV←1 ⋄ ⍺ ⍺⍺ ⍵}\n(0 d 0),0 d safe 0", [1, 0]),
+        (BACK + "k←{⍵=0:⍳1 ⋄ ⎕IO←0 ⋄ ∇ ⍵-1}\n(k 0),k 1", [1, 0]),
+        (BACK + "∇z←k n;⎕IO\nz←⍳1\n→n↓0\n⎕IO←0\nz←z,k 0\n∇\nk 1", [1, 0]),
+        ("g←{⍳⍵}\n" + ZERO + "a←(g 1),Z.f 1\n⎕IO←0\na,g 1", [1, 0, 0]),
+        (ONE + ":If 1\na←O.f 1\n:EndIf\n⎕IO←0\na,(O.f 1),⍳1", [1, 1, 0]),
         (ZERO + ONE + "1 Z.op 1", [1, 1, 0]),
         (ZERO + ONE + "(Z.back 0),O.lower 0", [1, 0, 0]),
         (ZERO + ONE + "(⎕NC'Z'),⎕NC'Y'", [9, 0]),
@@ -244,6 +252,11 @@ def test_namespaces_keep_their_names_and_settings_apart(text, wanted):
         assert as_lists(evaluate_by(tier, text)) == wanted
     *listing, last = text.splitlines()
     assert as_lists(loaded(to_python("\n".join([*listing, f"result←{last}"])))["result"]) == wanted
+
+
+def test_a_function_shows_values_with_the_precision_of_its_namespace(capsys):
+    Workspace().run(namespace("P", "⎕PP←3", "∇show x", "x", "∇") + namespace("Q") + "P.show÷3")
+    assert capsys.readouterr().out == "0.333\n"
 
 
 def test_a_later_input_leaves_the_namespaces_their_settings():
@@ -271,6 +284,9 @@ def test_a_later_input_leaves_the_namespaces_their_settings():
         (BACK + "g←{⍵÷⍵}\nj←{C.h ⍵}\n∇z←k n;⎕DIV\n⎕DIV←1\nz←j n\n∇", "with a local ⎕DIV"),
         (BACK + "k←{a←⍳C.op ⍵ ⋄ ⎕IO←0 ⋄ a,⍳⍵}", "where ⎕IO varies"),
         (BACK + "{⎕IO←0 ⋄ ({⍳⍵}⍵),⍳C.op ⍵}1", "where ⎕IO varies"),
+        (namespace("C", "f←{⍳⍵}", "op←{⎕IO←0 ⋄ ⍺⍺ ⍵}") + "C.f C.op 1", "beside its functions"),
+        ("g←{⍳⍵}\n" + namespace("C", "a←#.g 3") + "⎕IO←0", "after its first calls"),
+        (":If 0\n⎕IO←0\n:EndIf", "may be skipped"),
         (BACK + "j←⍳C.op\nk←{⎕IO←0 ⋄ j ⍵}", "where ⎕IO varies"),
     ],
 )

@@ -19,5 +19,6 @@ prefixes         gives each name the prefix of its namespace
 namespaces       finds the namespace that each line is in, and uses those two
 load_order       the order in which the lines of namespaces run
 setting_values   reads the ⎕IO and the like that the text gives each namespace
-own_settings     rewrites functions so that each runs under those of its namespace
+setting_changes  finds the functions that may run under other values than those
+own_settings     rewrites functions so that each runs under the settings of its namespace
 """

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from ..read.source import Span
 from ..read.tokens import Kind, Token
 
+SKIPPING = ("if", "while", "for", "select", "trap")  # the keywords that may skip a line
+
 
 class Clause(NamedTuple):
     word: str  # the keyword, in lower case and without its colon

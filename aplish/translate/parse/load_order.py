@@ -12,8 +12,11 @@ def in_order_of_need(placed: Placed) -> Placed:
     """Each file of a folder after those that set a name which its own lines use, if that can be."""
     runs = itertools.groupby(placed, lambda pair: pair[0] and first_line(pair[1]).origin)
     files = [list(run) for _, run in runs]
-    inside = [i for i, ((space, _), *_) in enumerate(files) if space]
-    if len(inside) < 2 or len(inside) != inside[-1] - inside[0] + 1:  # outside lines come between
+    spaces = [space for space, _ in (file[0] for file in files)]
+    inside = [i for i, space in enumerate(spaces) if space]
+    if len(inside) < 2:
+        return placed
+    if not all(spaces[inside[0] : inside[-1]]):  # lines from outside namespaces come between
         return placed
     functions = [part for _, part in placed if defines_function(part)]
     uses = {name: mentioned(f) for f in functions for name in globals_of(f)}

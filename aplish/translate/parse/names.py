@@ -26,7 +26,8 @@ class Role(Enum):
     SLASH, SLASH_BAR, SLOPE, SLOPE_BAR = "/", "⌿", "\\", "⍀"
 
 
-ROLE_BY_OPERAND_COUNT = [Role.FUNCTION, Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR]
+OPERATORS = (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR)
+ROLE_BY_OPERAND_COUNT = [Role.FUNCTION, *OPERATORS]
 
 
 class Binding(NamedTuple):
@@ -137,6 +138,12 @@ def defined_by(statement: list[Token]) -> str:
     has_braces = value and value[0].symbol == "{" and value[-1].symbol == "}"
     is_one_pair = has_braces and len(own_tokens(value)) == 1  # unlike {…}¨{…}
     return assigned_by(statement) if is_one_pair else ""
+
+
+def named_function(statement: list[Token], roles: Mapping[str, Role]) -> str:
+    """The name that a statement gives to a `{…}` or a tacit function, or else an empty string."""
+    name = assigned_by(statement)
+    return name if roles.get(name) is Role.FUNCTION else defined_by(statement)
 
 
 def brace_roles(part: Part) -> dict[str, Role]:

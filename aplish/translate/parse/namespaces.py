@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..read.listing import Definition, Part, Row, first_line, tokens_of
 from ..read.source import Line, Span
 from ..read.tokens import Kind, Token
-from .keywords import Clause, clause_of
+from .keywords import SKIPPING, Clause, clause_of
 from .names import globals_of, targets
 from .prefixes import Prefixer
 from .spaces import Namespaces, Placed, Space
 
 OBJECTS = ("class", "interface")
-SKIPPING = ("if", "while", "for", "select", "trap")  # the keywords that may skip a line
 
 
 def resolved(parts: Sequence[Part], known: Namespaces) -> tuple[Placed, Namespaces]:

@@ -16,7 +16,7 @@ from . import tree
 from .binding import SLASHES, Brackets, applied, bound, is_array, lone_operator, no_argument
 from .brackets import CLOSERS, Group, Item, between, grouped, text_of
 from .fields import is_field, names_in, with_fields
-from .names import ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
+from .names import OPERATORS, ROLE_BY_OPERAND_COUNT, Role, Scope, operand_count
 from .tree import Function, Node, Operator, strand_of
 
 DFN_NAMES = ("⍺", "⍵", "⍺⍺", "⍵⍵", "∇", "∇∇")
@@ -201,7 +201,7 @@ class Parser:
         name, role = self.scope.find(text)
         if name == "⊢":
             return tree.Literal(span, 3)
-        if role in (Role.MONADIC_OPERATOR, Role.DYADIC_OPERATOR):
+        if role in OPERATORS:
             return tree.Literal(span, 4)
         return tree.NameClass(span, name, role is not Role.ARRAY)
 

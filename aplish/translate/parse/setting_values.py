@@ -1,14 +1,15 @@
 """Reads the values that the text gives to ⎕IO and the like, and notes those of each namespace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from ..dialects.dyalog import DYALOG
-from ..read.listing import Row, refused, tokens_of
+from ..read.listing import Row, first_line, refused, statements_of, tokens_of
 from ..read.source import Line
 from ..read.tokens import Kind, Token, split, tokens
+from .keywords import SKIPPING, clause_of
 from .load_order import defines_function
-from .names import own_tokens
+from .names import Role, named_function, own_tokens
 from .spaces import Namespaces, Placed, Space
 
 DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": DYALOG.settings["⎕CT"], "⎕PP": 10}
@@ -16,10 +17,12 @@ DEFAULTS = {"⎕IO": 1, "⎕ML": 1, "⎕DIV": 0, "⎕CT": DYALOG.settings["⎕CT
 Values = dict[str, float]  # by the name of the setting
 
 
-def with_switches(placed: Placed, spaces: Namespaces) -> Placed:
+def with_switches(placed: Placed, spaces: Namespaces, roles: Mapping[str, Role]) -> Placed:
     """Note each namespace's settings. Where its lines start or end, a line is added to set them."""
     in_force = dict(settings_of(spaces, ()))
     found: Placed = []
+    called: set[Space] = set()  # those whose functions may have run by now
+    depth = 0  # in control structures
 
     def switch_to(values: Values) -> None:
         if text := as_apl(dict(sorted(values.items() - in_force.items()))):
@@ -31,15 +34,33 @@ def with_switches(placed: Placed, spaces: Namespaces) -> Placed:
         if not space or (tokens_of(part) and not defines_function(part)):
             switch_to(values)
             in_force = dict(values)
-        if isinstance(part, Row):
-            for name, value in assignments(own_tokens(part.tokens)):
-                if value is not None:
+        for statement in statements_of(part) if isinstance(part, Row) else ():
+            depth = max(0, depth + _structures_opened(statement))
+            for name, value in assignments(own_tokens(statement)):
+                is_new = value != values[name]
+                if spaces.are_several and (value is None or (is_new and depth)):
+                    what = f"a {name} that is computed or may be skipped, among namespaces,"
+                    part = refused(first_line(part), what)
+                elif value is not None:
                     values[name] = in_force[name] = value
-                elif spaces.are_several:
-                    part = refused(part.line, f"a {name} that is computed, among namespaces,")
+                    if is_new and spaces.owner(space) in called:
+                        spaces.set_late |= {(spaces.owner(space), name)}
+            if _has_call(statement, roles):
+                called |= {spaces.owner(space), ()}  # any namespace may call the workspace
         found.append((space, part))
     switch_to(settings_of(spaces, ()))
     return found
+
+
+def _structures_opened(statement: list[Token]) -> int:
+    """1 for such as `:If`, -1 for its end, or else 0."""
+    word = clause.word if (clause := clause_of(statement)) else ""
+    return (word in SKIPPING) - (word == "end" or word in (f"end{each}" for each in SKIPPING))
+
+
+def _has_call(statement: list[Token], roles: Mapping[str, Role]) -> bool:
+    has_function = any(token.kind is Kind.NAME and token.text in roles for token in statement)
+    return has_function and not named_function(statement, roles)
 
 
 def settings_of(spaces: Namespaces, space: Space) -> Values:

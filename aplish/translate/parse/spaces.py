@@ -10,6 +10,7 @@ from ..read.listing import Part, first_line
 from ..read.source import Line
 
 Space = tuple[str, ...]  # a namespace, as the names that lead to it. The workspace is ()
+Change = tuple[Space, str]  # a namespace, and the name of one of its settings
 Placed = list[tuple[Space, Part]]
 
 
@@ -18,6 +19,7 @@ class Namespaces:
     by_path: dict[Space, Space] = field(default_factory=dict)  # by its own path, and by any alias
     of_line: dict[Line, Space] = field(default_factory=dict)  # by the first line of each part
     settings: dict[Space, dict[str, float]] = field(default_factory=dict)  # such as {"⎕IO": 0}
+    set_late: frozenset[Change] = frozenset()  # by this text outside functions, after a call
     home: Space = ()
     # The workspace's lines are read as if they were in `home`, unless they use its name. Then they
     # have their own settings, and any name that they assign keeps its prefix in `home`.
@@ -25,8 +27,12 @@ class Namespaces:
     kept_apart: frozenset[str] = frozenset()
 
     def copy(self) -> "Namespaces":
+        """What the next text starts from."""
         settings = {space: dict(values) for space, values in self.settings.items()}
-        return replace(self, by_path={**self.by_path}, of_line={**self.of_line}, settings=settings)
+        by_path, of_line = dict(self.by_path), dict(self.of_line)
+        return replace(
+            self, by_path=by_path, of_line=of_line, settings=settings, set_late=frozenset()
+        )
 
     def holds_home(self, space: Space) -> bool:
         """Whether `space` is `home`, or is around it."""

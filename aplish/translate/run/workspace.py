@@ -65,6 +65,7 @@ class Workspace(MutableMapping[str, Any]):
         self._ready = self._known.effects
         self._compiler = Compiler
         self._sets_migration_level = False  # once ⎕ML may be set, no translation can be kept
+        self._may_have_changed_setting = False  # by the last input, where there are namespaces
         self._texts = self._known.texts
         self._users: dict[str, set[str]] = defaultdict(set)  # the functions that mention a name
 
@@ -192,10 +193,15 @@ class Workspace(MutableMapping[str, Any]):
         is_dialect_new = dialect is not self.dialect
         if is_origin_new or is_division_new or is_dialect_new or self._sets_migration_level:
             self._ready.clear()
-        if self.namespaces.by_path and any(names.may_set(name, *parts) for name in DEFAULTS):
-            self._ready.clear()  # the namespaces may now differ in that setting
-        earlier: dict[int, Part] = {}
         todo = [*called, *set().union(*map(names.mentioned, parts))]
+        if self.namespaces.by_path:
+            # An input that changes a setting has translations of its own, which cannot be kept.
+            has_operator = any(self._known.roles.get(name) in names.OPERATORS for name in todo)
+            may_change = has_operator or any(names.may_set(name, *parts) for name in DEFAULTS)
+            if may_change or self._may_have_changed_setting:
+                self._ready.clear()
+            self._may_have_changed_setting = may_change
+        earlier: dict[int, Part] = {}
         while todo:
             name = todo.pop()
             text = self._texts.get(name)
