@@ -16,7 +16,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 @pytest.fixture(autouse=True)
 def clear_workspace():
-    with aplish.system(IO=1, CT=1e-13, RL=16807, PP=10):
+    with aplish.system(IO=1, CT=1e-13, RL=16807, PP=10, DIV=0):
         yield
 
 
