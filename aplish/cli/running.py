@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from ..core.errors import APLError
 from ..more.display import RENDER, to_json
 from ..translate.choosing import hint_for
-from ..translate.ir.steps import Fail
 from ..translate.program import Program
 from ..translate.read.source import Span
 from .inputs import Tables, read_listing, read_tables
@@ -45,7 +44,7 @@ def _read_program(arguments: Namespace) -> Program:
     program = Program.read(listing.text, arguments.expression or "", dialect=listing.dialect)
     note(*program.notes)
     note_refusals(program.refusals)
-    if stop := next((step for step in program.main.contents if isinstance(step, Fail)), None):
+    if stop := program.stop:
         note(f"{stop.span.line.place} is outside functions, so a run or an import may stop there")
     return program
 

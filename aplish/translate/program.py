@@ -118,6 +118,11 @@ class Program:
         whole = [(f.header.whole, error) for f in self.functions for error in f.errors]
         return sorted([*self.survey.refused.items(), *whole], key=lambda pair: pair[0].line.row)
 
+    @property
+    def stop(self) -> steps.Fail | None:
+        """The first statement outside functions that cannot be translated, if there is one."""
+        return next((step for step in self.main.contents if isinstance(step, steps.Fail)), None)
+
     def checked(self) -> Program:
         """This program, if all of it could be translated."""
         if refusals := self.refusals:

@@ -39,7 +39,7 @@ class Survey(Record):
     aliased: set[str]  # those of them that are part of a named function, as f is after g←f¨
     inverted: set[str]  # the names that stand before a ⍣ with a negative count
     sets_origin: bool  # whether ⎕IO may be assigned
-    in_namespaces: Container[Line]
+    in_namespaces: Container[Line]  # the first line of each part that is in a namespace
     wrappers: dict[Span, list[Token]]  # as in `OwnSettings`
     work_left: int
     refused: dict[Span, APLError]  # each statement that is not translated, and why

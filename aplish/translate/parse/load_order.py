@@ -12,7 +12,7 @@ def in_order_of_need(placed: Placed) -> Placed:
     """Each file of a folder after those that set a name which its own lines use, if that can be."""
     runs = itertools.groupby(placed, lambda pair: pair[0] and first_line(pair[1]).origin)
     files = [list(run) for _, run in runs]
-    spaces = [space for space, _ in (file[0] for file in files)]
+    spaces = [file[0][0] for file in files]  # the namespace of each file's first part
     inside = [i for i, space in enumerate(spaces) if space]
     if len(inside) < 2:
         return placed

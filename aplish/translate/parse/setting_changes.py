@@ -2,7 +2,8 @@
 
 In `f←{⎕IO←0 ⋄ g ⍵}`, `f` *changes* ⎕IO, and `g` *follows* it if they are in one namespace.
 An operand runs under the settings of its operator, so to use an operator that changes a setting
-is to change it too. So does each line outside functions, if one of them sets it after a call.
+is to change it too. If a line outside functions sets ⎕IO after a call, then every such line of
+that namespace counts as changing it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -41,8 +42,10 @@ class Changes:
         statements: Iterable[Text],
         roles: Mapping[str, Role],
     ) -> None:
-        self.spaces, self.functions, self.roles = spaces, functions, roles
+        self.spaces, self.functions = spaces, functions
         self.calls = {f: self.named_in(text.body) for f, text in functions.items()}
+        self.operators = {f for f in functions if roles[f] in OPERATORS}
+        self.operator_calls = {f: self.calls[f] & self.operators for f in self.operators}
         root, *others = [settings_of(spaces, space) for space in ((), *spaces.by_path.values())]
         self.varying = {name for name in DEFAULTS if any(v[name] != root[name] for v in others)}
         self.followers = {name: set[str]() for name in DEFAULTS}
@@ -57,8 +60,9 @@ class Changes:
         return {t.text for t in row if t.kind is Kind.NAME and t.text in self.functions}
 
     def _own_callees(self, text: Text) -> set[str]:
-        recurs = text.name and any(token.symbol in ("∇", "∇∇") for token in text.body)
-        callees = self.named_in(text.body) | ({text.name} if recurs else set())
+        callees = self.named_in(text.body)
+        if text.name and any(token.symbol in ("∇", "∇∇") for token in text.body):
+            callees.add(text.name)
         return {g for g in callees if self.functions[g].home == text.home}
 
     def in_force(self, text: Text) -> dict[str, float | None]:
@@ -66,7 +70,8 @@ class Changes:
         first = set_first(text.body)
         values = settings_of(self.spaces, text.home) | first
         elsewhere = self.around_operands(self.named_in(text.body))
-        elsewhere |= set() if text.name else self.spaces.set_late
+        if not text.name:
+            elsewhere |= self.spaces.set_late
         unsure = {name for space, name in elsewhere if space == text.home}
         unsure |= {name for name, value in assignments(text.body) if value != values[name]}
         unsure |= {name for name in values if text.name in self.followers[name]} - first.keys()
@@ -83,16 +88,15 @@ class Changes:
 
     def around_operands(self, names: set[str]) -> set[Change]:
         """What the operators among these names change, with the operators that they use."""
-        operators: set[str] = set()
-        while new := {g for g in names if self.roles[g] in OPERATORS} - operators:
-            operators |= new
-            names = set[str]().union(*(self.calls[g] for g in new))
-        return set[Change]().union(*(self._assigned(self.functions[g]) for g in operators))
+        operators = names & self.operators
+        operators |= reached(operators, self.operator_calls)
+        return {change for g in operators for change in self._assigned(self.functions[g])}
 
     def inherits(self, text: Text, name: str) -> bool:
         """Whether a function may use the value that a setting has when it is called."""
         used = {token.text for token in text.body if token.kind not in (Kind.STRING, Kind.NUMBER)}
-        used |= {"⎕"} if text.shows_values else set()
+        if text.shows_values:
+            used.add("⎕")
         depends = used & {name, *DEPENDENT[name]} or used & self.followers[name]
         return bool(depends) and name not in set_first(text.body)
 

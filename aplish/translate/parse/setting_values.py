@@ -55,7 +55,9 @@ def with_switches(placed: Placed, spaces: Namespaces, roles: Mapping[str, Role])
 def _structures_opened(statement: list[Token]) -> int:
     """1 for such as `:If`, -1 for its end, or else 0."""
     word = clause.word if (clause := clause_of(statement)) else ""
-    return (word in SKIPPING) - (word == "end" or word in (f"end{each}" for each in SKIPPING))
+    if word in SKIPPING:
+        return 1
+    return -1 if word == "end" or word.removeprefix("end") in SKIPPING else 0
 
 
 def _has_call(statement: list[Token], roles: Mapping[str, Role]) -> bool:

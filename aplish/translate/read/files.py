@@ -168,9 +168,10 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _is_one_function(path: Path, text: str) -> bool:
     """Whether Dyalog has left out the ∇ lines. A .dyalog file then starts with its own header."""
+    if path.suffix.lower() != ".dyalog":
+        return path.suffix.lower() in ONE_FUNCTION
     first = tokens(Line(text.strip().partition("\n")[0], 1))
-    has_header = is_header(first) and _name_of(path.stem) in (token.text for token in first)
-    return path.suffix.lower() in ONE_FUNCTION or (path.suffix.lower() == ".dyalog" and has_header)
+    return is_header(first) and _name_of(path.stem) in (token.text for token in first)
 
 
 def _is_array(path: Path) -> bool:

@@ -111,9 +111,8 @@ class Workspace(MutableMapping[str, Any]):
         with self._lock:
             self._choose_compiler()
             program = self._chooser.translate(parts, lambda dialect: self._program(parts, dialect))
-        for step in program.main.contents:
-            if isinstance(step, steps.Fail):
-                raise step.error
+        if stop := program.stop:
+            raise stop.error
         return program
 
     def run(self, source: str | Path | Program) -> None:

@@ -37,7 +37,7 @@ def read_field(w: Assignments, step: steps.Field, record: Value) -> Value:
         written = place if is_idiomatic() else checked(place, form, depth=1)
         shares = frozenset() if form.scalar else frozenset([UNKNOWN])
         values.append(Value(form.named(), written, python=form.scalar, shares=shares))
-    return array_of(values) if names[1:] else values[0]
+    return array_of(values) if len(names) > 1 else values[0]
 
 
 def assign_field(w: Assignments, step: steps.AssignField, value: Value) -> None:
@@ -45,7 +45,7 @@ def assign_field(w: Assignments, step: steps.AssignField, value: Value) -> None:
     w.waiting[step] = value
     record = _one_record(w, w.value(step.record), len(names))
     value = w.waiting.pop(step)
-    _, items = w.shared_out(value, len(names)) if names[1:] else (value, [value])
+    items = w.shared_out(value, len(names))[1] if len(names) > 1 else [value]
     given = [_as_held(w, step, name, item) for name, item in zip(names, items, strict=True)]
     w.make_way([FIELDS])
     places = comma_list([attribute(record, name) for name in names])
