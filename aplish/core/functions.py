@@ -82,7 +82,7 @@ def replicate(counts: Array, a: Array) -> Array:
     if len(times) == 1:
         times = times.repeat(length)
     else:
-        require(length in (1, (times >= 0).sum()), "LENGTH", "the counts do not match the items")
+        require(length in (1, (times >= 0).sum()), "LENGTH", "one count for each item is needed")
     within_limit((int(abs(times).sum(dtype=float)),))
     # A negative count inserts fill. The place -1 is outside the array, so `gather` fills it.
     uses_item = times >= 0
@@ -133,7 +133,9 @@ def positions(index: "Value | slice", length: int) -> Data:
         require(index == slice(None), "DOMAIN", "use take and drop to slice")
         return np.arange(length)
     places = np.asarray(integers(numbers(array(index))) - IO.get())
-    require(((places >= 0) & (places < length)).all(), "INDEX", "an index is outside its axis")
+    if (outside := places[(places < 0) | (places >= length)] + IO.get()).size:
+        axis = f"an axis of length {length}, counted from {IO.get()}"
+        raise APLError("INDEX ERROR", f"{axis}, has no index {outside[0]}".replace("-", "¯"))
     return places
 
 
@@ -141,9 +143,11 @@ def positions(index: "Value | slice", length: int) -> Data:
 def catenate(a: Array, b: Array) -> Array:
     """Catenate: the two, joined along the last axis. A scalar extends to a whole column."""
     rank = max(a.rank, b.rank, 1)
-    require(all(x.rank in (0, rank - 1, rank) for x in (a, b)), "RANK", "the ranks differ")
+    require(
+        all(x.rank in (0, rank - 1, rank) for x in (a, b)), "RANK", "the ranks may differ only by 1"
+    )
     other_axes = {x.shape[: rank - 1] for x in (a, b) if x.rank}
-    require(len(other_axes) <= 1, "LENGTH", "the other axes differ")
+    require(len(other_axes) <= 1, "LENGTH", "all axes but the joined one must agree")
     rows = other_axes.pop() if other_axes else ()
     # An argument of lower rank becomes one column.
     parts = [x if x.rank == rank else x.stretched(rows).reshaped((*rows, 1)) for x in (a, b)]

@@ -59,8 +59,11 @@ def conform(a: Shape, b: Shape) -> Shape:
         return b
     if b_is_single:
         return a
-    name = "LENGTH ERROR" if len(a) == len(b) else "RANK ERROR"
-    raise APLError(name, f"shape {spelled(a)} meets shape {spelled(b)}")
+    rule = "it pairs items, so both sides need one"
+    require(len(a) == len(b), "RANK", f"{rule} rank: {len(a)} against {len(b)}")
+    if len(a) == 1:
+        raise APLError("LENGTH ERROR", f"{rule} length: {a[0]} against {b[0]}")
+    raise APLError("LENGTH ERROR", f"{rule} shape: {spelled(a)} against {spelled(b)}")
 
 
 def paired(shape: Shape, *arguments: Array) -> list[tuple[Array, ...]]:

@@ -54,7 +54,7 @@ def matrix_inverse(a: Array) -> Array:
 def matrix_divide(b: Array, a: Array) -> Array:
     """Matrix divide: the x for which the right times x is the left, or is nearest to it."""
     wanted, matrix = _matrix(b), _matrix(a)
-    require(len(wanted) == len(matrix), "LENGTH", "the arguments differ in rows")
+    require(len(wanted) == len(matrix), "LENGTH", "both sides need as many rows")
     return Array(_solve(matrix, wanted).reshape(a.shape[1:] + b.shape[1:]))
 
 

@@ -56,7 +56,11 @@ def scalar_along(f: Function) -> Definition:
         if small.rank == 0:
             return small
         require(len(axes) == small.rank, "AXIS", "name an axis for each of the smaller argument's")
-        require(small.shape == tuple(large.shape[i] for i in axes), "LENGTH", "the axes differ")
+        require(
+            small.shape == tuple(large.shape[i] for i in axes),
+            "LENGTH",
+            "the axes named must agree in length",
+        )
         view = tuple(n if i in axes else 1 for i, n in enumerate(large.shape))
         return small.reshaped(view).stretched(large.shape)
 
@@ -100,7 +104,7 @@ def _catenate_along(a: Array, b: Array, axis: Array) -> Array:
         along = axis_of(axis, max(rank, 1))
         a, b = (moved(x, along, -1) if x.rank == rank > 0 else x for x in (a, b))
     else:
-        require(a.rank == b.rank or 0 in (a.rank, b.rank), "RANK", "the ranks differ")
+        require(a.rank == b.rank or 0 in (a.rank, b.rank), "RANK", "both sides need one rank")
         a, b = (x.reshaped((*x.shape, 1)) if x.rank else x for x in (a, b))
     return moved(catenate(a, b), -1, along)
 

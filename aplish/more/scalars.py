@@ -62,7 +62,7 @@ def magnitude(a: Data) -> Data:
 @scalar("|", "3|v", identity=0)
 def residue(a: Data, b: Data) -> Data:
     """Residue: what is left of the right, after taking out multiples of the left.
-    The modulus is on the left, `0|x` is `x`, and ⎕CT applies: `0.1|0.3` is 0.
+    The modulus is on the left, and `0|x` is `x`. ⎕CT applies: `0.1|0.3` is 0.
     """
     modulus = np.where(a == 0, 1, a)
     rest = np.mod(b, modulus)
