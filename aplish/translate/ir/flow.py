@@ -13,7 +13,7 @@ from functools import cached_property
 
 from ..parse.names import Binding, Role
 from ..read.listing import Definition
-from ..read.source import Line
+from ..read.source import Line, Span
 from ..record import Record
 from .steps import Anonymous, Define, Function, Step, in_order, within
 
@@ -24,6 +24,7 @@ class Flow:
 
     line: Line | None = None
     comment: str = ""
+    jump: Span | None = None  # the `→L` or `:Leave` that is taken here, and that has no step
 
     @property
     def blocks(self) -> list[list[Flow]]:

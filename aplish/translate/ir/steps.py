@@ -94,7 +94,7 @@ def within(steps: list[Step]) -> Iterator[Step | Function]:
 
 def applied(span: Span, function: Any, *arguments: Step) -> Step:
     """A call of a primitive that the text implies but does not spell, such as ≡ for a :Case."""
-    return Apply(span, Primitive(span, function), list(arguments))
+    return Apply(span, Primitive(span, function, is_implied=True), list(arguments))
 
 
 def may_be_shy(step: Step) -> bool:
@@ -140,6 +140,9 @@ def _present(*steps: Step | None) -> list[Step]:
 
 class Primitive(Function):
     function: Any  # from aplish; its `spec` is the declaration
+    is_implied: bool = (
+        False  # whether the translator has put it in, so that `span` is not its glyph
+    )
 
 
 class Defined(Function):

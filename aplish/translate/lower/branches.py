@@ -9,7 +9,19 @@ import contextlib
 import math
 
 from ..ir import steps
-from ..ir.flow import Case, Continue, Dispatch, Do, Flow, If, Return, Try, contents_of, pieces_in
+from ..ir.flow import (
+    Case,
+    Continue,
+    Dispatch,
+    Do,
+    Flow,
+    If,
+    Note,
+    Return,
+    Try,
+    contents_of,
+    pieces_in,
+)
 from ..ir.steps import Step, in_order
 from ..parse import tree
 from ..parse.tree import Apply, Branch, Glyph
@@ -54,7 +66,7 @@ class Lines:
         match piece:
             case Jump(Branch(span, target) as branch):
                 if self.constant(target) == 0:
-                    return Return(line=span.line)
+                    return Return(line=span.line, jump=span)
                 idiom = self.idiom(target)
                 if idiom and idiom.label == 0:
                     test = self.test(branch, idiom)
@@ -190,7 +202,7 @@ class Lines:
             number = statement.target.number  # such as 3.001, until `graph` makes it an index
             return [Node(line, number, statement.test, statement.taken_if)]  # type: ignore[arg-type]
         if (target := self.constant(statement.target)) is not None:
-            return [Node(line, target)]
+            return [Node(line, target, action=Note(line=line, jump=statement.span))]
         if idiom := self.idiom(statement.target):
             test = self.test(statement, idiom)
             return [Node(line, idiom.label, in_order(test), test.taken_if)]

@@ -125,7 +125,7 @@ class Reader:
             finally:
                 lowering.depth, lowering.is_conditional, self.loops = before
         if word in LOOP_JUMPS and self.loops and not rest:
-            return [LOOP_JUMPS[word](line=span.line)]
+            return [LOOP_JUMPS[word](line=span.line, jump=span)]
         if word == "goto" or (word == "return" and not rest):
             return self.statement([*tokens_at("→" if rest else "→0", span), *rest])
         if word in REFUSED:
@@ -239,7 +239,9 @@ class Reader:
         leave = If(test, False, [Break()], line=until.span.line)
         for block, piece in list(pieces_outside_loops(body)):
             if isinstance(piece, Continue):
-                block.insert(block.index(piece), copy(leave))
+                first = copy(leave)
+                first.jump, piece.jump = piece.jump, None
+                block.insert(block.index(piece), first)
         body.append(leave)
         return [loop, *after]
 

@@ -24,8 +24,10 @@ def zipped(span: Span, arrays: Step) -> Step:
     def each(f: steps.Function) -> steps.Function:
         return steps.Derived(span, ap.each, [f])
 
-    boxed = steps.Apply(span, each(each(steps.Primitive(span, ap.enclose))), [arrays])
-    joined = steps.Derived(span, ap.reduce, [each(steps.Primitive(span, ap.catenate))])
+    enclose = steps.Primitive(span, ap.enclose, is_implied=True)
+    catenate = steps.Primitive(span, ap.catenate, is_implied=True)
+    boxed = steps.Apply(span, each(each(enclose)), [arrays])
+    joined = steps.Derived(span, ap.reduce, [each(catenate)])
     return applied(span, ap.first, steps.Apply(span, joined, [boxed]))
 
 

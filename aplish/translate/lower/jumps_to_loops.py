@@ -249,7 +249,7 @@ class Structurer:
         body = self._sequence(loop.head, loop.head, loop, nesting + 1)
         line = self.nodes[loop.head].line
         match body[0]:
-            case If(test, negated, [Break(comment="")], []) as first:
+            case If(test, negated, [Break(comment="", jump=None)], []) as first:
                 return While(test, not negated, body[1:], line=line, comment=first.comment)
         return While([], False, body, line=line)
 
@@ -280,6 +280,7 @@ class Structurer:
 def _append(out: list[Flow], jump: list[Flow], node: Node) -> None:
     """Add a jump. If it is all that its APL line does, it goes beside that line."""
     is_bare_jump = node.target is not None and not node.test and out and isinstance(out[-1], Note)
-    if is_bare_jump and len(jump) == 1 and not jump[0].comment:
-        jump[0].line, jump[0].comment = node.line, out.pop().comment
+    if is_bare_jump and len(jump) == 1 and not (jump[0].comment or jump[0].jump):
+        note = out.pop()
+        jump[0].line, jump[0].comment, jump[0].jump = node.line, note.comment, note.jump
     out += jump

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import aplish as ap
 
 from ..ir import flow, steps
-from ..ir.flow import Break, Continue, Flow, For, If, Start, While
+from ..ir.flow import Break, Continue, Flow, For, If, Note, Start, While
 from ..ir.steps import Step, applied, in_order
 from ..parse import tree
 from ..read.source import Line
@@ -41,6 +41,8 @@ class Flattener:
     def add(self, block: list[Flow], loop: tuple[Line, Line] | None = None) -> None:
         """In a loop that has been taken apart, `loop` is where :Continue and :Leave go."""
         for piece in block:
+            if piece.jump and not self.is_closed(piece):
+                self.statements.append(Note(line=piece.line, jump=piece.jump))
             if isinstance(piece, Start):
                 self.start(piece.line)
             elif isinstance(piece, Jump):

@@ -13,7 +13,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from types import FrameType, SimpleNamespace
+from types import CodeType, FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,7 +84,7 @@ class Trial:
         arguments, expected, rerun = self.arguments, self.expected, self.function.rerun
         actual = ["no end"]
         try:
-            with _line_limit(self.most_lines):
+            with line_limit(self.most_lines):
                 actual = self.function.in_numpy(module, arguments)
         except Exception as error:
             return _raised(module, error)
@@ -116,7 +116,7 @@ def check_exact(module: NumPyModule) -> list[str]:
 def check_top_level(module: NumPyModule) -> str:
     """Compare what the lines outside functions print, and the variables that they leave."""
     try:
-        namespace, shown = _loaded(module)
+        namespace, shown = loaded(module)
     except Exception as error:
         raise _failure_on_example(_raised(module, error)) from None
     example, names = module.example, module.symbols.names
@@ -152,8 +152,13 @@ def _is_in_module(frame: FrameType) -> bool:
     return frame.f_code.co_filename == "<numpy>"
 
 
-def _loaded(module: NumPyModule) -> tuple[dict[str, Any], list[Any]]:
-    """Run the module. Give its namespace, and a list that gathers what it prints, now or later."""
+def loaded(
+    module: NumPyModule, code: CodeType | None = None, **more: Any
+) -> tuple[dict[str, Any], list[Any]]:
+    """Run the module. Give its namespace, and a list that gathers what it prints, now or later.
+
+    Other `code` may be run in its place, with `more` names.
+    """
     shown = []
     names, given = module.symbols.names, module.example.names.items()
     namespace = {names[n]: as_python(a, None, module.idiomatic) for n, a in given if n in names}
@@ -161,8 +166,9 @@ def _loaded(module: NumPyModule) -> tuple[dict[str, Any], list[Any]]:
     def keep(*values: Any, sep: str | None = None) -> None:
         shown.append(copy.deepcopy(values[0]) if sep is None else np.array(values, "U1"))
 
-    namespace["print"] = keep
-    exec(_compiled(module.text), namespace)
+    namespace.update(more, print=keep)
+    with warnings.catch_warnings(action="ignore"):
+        exec(code or _compiled(module.text), namespace)
     return namespace, shown
 
 
@@ -274,7 +280,7 @@ class Comparison:
 
     def in_numpy(self, module: NumPyModule, arguments: Sequence[Array]) -> list[Any]:
         """The same list as `_in_apl` gives, from a fresh copy of the module."""
-        namespace, shown = _loaded(module)
+        namespace, shown = loaded(module)
         names, (version, _) = module.symbols.names, self._entry(module)
         for name in self.changed:
             namespace.pop(names[name], None)
@@ -303,7 +309,7 @@ def _held_as(a: Array, form: Form, strings: bool, made: dict[Array, Any] | None 
 
 
 @contextlib.contextmanager
-def _line_limit(lines: float) -> Iterator[None]:
+def line_limit(lines: float) -> Iterator[None]:
     """End the block quietly if the module runs more than so many lines of Python."""
     budget, before = Budget(lines), sys.gettrace()
 

@@ -182,6 +182,8 @@ class Compiler(FlowWalker[None]):
 
     def block(self, block: list[Flow]) -> None:
         for piece in block:
+            if piece.jump and self.observer:
+                self.write(self.call(self.observer.jumping, self.constant(piece.jump)))
             self.piece(piece)
 
     def nested(self, head: str, block: list[Flow]) -> None:

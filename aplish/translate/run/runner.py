@@ -13,6 +13,7 @@ from ..ir import steps
 from ..ir.flow import Flow, Routine
 from ..ir.steps import Step
 from ..parse.names import written
+from ..read.source import Span
 
 Compiled = Callable[..., Array]  # an APL function, as Python
 
@@ -38,6 +39,9 @@ class Observer:
     def looping(self, loop: Flow) -> bool:
         """A loop is starting a pass, which may have no steps. Return True to leave it instead."""
         return False
+
+    def jumping(self, jump: Span) -> None:
+        """A jump that has no step is being taken, such as `→L` or `:Leave`."""
 
     def call(self, routine: Routine, arguments: Sequence[Any]) -> None:
         """A function is about to run."""
