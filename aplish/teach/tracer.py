@@ -80,20 +80,24 @@ class Event(NamedTuple):
         return "\n".join(lines) + "\n"
 
 
-def in_words(f: steps.Function | steps.Step) -> str:
-    """A function's name in English: `+/` is "Reduce with Add"."""
+def in_words(f: steps.Component, titles: Mapping[steps.Function, str] | None = None) -> str:
+    """A function's name in English: `+/` is "Reduce with Add". `titles` renames primitives."""
+
+    def all_of(parts: Sequence[steps.Component]) -> str:
+        return " and ".join(in_words(part, titles) for part in parts)
+
     match f:
         case steps.Primitive(_, function):
-            return str(function.spec.title)
+            return (titles or {}).get(f) or str(function.spec.title)
         case steps.Along(_, primitive, axis):
-            return f"{in_words(primitive)} along axis {axis.span.text}"
+            return f"{in_words(primitive, titles)} along axis {axis.span.text}"
         case steps.Derived(_, operator, operands, axis):
-            words = f"{operator.spec.title} with {' and '.join(map(in_words, operands))}"
+            words = f"{operator.spec.title} with {all_of(operands)}"
             return f"{words} along axis {axis.span.text}" if axis else words
         case steps.DerivedBy(_, operator, operands):
-            return f"the operator {operator.span.text} with {' and '.join(map(in_words, operands))}"
+            return f"the operator {operator.span.text} with {all_of(operands)}"
         case steps.Prepared(_, _, function):
-            return in_words(function)
+            return in_words(function, titles)
         case steps.Step():
             return f.span.text
     return f"the function {f.span.text}"

@@ -44,10 +44,14 @@ EXAMPLES = {
     "fclass": ("3 fclass x m", SPHERES, "List the points in each sphere."),
     "FClassV": ("3 FClassV x m", SPHERES, "Number each point by the first sphere that holds it."),
 }
+REPAIRS = (
+    "Three lines were misprinted in the handout, and are repaired here: "
+    "`fclass[3]`, `FClassV[1]` and `FClassV[6]`."
+)
 
 
 def page(title: str) -> str:
-    return lesson.page(list(chapters()), title)
+    return lesson.page(list(chapters()), title, REPAIRS)
 
 
 def chapters() -> Iterator[lesson.Chapter]:

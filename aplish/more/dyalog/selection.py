@@ -37,7 +37,7 @@ def _for_every_axis(counts: Array, defaults: Shape, axis: Array | None) -> Value
 
 @primitive("/", "1 ¯2 1/m")
 def repeat(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Replicate: each item as many times as its count says, or so many fills if it is negative.
+    """Replicate: each item as many times as its count says, or as many fills if it is negative.
     `v[b]` on integers would index.
     """
     one_for_each = counts.size > 1 and a.rank and counts.size == a.shape[axis_of(axis, a.rank)]
@@ -49,7 +49,7 @@ def repeat(counts: Array, a: Array, axis: Array | None = None) -> Array:
 
 @primitive("⌿", "¯1 1⌿m")
 def repeat_first(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Replicate on the first axis: each row so many times, or as fills if that is negative."""
+    """Replicate on the first axis: each row as its count says, or as fills if that is negative."""
     return repeat(counts, a, axis=first_axis(axis, a) if a.rank != 1 else axis)
 
 

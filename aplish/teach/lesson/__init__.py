@@ -1,19 +1,28 @@
 """A page that steps through a call of any listing: `page([chapter(listing, example)], title)`.
 
-    chapter    runs the example, and writes its aplish and its NumPy
-    recorder   watches the run, and chooses the steps to show
-    outline    what the recorder needs to know of the program's text
-    slides     makes the slide for each kind of step
-    words      describes arrays and applications in English
-    pictures   draws an array as a grid of cells
-    notes      warns where a habit from NumPy would mislead
-    figures    the interface for a drawing that a chapter's author supplies
-    panes      the APL, aplish and NumPy, and what each slide highlights in them
-    page       writes all that as one file of HTML
-    font       the font that is embedded in the file
+    chapter      runs the example, and writes its aplish and its NumPy
+    recorder     watches the run, and chooses the steps to show
+    outline      what the recorder needs to know of the program's text
+    passes       counts the passes of loops
+    slides       what a slide is, and the slides for steps that give a value
+    control      the slides for branches, conditions and loops
+    calls        the slides for calls and returns
+    failures     the slide for an error
+    meanings     what a glyph means, in this dialect and on these values
+    notation     explains a label, `→0`, `⋄` and `∇` where each is first met
+    words        describes arrays and applications in English
+    pictures     draws an array as a grid of cells
+    notes        warns where a habit from NumPy would mislead
+    figures      the interface for a drawing that a chapter's author supplies
+    panes        the APL and aplish, and what each slide highlights in them
+    numpy_pane   the same for NumPy, with a label on code that gives another value
+    probes       runs the NumPy, to learn the value of each part of it
+    page         writes all that as one file of HTML
+    font         the font that is embedded in the file
 
-The file is `page.html`, filled with `page.css`, the data and three scripts. `page.js` moves from
-step to step, `drawing.js` makes a step's elements, and `fitting.js` fits them to the window.
+The file is `page.html`, filled with `page.css`, the data and four scripts. `moving.js` goes from
+step to step, `page.js` shows one, `drawing.js` makes its elements, and `fitting.js` fits them to
+the window.
 """
 
 from .chapter import Chapter, LastWord, chapter

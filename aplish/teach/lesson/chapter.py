@@ -17,6 +17,8 @@ from ...translate.read.listing import read_listing
 from ...translate.run.workspace import Workspace
 from ...translate.trials.limits import TooLong, time_limit
 from .figures import Plot
+from .notation import introduce
+from .numpy_pane import NumPyPane
 from .panes import APLPane, PythonPane, lines_of
 from .recorder import Recorder
 from .slides import Slide
@@ -72,13 +74,12 @@ def chapter(
     apl.add(of_listing, listing)
     apl.add(of_example, example)
     aplish = PythonPane(Translation(program, is_stepwise=True).rows, apl)
-    name = _first_called(recorder.slides)
+    introduce(recorder.slides, program)
     numpy: PythonPane | str = "it is written from a run that ends, and this one does not"
-    if not trouble:  # An example that calls nothing of the listing's is translated as part of it.
-        numpy = _numpy(program, example if name and of_listing else "", names, apl, 2 * seconds)
-    return Chapter(
-        name or "Example", example, program, recorder.slides, apl, aplish, numpy, trouble
-    )
+    if not trouble:
+        numpy = _numpy(program, names, apl, recorder, 2 * seconds)
+    name = _first_called(recorder.slides) or "Example"
+    return Chapter(name, example, program, recorder.slides, apl, aplish, numpy, trouble)
 
 
 def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, seconds: float) -> str:
@@ -108,20 +109,23 @@ def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, secon
 
 
 def _numpy(
-    program: Program, example: str, names: Mapping[str, Value], apl: APLPane, seconds: float
+    program: Program, names: Mapping[str, Value], apl: APLPane, recorder: Recorder, seconds: float
 ) -> PythonPane | str:
-    """The translator's NumPy, if it can be written and passes its check."""
+    """The idiomatic NumPy, if it can be written and gives what the APL gave.
+
+    The example is translated as part of the listing, so that the module repeats the whole run.
+    """
     try:
         with time_limit(seconds):
-            module = NumPyModule(program, example, names)
+            module = NumPyModule(program, "", names, idiomatic=True)
             check(module)
+            return NumPyPane(module, apl, recorder.slides, recorder.turns)
     except APLError as error:
         return f"{error.reason}\n{error.where}".strip()
     except Exception as error:  # the other two panes are still worth having
         return f"aplish has a fault in writing it: {error!r}"
     except TooLong:
         return f"writing and checking it took more than {seconds:g} s"
-    return PythonPane(module.rows, apl, module.places)
 
 
 def _first_called(slides: list[Slide]) -> str:

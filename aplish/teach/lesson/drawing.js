@@ -31,7 +31,8 @@ function drawCell(cell) {
   const [kind, rows] = cell;
   const grid = element("div", `grid ${kind}`, ...rows.flat().map(drawCell));
   grid.style.gridTemplateColumns = `repeat(${rows[0].length}, auto)`;
-  grid.classList.toggle("row", rows.length === 1 && kind !== "matrix");
+  grid.classList.toggle("row", rows.length === 1 && kind !== "matrix" && kind !== "board");
+  if (kind === "board") for (const item of grid.children) item.classList.toggle("on", item.textContent === "1");
   grid.classList.toggle("nested", rows.flat().some(Array.isArray));
   return grid;
 }

@@ -1,5 +1,6 @@
 """Where a habit from NumPy would mislead. Each note is made from what its step took and gave."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, cast
@@ -14,13 +15,14 @@ from ...translate.emit.code import COMPARE, UNARY
 from ...translate.ir import flow, steps
 from ...translate.port.expressions import PRECEDENCE
 from .pictures import is_large
-from .words import Application, code, count, described, specs_in
+from .words import Application, code, count, declared_in, described
 
 # Primitives by their glyph and number of arguments: "⍳2" is `a⍳b`.
 GIVE_INDICES = {"⍳1", "⍳2", "⍋1", "⍋2", "⍒1", "⍒2", "?1", "?2", "⍸1", "⍸2"}
 TOLERANT = {*(f"{glyph}2" for glyph in "=≠<≤≥>≡≢⍳∊~∩∪⍷|"), "⌊1", "⌈1", "∪1", "≠1"}
+COUNTS = ("+/", "+⌿", "≢", "⍴")  # functions whose result is 0 if there are no items
 MOST = 2  # notes at one step
-RETRIED = 10_000  # a step with no more numbers than this is run again, to see what ⎕CT did
+RETRIED = 100_000  # a step with no more numbers than this may be run again, to learn more of it
 # With these pairs of signs, a f (b g c) is what Python's a f b g c gives anyway.
 SAME_EITHER_WAY = {("+", "+"), ("+", "-"), ("*", "*"), ("*", "/"), ("**", "**")}
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -70,6 +72,10 @@ def _holds_floats(a: Array) -> bool:
     return any(map(_holds_floats, a.data.flat)) if a.has_parts else a.data.dtype.kind == "f"
 
 
+def _holds_zero(a: Array) -> bool:
+    return any(map(_holds_zero, a.data.flat)) if a.has_parts else not a.data.all()
+
+
 def _unbroken(*parts: object) -> str:
     """A shape as code, that stays on one line."""
     return code(" ".join(map(str, parts))).replace(" ", "\N{NO-BREAK SPACE}")
@@ -83,7 +89,7 @@ def declared(done: Application) -> Iterator[Note]:
     f = done.step.function
     spec = f.operator.spec if isinstance(f, steps.Derived) else _primitive(done.step)
     if spec and spec.name in DECLARED and DECLARED[spec.name](done.arguments[-1], done.result):
-        yield Note(spec.title, spec.trap)
+        yield Note(spec.title, spec.trap.partition(" ⎕CT")[0])  # `tolerance` says if that matters
 
 
 def right_to_left(done: Application) -> Iterator[Note]:
@@ -118,7 +124,7 @@ def mask(done: Application) -> Iterator[Note]:
 
 def regrouping(done: Application) -> Iterator[Note]:
     a, result = done.arguments[-1], done.result
-    names = [spec.name for spec in specs_in(done.step.function)]
+    names = [spec.name for spec in declared_in(done.step.function).values()]
     if names not in (["enclose"], ["disclose"], ["mix"], ["split"]) or a.ragged or result.ragged:
         return
     if a.levels != result.levels and np.array_equal(a.data, result.data):
@@ -130,7 +136,7 @@ def regrouping(done: Application) -> Iterator[Note]:
 
 
 def origin(done: Application) -> Iterator[Note]:
-    for spec in specs_in(done.step.function):
+    for spec in declared_in(done.step.function).values():
         if _key(spec) in GIVE_INDICES and IO.get() == 1 and done.result.size:
             yield Note(
                 "Origin 1",
@@ -140,45 +146,56 @@ def origin(done: Application) -> Iterator[Note]:
             return
 
 
+def axes(done: Application) -> Iterator[Note]:
+    f = done.step.function
+    axis = f.axis if isinstance(f, steps.Along | steps.Derived) else None
+    if axis and IO.get() == 1 and done.values[axis].size == 1:
+        number = done.values[axis].data.item()
+        if number % 1 == 0:
+            text = f"Axes count from 1 too: APL's `[{number:g}]` is NumPy's `axis={number - 1:g}`."
+            yield Note("Axes from 1", text)
+
+
 def zero_by_zero(done: Application) -> Iterator[Note]:
-    spec, divisor = _primitive(done.step), done.arguments[-1]
-    is_division = spec and _key(spec) == "÷2" and done.result.data.size
-    if is_division and not divisor.ragged and not divisor.data.all():
-        yield Note("0÷0", "This divides 0 by 0. APL has an answer, where NumPy's `/` gives NaN.")
+    """Where 0 is divided by 0, and where the divisor is a count, which other data would make 0."""
+    f, divisor = done.step.function, done.step.arguments[-1]
+    divides = [part for part, spec in declared_in(f).items() if spec.name == "divide"]
+    if not divides or not done.arguments[1:] or not done.result.data.size:
+        return
+    is_itemwise = all(spec.glyph in ("÷", "¨", "∘.") for spec in declared_in(f).values())
+    if is_itemwise and _holds_zero(done.arguments[-1]):
+        yield Note("0÷0 is 1", "This divides 0 by 0. APL gives 1, where NumPy's `/` gives NaN.")
+    elif f in divides and isinstance(divisor, steps.Apply) and divisor.caret.text in COUNTS:
+        text = "The divisor could be 0. In APL `0÷0` is 1, and in NumPy NaN."
+        yield Note("0÷0 is 1", text)
 
 
 def tolerance(done: Application) -> Iterator[Note]:
-    compares = [spec for spec in specs_in(done.step.function) if _key(spec) in TOLERANT]
-    if compares and CT.get() and any(map(_holds_floats, done.arguments)):
-        size = f"10{str(round(-math.log10(CT.get()))).translate(SUPERSCRIPTS)}"
-        text = (
-            f"These are floats, and `{compares[0].glyph}` forgives a difference of about one part "
-            f"in {size}. NumPy's own comparisons are exact."
-        )
-        if (is_same := _is_same_without_tolerance(done)) is not None:
-            text += " Here it makes no difference." if is_same else " Here that changes the result."
-        yield Note("Tolerance", text)
+    """Only where the step is seen to give another result with ⎕CT←0."""
+    compares = [spec for spec in declared_in(done.step.function).values() if _key(spec) in TOLERANT]
+    f = as_function(done.step.function)
+    if not (f and compares and CT.get() and any(map(_holds_floats, done.arguments))):
+        return
+    if sum(a.data.size for a in done.arguments) > RETRIED:
+        return
+    with system(CT=0), contextlib.suppress(APLError):
+        if match(f(*done.arguments), done.result):
+            return
+    size = f"10{str(round(-math.log10(CT.get()))).translate(SUPERSCRIPTS)}"
+    yield Note(
+        "Tolerance",
+        f"`{compares[0].glyph}` forgives a difference of about one part in {size}, which is ⎕CT. "
+        "Here that changes the result. NumPy's own comparisons are exact.",
+    )
 
 
-def _is_same_without_tolerance(done: Application) -> bool | None:
-    """Whether the step gives the same with ⎕CT←0. None if it cannot safely be run again."""
-    f = _pure(done.step.function)
-    if f is None or sum(a.data.size for a in done.arguments) > RETRIED:
-        return None
-    with system(CT=0):
-        try:
-            return bool(match(f(*done.arguments), done.result))
-        except APLError:
-            return False
-
-
-def _pure(f: steps.Function | steps.Step) -> Any:
+def as_function(f: steps.Function | steps.Step) -> Any:
     """`f` as a function of `aplish`, if it is made of primitives alone and none is random."""
     match f:
         case steps.Primitive(_, function) if function.spec.pure:
             return function
         case steps.Derived(_, operator, operands, None):
-            functions = list(map(_pure, operands))
+            functions = list(map(as_function, operands))
             return operator(*functions) if all(functions) else None
     return None
 
@@ -255,8 +272,8 @@ def extension(done: Application) -> Iterator[Note]:
 
 
 RULES = [
-    zero_by_zero, right_to_left, origin, tolerance, inside_each, reduction, nesting, extension,
-    mask, regrouping, declared,
+    tolerance, zero_by_zero, right_to_left, origin, axes, inside_each, reduction, nesting,
+    extension, mask, regrouping, declared,
 ]  # fmt: skip
 
 

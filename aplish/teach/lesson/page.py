@@ -17,13 +17,21 @@ from .words import plain
 Panes = dict[str, APLPane | PythonPane]  # by the names that `page.js` has for them
 
 
-def page(chapters: Sequence[Chapter], title: str) -> str:
+ABOUT = (
+    "The `aplish` pane is the APL in Python, line for line: `aplish` is a library with a function "
+    "for each glyph. The NumPy pane is what a NumPy programmer would write. It gives APL's answer "
+    "on this example, but may not on every other."
+)
+
+
+def page(chapters: Sequence[Chapter], title: str, about: str = "") -> str:
+    """`about` is added to what the first step of each chapter says of the page."""
     names = _distinct([chapter.name for chapter in chapters])
-    data = list(map(_data, chapters, names))
+    data = [_data(chapter, name, about) for chapter, name in zip(chapters, names, strict=True)]
     parts = {
         "title": html.escape(title),
         "style": _asset("page.css"),
-        "script": "\n".join(map(_asset, ["drawing.js", "fitting.js", "page.js"])),
+        "script": "\n".join(map(_asset, ["drawing.js", "fitting.js", "page.js", "moving.js"])),
         # With no < in it, nothing in the data can close its element.
         "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     }
@@ -41,7 +49,7 @@ def _distinct(names: list[str]) -> Iterator[str]:
         yield f"{name} {names[: i + 1].count(name)}" if name in names[:i] else name
 
 
-def _data(chapter: Chapter, name: str) -> dict[str, Any]:
+def _data(chapter: Chapter, name: str, about: str) -> dict[str, Any]:
     """A chapter, as `page.js` reads it."""
     panes: Panes = {"apl": chapter.apl, "aplish": chapter.aplish}
     if isinstance(chapter.numpy, PythonPane):
@@ -57,6 +65,7 @@ def _data(chapter: Chapter, name: str) -> dict[str, Any]:
         "name": name,
         "example": chapter.example,
         "purpose": chapter.purpose,
+        "about": f"{ABOUT} {about}".strip(),
         "code": {key: pane.lines for key, pane in panes.items()},
         "whyNoNumpy": chapter.numpy if isinstance(chapter.numpy, str) else "",
         "steps": shown,
@@ -75,6 +84,7 @@ def _step(slide: Slide, panes: Panes, figures: list[Any]) -> dict[str, Any]:
         "calls": slide.calls,
         "meaning": slide.meaning,
         "text": slide.text,
+        "new": " ".join(slide.new),
         "given": [value[:3] for value in slide.given],
         "result": slide.result and slide.result[:3],
         "key": " ".join(dict.fromkeys(line for value in values for line in value.key)),

@@ -1,7 +1,7 @@
 """The three panes of code, and what each slide highlights in them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...translate.emit.layout import STRING, Row
@@ -20,7 +20,7 @@ class Place(NamedTuple):
     row: int
     whole: tuple[int, int]  # the columns of a step
     function: tuple[int, int] | None = None  # and those of its function
-    is_merged: bool = False  # the step has no code of its own, so this is a later step's
+    label: str = ""  # how the code differs from the step, if it does
 
 
 class APLPane:
@@ -42,7 +42,7 @@ class APLPane:
                 self.starts[line] = len(self.lines), len(start)
                 self.lines.append(start + printable(line.text))
             if isinstance(part, Definition):
-                self.lines += [f"[{part.last_line + 1}] ∇", ""]
+                self.lines.append(f"[{part.last_line + 1}] ∇")
 
     def place(self, slide: Slide) -> Place | None:
         span = slide.span
@@ -69,14 +69,9 @@ def lines_of(part: Part) -> Iterator[Line]:
 
 
 class PythonPane:
-    """A module without the APL in its comments, which has a pane of its own.
+    """A module without the APL in its comments, which has a pane of its own."""
 
-    The `rows` mark the code of most steps. `places` has the steps that were merged into others.
-    """
-
-    def __init__(
-        self, rows: Sequence[Row], apl: APLPane, places: Mapping[steps.Step, Columns] | None = None
-    ) -> None:
+    def __init__(self, rows: Sequence[Row], apl: APLPane) -> None:
         self.rows = rows
         comments = {*apl.lines, *(text for line in apl.starts for text in (line.text, line.listed))}
         self.lines = [printable(_without(comments, row.text)) for row in rows]
@@ -84,15 +79,16 @@ class PythonPane:
         for number, row in enumerate(rows):
             for start, end, origin in row.marks:
                 self.columns.setdefault(origin, (number, start, end))
-        self.merged = {step: at for step, at in (places or {}).items() if step not in self.columns}
-        self.columns.update(self.merged.items())
 
     def place(self, slide: Slide) -> Place | None:
         if slide.step in self.columns and slide.step:
             return self._of_step(slide.step)
         if slide.callee:
             return self._of_function(slide.callee)
-        rows = [i for i, row in enumerate(self.rows) if slide.span and row.line is slide.span.line]
+        return self.of_line(slide.span.line) if slide.span else None
+
+    def of_line(self, line: Line) -> Place | None:
+        rows = [i for i, row in enumerate(self.rows) if row.line is line]
         return self._whole(rows[-1]) if rows else None
 
     def _of_step(self, step: steps.Step) -> Place:
@@ -102,7 +98,7 @@ class PythonPane:
         inner = self.columns.get(step.function) if isinstance(step, steps.Apply) else None
         is_inside = inner and inner[0] == row and start <= inner[1] <= inner[2] <= end
         function = inner[1:] if inner and is_inside else None
-        return Place(row, (start, end), function, step in self.merged)
+        return Place(row, (start, end), function)
 
     def _of_function(self, f: Callee) -> Place | None:
         """Its `def`, or else its body."""

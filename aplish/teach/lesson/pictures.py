@@ -20,7 +20,7 @@ Cell: TypeAlias = "str | Grid"
 
 
 class Grid(NamedTuple):
-    kind: str  # scalar, vector, matrix, planes (whose cells are matrices) or empty
+    kind: str  # scalar, vector, matrix, board (of 0s and 1s), planes (of matrices) or empty
     rows: list[list[Cell]]
 
 
@@ -40,17 +40,23 @@ class Picture(NamedTuple):
     key: list[str]  # what a newcomer must be told to read it
 
 
-def is_large(a: Array) -> bool:
-    return a.size * math.prod(a.cell) > LARGEST
+def is_large(a: Array, most: int = LARGEST) -> bool:
+    return a.size * math.prod(a.cell) > most
+
+
+def is_boolean(a: Array) -> bool:
+    if a.has_parts:
+        return all(map(is_boolean, a.data.flat))
+    return not a.ragged and not a.text and bool(((a.data == 0) | (a.data == 1)).all())
 
 
 def picture(a: Array) -> Picture:
     """As much of `a` as fits in WIDTH and HEIGHT. Each attempt draws fewer items than the last."""
     if is_large(a):
         return Picture("…", [KEY["large"]])
-    rows, columns = HEIGHT, LONGEST
+    rows, columns, has_boards = HEIGHT, LONGEST, is_boolean(a)
     while True:
-        drawing = _Drawing(rows, columns)
+        drawing = _Drawing(rows, columns, has_boards)
         cell = drawing.cell(a)
         width, height = _extent(cell)
         widest = WIDTH_IF_CUT if "cut" in drawing.features else WIDTH
@@ -79,8 +85,9 @@ def _fewer(count: int, share: float) -> int:
 class _Drawing:
     """One attempt at a picture, with at most so many rows and columns of each array."""
 
-    def __init__(self, rows: int, columns: int) -> None:
+    def __init__(self, rows: int, columns: int, has_boards: bool) -> None:
         self.rows, self.columns = rows, columns
+        self.has_boards = has_boards  # whether the whole value is of 0s and 1s
         self.most_rows = self.most_columns = 0  # that have been drawn of any array
         self.cells_left = WIDTH * HEIGHT // 2
         self.features: set[str] = set()  # the entries of KEY that it needs
@@ -100,6 +107,8 @@ class _Drawing:
             planes = a.data.reshape(math.prod(a.shape[:-3]), *a.data.shape[a.rank - 3 :])
             return Grid("planes", self.table(planes, inner, depth))
         kind = ("scalar", "vector", "matrix")[a.rank]
+        if a.rank == 2 and a.depth == 1 and self.has_boards:
+            kind = "board"
         items = a.data.reshape(*(1, 1, *a.shape)[-2:], *a.cell)
         if a.text and a.depth == 1:
             return Grid(kind, self.cut([[self.text(row)] for row in items[: self.rows]], items))

@@ -2,27 +2,33 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from contextvars import Context, copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
+import aplish
 from aplish import NO_VALUE, APLError, Array, array
 
+from ...more.dyalog.records import with_contents
 from ...translate.ir import steps
-from ...translate.parse.names import written
+from ...translate.parse.names import is_temporary, written
 from ...translate.program import Program
-from ...translate.read.source import Line
+from ...translate.read.source import Line, Span
 from ...translate.run.runner import Observer, watched
 from ...translate.trials.limits import TooLong
-from . import slides
+from . import calls, control, failures, slides
 from .figures import Plot
 from .outline import Outline
+from .passes import PASSES, Passes
+from .pictures import is_large
 from .slides import Callee, Slide, Values
 from .words import Application, code, count, line_name
 
-PASSES = 10  # times that a step is shown in one call, and calls that are shown of one function
+CALLS = 10  # that are shown of one function
 BY_AN_OPERATOR = 3  # calls that are shown of the many that one step makes, as f¨ does
 MOST_SLIDES = 1000
 DEEPEST = 10_000  # calls in progress
+LARGEST_KEPT = 100_000  # numbers in a value that is kept, to be compared with NumPy's
 
 SHOWN = (steps.Apply, steps.Index, steps.Field, steps.Strand, steps.Use)
 
@@ -37,6 +43,7 @@ class Running:
     calls: int = 0  # that it has made so far
     shown_calls: int = 0
     returned: Array | None = None  # by the last call that was shown
+    settings: Context = field(default_factory=copy_context)  # such as ⎕IO, in case it fails
 
     @property
     def values(self) -> Values:
@@ -49,9 +56,10 @@ class Call:
     """A call that is in progress."""
 
     function: Callee | None  # None for the lines outside functions
+    arguments: Sequence[Array]
     is_shown: bool
     running: Running | None = None
-    passes: Counter[steps.Step] = field(default_factory=Counter)
+    passes: Passes = field(default_factory=Passes)
     branch: Slide | None = None  # the slide of a branch whose destination is not yet known
 
 
@@ -61,7 +69,8 @@ class Recorder(Observer):
     def __init__(self, program: Program, lines: Collection[Line], plot: Plot | None) -> None:
         self.outline, self.lines, self.plot = Outline(program), lines, plot
         self.slides: list[Slide] = []
-        self.stack = [Call(None, is_shown=True)]
+        self.stack = [Call(None, [], is_shown=True)]
+        self.turns = Counter[steps.Step]()  # how many times each step has ended
         self.shown_calls = Counter[Callee]()
         self.names: dict[str, steps.Function] = {}  # of functions such as sum←+/
         self.left_out = 0  # steps since the last slide
@@ -80,32 +89,36 @@ class Recorder(Observer):
         call = self.current
         self.notice_trap()
         self.finish_branch(step.span.line)
-        call.running = Running(step, arguments, self.should_show(step))
+        call.running = Running(step, arguments, isinstance(step, SHOWN) and self.should_show(step))
         if isinstance(step, steps.Loop):
             self.step(step, [], arguments[0])
+
+    def jumping(self, jump: Span) -> None:
+        self.notice_trap()
+        self.finish_branch(jump.line)
+        if self.should_show(jump):
+            self.add_branch(control.jump(jump))
 
     def notice_trap(self) -> None:
         """If the run goes on while a step has not ended, that step failed and was trapped."""
         call = self.current
         if call.running and call.running.is_shown:
-            self.fail(None)
+            failed = self.failed or call.running
+            self.add(failures.trapped(failed.step, failed.values))
         self.failed = call.running = None
 
-    def should_show(self, step: steps.Step) -> bool:
-        """Count a pass of `step`, and say whether it gets a slide."""
+    def should_show(self, step: steps.Step | Span) -> bool:
+        """Count a pass of a step or a jump, and say whether it gets a slide."""
         call = self.current
-        if not (call.is_shown and isinstance(step, SHOWN)):
+        line = step.line if isinstance(step, Span) else step.span.line
+        if not (call.is_shown and (call.function or line in self.lines)):
             return False
-        if not call.function and step.span.line not in self.lines:
-            return False
-        call.passes[step] += 1
-        if not call.function and isinstance(step, steps.Show) and call.passes[step] == 1:
-            return True  # the example's result, however long the chapter is
-        # Once steps are being left out, only a step that has never run is shown.
-        most = 1 if self.left_out else PASSES
-        is_shown = call.passes[step] <= most and len(self.slides) < MOST_SLIDES
-        self.left_out += not is_shown and not isinstance(step, steps.Assign)
-        return is_shown
+        is_shown = call.passes.is_shown(step)
+        is_result = not call.function and isinstance(step, steps.Show) and not self.turns[step]
+        if is_result or (is_shown and len(self.slides) < MOST_SLIDES):
+            return True
+        self.left_out += not isinstance(step, steps.Assign)
+        return False
 
     def step(self, step: steps.Step, arguments: Sequence[Any], result: Any) -> None:
         call = self.current
@@ -118,52 +131,65 @@ class Recorder(Observer):
             self.tell_plot(step.assigned, result.items() if len(step.assigned) > 1 else [result])
         if running.is_shown:
             self.narrate(running, result)
-            is_taken = isinstance(step, steps.Test) and result == step.taken_if
-            if step in self.outline.jumps and not is_taken:
-                self.add_branch(slides.jump(self.outline.jumps[step]))
+        self.turns[step] += 1
 
     def narrate(self, running: Running, result: Any) -> None:
         """Add the slide for a step that has ended."""
+        values = running.values
         match step := running.step:
+            case steps.Apply(_, steps.Derived(_, aplish.modify)):
+                self.add(slides.modification(step, values, result), result)
             case steps.Apply():
                 self.applied(step, running, result)
             case steps.Index():
-                self.add(slides.index(step, running.values, result))
+                self.add(slides.index(step, values, result), result)
             case steps.Strand():
-                self.add(slides.strand(step, result))
+                self.add(slides.strand(step, result), result)
             case steps.Field() | steps.AssignField():
-                self.add(slides.of_field(step, result))
+                self.add(slides.of_field(step, result), result)
             case steps.Test():
-                piece = self.outline.pieces.get(step)
-                self.add_branch(slides.test(step, running.values, result, piece))
+                slide = control.test(step, values, result, self.outline.pieces.get(step))
+                self.add_branch(slide, values[step.value])
+            case steps.Choose(_, steps.Read(_, name)) if is_temporary(name) and result is None:
+                pass  # it comes after a :Trap, and no branch in that was taken
             case steps.Choose():
-                self.add_branch(slides.choice(step, running.values))
+                self.add_branch(control.choice(step, values), values[step.value])
             case steps.Loop():
-                self.add(slides.loop(step, result))
+                self.add(control.loop(step, result), result)
+            case steps.Assign() if step.span.text.startswith(":"):  # a :For that a branch leaves
+                self.add(control.loop(step, result), result)
             case steps.Assign() if self.extend(step, f"It is kept as {code(written(step.name))}."):
                 pass
             case steps.Use() if step.assigned:
-                self.add(slides.assignment(step, running.values, result))
+                self.add(slides.assignment(step, values, result), result)
 
     def applied(self, step: steps.Apply, running: Running, result: Array) -> None:
-        f = step.function
-        is_one_call = running.calls == 1 and not isinstance(f, steps.Derived)
+        is_one_call = running.calls == 1 and not self.derived(step)
         if is_one_call and result is running.returned:
             return  # the slide of the function's return has shown this result
         if result is NO_VALUE:
             slide = slides.without_result(step, running.values)
         else:
-            named = self.names.get(f.name) if isinstance(f, steps.Defined) else None
-            slide = slides.application(Application(step, running.values, result), named)
+            slide = slides.application(Application(step, running.values, result), self.named(step))
         if running.calls > running.shown_calls > 0:
-            slide.text += (
-                f" Of its {running.calls:,} calls, the first {running.shown_calls} were shown."
-            )
+            first = f"{running.shown_calls} were" if running.shown_calls > 1 else "was"
+            slide.text += f" Of its {running.calls:,} calls, the first {first} shown."
         elif running.calls > running.shown_calls:
-            slide.text += (
-                f" Its inner steps are left out: a function is shown {PASSES} times at most."
-            )
-        self.add(slide)
+            limit = self.limit_reached(f"A function is shown {CALLS} times at most.")
+            slide.text += f" Its inner steps are left out. {limit}"
+        self.add(slide, result)
+
+    def named(self, step: steps.Apply) -> steps.Function | None:
+        """What the step's function stands for, if that is a name such as `sum←+/`."""
+        f = self.names.get(step.function.name) if isinstance(step.function, steps.Defined) else None
+        if isinstance(f, steps.Ambivalent):
+            return f.dyadic if step.arguments[1:] else f.monadic
+        return f
+
+    def derived(self, step: steps.Step) -> steps.Derived | None:
+        """The function that `step` applies, if a primitive operator has made it."""
+        f = (self.named(step) or step.function) if isinstance(step, steps.Apply) else None
+        return f if isinstance(f, steps.Derived) else None
 
     def show(self, value: Array) -> None:
         """The workspace calls this with each value that the APL prints."""
@@ -171,7 +197,7 @@ class Recorder(Observer):
         if not (running and running.is_shown and isinstance(running.step, steps.Use)):
             return
         if not self.extend(running.step, "APL prints it."):
-            self.add(slides.output(running.step, value))
+            self.add(slides.output(running.step, value), value)
 
     # Calls
 
@@ -185,27 +211,34 @@ class Recorder(Observer):
         given = list(map(array, arguments))
         is_shown = bool(caller and self.should_show_call(caller, routine))
         is_again = is_shown and any(call.function is routine for call in self.stack)
-        if is_shown:
+        if caller and is_shown:
             self.report_left_out()
-        self.stack.append(Call(routine, is_shown))
-        self.tell_plot(slides.parameters(routine, len(given)), given)
+            self.introduce_operator(caller)
+        self.stack.append(Call(routine, given, is_shown))
+        self.tell_plot(calls.parameters(routine, len(given)), given)
         if caller and is_shown:
             span = self.outline.span_of(routine)
-            self.add(slides.call(routine, span, caller.step, given, is_again))
+            self.add(calls.call(routine, span, caller.step, given, is_again))
 
     def should_show_call(self, caller: Running, f: Callee) -> bool:
+        """Those that are shown of a step's calls are always the first ones."""
         caller.calls += 1
-        has_room = caller.calls <= BY_AN_OPERATOR and len(self.slides) < MOST_SLIDES
-        if not (caller.is_shown and has_room and self.shown_calls[f] < PASSES):
+        is_next = caller.calls == caller.shown_calls + 1 <= BY_AN_OPERATOR
+        has_room = self.shown_calls[f] < CALLS and len(self.slides) < MOST_SLIDES
+        if not (caller.is_shown and is_next and has_room):
             return False
         caller.shown_calls += 1
         self.shown_calls[f] += 1
         return True
 
+    def introduce_operator(self, caller: Running) -> None:
+        step = caller.step
+        if caller.calls == 1 and isinstance(step, steps.Apply) and (f := self.derived(step)):
+            self.add(calls.operator(step, f, caller.values))
+
     def returned(self, routine: Callee, result: Array | None) -> None:
-        if result is None:  # the call failed
-            failed = self.stack.pop().running
-            self.failed = self.failed or failed
+        if result is None:
+            self.abandon_call(routine)
             return
         self.notice_trap()
         if self.current.is_shown:
@@ -213,20 +246,35 @@ class Recorder(Observer):
         call = self.stack.pop()
         if call.is_shown and (caller := self.current.running):
             caller.returned = result
-            self.add(slides.returned(routine, caller.step, result))
+            is_direct = not self.derived(caller.step)
+            self.add(
+                calls.returned(routine, caller.step, call.arguments, result, is_direct), result
+            )
+
+    def abandon_call(self, routine: Callee) -> None:
+        """The innermost call has failed, or has been stopped."""
+        call = self.stack.pop()
+        self.failed = self.failed or call.running
+        caller = self.current.running
+        if caller and caller.is_shown and not call.is_shown:
+            counts = caller.calls, caller.shown_calls
+            self.add(calls.unfinished(routine, caller.step, call.arguments, *counts))
 
     # Slides
 
-    def add(self, slide: Slide) -> None:
+    def add(self, slide: Slide, value: Array = NO_VALUE) -> None:
+        """`value` is the one that the slide's step gives or tests."""
         self.report_left_out()
-        slide.calls = [slides.name_of(c.function) for c in self.stack if c.function and c.is_shown]
+        slide.calls = [calls.name_of(c.function) for c in self.stack if c.function and c.is_shown]
         slide.figure = self.plot.figure() if self.plot else None
+        if slide.step and value is not NO_VALUE:
+            slide.turn, slide.has_value = self.turns[slide.step], True
+            if not is_large(value, LARGEST_KEPT):
+                (slide.value,) = with_contents([value], array)  # since its records may yet change
         self.slides.append(slide)
 
-    def add_branch(self, slide: Slide) -> None:
-        if slide.span:
-            self.finish_branch(slide.span.line)
-        self.add(slide)
+    def add_branch(self, slide: Slide, value: Array = NO_VALUE) -> None:
+        self.add(slide, value)
         self.current.branch = slide
 
     def finish_branch(self, line: Line) -> None:
@@ -248,18 +296,20 @@ class Recorder(Observer):
         """If steps have been left out since the last slide, add a slide that says how many."""
         steps_left_out, self.left_out = self.left_out, 0
         if steps_left_out:
-            limit = f"A loop is shown for {PASSES} passes at most."
-            if len(self.slides) >= MOST_SLIDES:
-                limit = f"A chapter shows about {MOST_SLIDES:,} steps at most."
+            limit = self.limit_reached(f"A loop is shown for {PASSES} passes at most.")
             text = f"{limit} Here the page passes over {count(steps_left_out, 'step')}."
             self.add(Slide("Steps left out", text))
+
+    def limit_reached(self, otherwise: str) -> str:
+        is_full = len(self.slides) >= MOST_SLIDES
+        return f"A chapter shows about {MOST_SLIDES:,} steps at most." if is_full else otherwise
 
     def tell_plot(self, names: Sequence[str], values: Sequence[Array]) -> None:
         if self.plot:
             for name, value in zip(names, values, strict=False):
                 self.plot.assigned(name, value, len(self.stack) - 1)
 
-    def fail(self, error: APLError | None) -> None:
-        """Show the step that has failed. There is no `error` if it was trapped."""
+    def fail(self, error: APLError) -> None:
+        """Show the step that has ended the run."""
         if failed := self.failed or self.current.running:
-            self.add(slides.failure(failed.step, failed.values, error))
+            self.add(failed.settings.run(failures.failure, failed.step, failed.values, error))

@@ -1,21 +1,20 @@
-"""What the page says and shows at each kind of step."""
+"""What the page says and shows at one step, and the slides for the steps that give a value."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from aplish import NO_VALUE, APLError, Array, not_
+from aplish import Array
 
 from ...more.selection import BRACKETS
 from ...translate.ir import flow, steps
 from ...translate.parse.names import written
 from ...translate.read.source import Span
-from ..tracer import in_words
 from . import notes, words
 from .figures import Figure
+from .meanings import explained, sentence
 from .notes import Note
 from .pictures import Cell, picture
-from .words import Application, code, described, line_name, listed
+from .words import Application, code, described, listed
 
 Callee: TypeAlias = flow.Routine | steps.Lambda
 Values: TypeAlias = dict[steps.Step, Array]  # of a step's operands
@@ -43,6 +42,11 @@ class Slide:
     callee: Callee | None = None  # the function to highlight, if a call starts or ends
     calls: list[str] = field(default_factory=list)  # the functions that are running
     figure: Figure | None = None
+    new: list[str] = field(default_factory=list)  # a sentence on each mark that is first met here
+    # These are for the NumPy pane, which looks for code that gives the same value.
+    turn: int = 0  # how many times the step has run before
+    has_value: bool = False
+    value: Array | None = None  # unless it is too large to keep
 
     def __post_init__(self) -> None:
         if self.step:
@@ -73,10 +77,7 @@ def _source(step: steps.Step) -> str:
 def application(done: Application, named: steps.Function | None) -> Slide:
     """`named` is what the step's function stands for, if that is a name such as `sum←+/`."""
     f = done.step.function
-    if isinstance(named, steps.Ambivalent):
-        named = named.dyadic if done.arguments[1:] else named.monadic
-    title = words.capitalised(words.plain(in_words(named or f), most=90))
-    meaning = words.meaning(*words.specs_in(named or f))
+    title, meaning = explained(named or f, done.arguments, done.values)
     if named:
         meaning = f"{code(f.span.text)} names {code(named.span.text)}. {meaning}"
     return Slide(
@@ -88,6 +89,15 @@ def application(done: Application, named: steps.Function | None) -> Slide:
         result=drawn("Result", done.result),
         notes=notes.on_application(done),
     )
+
+
+def modification(step: steps.Apply, values: Values, result: Array) -> Slide:
+    """`v[i]+←x`, whose arguments are all of `v`, and `x`."""
+    old, new = (values[argument] for argument in step.arguments)
+    meaning = "`←` after a function and a selection applies the function to the selected items."
+    text = f"Here the items that are selected are combined with {described(new)}."
+    given = [drawn("Before", old), drawn("Right", new)]
+    return Slide("Modified assignment", text, step, meaning, given, drawn("After", result))
 
 
 def without_result(step: steps.Apply, values: Values) -> Slide:
@@ -104,7 +114,7 @@ def index(step: steps.Index, values: Values, result: Array) -> Slide:
     )
     given = [drawn(_source(step.array) or "Array", values[step.array])]
     given += [drawn(f"Index {_source(i)}", values[i]) for i in step.indices if i]
-    meaning = words.meaning(BRACKETS)
+    meaning = sentence(BRACKETS)
     found = notes.on_index(result)
     return Slide(BRACKETS.title, text, step, meaning, given, drawn("Result", result), found)
 
@@ -144,145 +154,7 @@ def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
     return slide
 
 
-def loop(step: steps.Loop, item: Array) -> Slide:
-    meaning = "`:For` runs its block once for each item."
-    text = f"This time the item is {described(item)}."
-    return Slide("Next item", text, step, meaning, result=drawn("Item", item))
-
-
 def output(step: steps.Step, value: Array) -> Slide:
     meaning = "APL prints a value that is given to `⎕`, or to no name at all."
     text = f"Here it prints {described(value)}."
     return Slide("Output", text, step, meaning, result=drawn("Printed", value))
-
-
-# Control
-
-
-BRANCH = "`→` goes to the line whose number is on its right, or just goes on if that is empty."
-
-
-def test(
-    step: steps.Test, values: Values, holds: bool, piece: flow.If | flow.While | None
-) -> Slide:
-    """A control structure's condition, a guard or a branch. `piece` is what it is in Python."""
-    truth = {True: "true (1)", False: "false (0)"}
-    given = [drawn("Condition", values[step.value])]
-    if step.keyword:
-        text = f"The condition of {code(step.keyword)} is {truth[holds]}."
-        return Slide("Condition", text, step, given=given)
-    if step.strict:
-        meaning = "`condition:result` is a guard. It ends the function early if the condition is 1."
-        outcome = "what follows the colon is the result" if holds else "the function goes on"
-        text = f"Here {code(step.span.text)} is {truth[holds]}, so {outcome}."
-        return Slide("Guard", text, step, meaning, given)
-    taken = "taken" if holds == step.taken_if else "not taken"
-    text = (
-        f"This branch is taken when {code(step.value.span.text)} is {truth[step.taken_if]}. "
-        f"Here it is {truth[holds]}, so the branch is {taken}."
-    )
-    meaning = f"{BRANCH} The condition either keeps the line number or leaves nothing."
-    if step.absorbs_not:
-        meaning += " " + words.meaning(not_.spec)
-    found = notes.on_branch(piece, step, holds) if piece else []
-    return Slide(f"Branch, {taken}", text, step, meaning, given, notes=found)
-
-
-def choice(step: steps.Choose, values: Values) -> Slide:
-    """A branch to a line number that is computed."""
-    lines = values[step.value]
-    taken = "taken" if lines.size else "not taken"
-    text = f"Here it is given {described(lines)}, so the branch is {taken}."
-    return Slide(f"Branch, {taken}", text, step, BRANCH, [drawn("Line numbers", lines)])
-
-
-def jump(span: Span) -> Slide:
-    text = "This branch has no condition, so it is always taken."
-    return Slide("Branch, taken", text, span=span, meaning=BRANCH)
-
-
-# Calls
-
-
-def name_of(f: Callee) -> str:
-    if isinstance(f, steps.Lambda):
-        return code(f.span.text)
-    return code(f.title or "{…}")
-
-
-def parameters(f: Callee, count: int) -> list[str]:
-    """The names of a function's arguments, when it is given so many."""
-    names = f.parameters if isinstance(f, steps.Lambda) else f.arguments
-    return ["⍺", *names][-count:] if count else []
-
-
-def call(
-    f: Callee, span: Span, site: steps.Step, arguments: Sequence[Array], is_again: bool
-) -> Slide:
-    """`site` is the step that calls `f`.
-
-    `is_again` says that an earlier call of `f` has not yet returned.
-    """
-    names = [code(written(name)) for name in parameters(f, len(arguments))]
-    bound = [f"{name} is {described(a)}" for name, a in zip(names, arguments, strict=True)]
-    if isinstance(site, steps.Apply) and isinstance(site.function, steps.Derived):
-        caller = code(site.function.span.text)
-    elif site.span.line.function:
-        caller = line_name(site.span.line)
-    else:
-        caller = code(site.span.text) if arguments else "the example"
-    text = f"{words.capitalised(caller)} calls {name_of(f)}{' again' if is_again else ''}."
-    if is_again:
-        text += " The earlier call waits, and keeps its own arguments and locals."
-    if bound:
-        text += f" Inside, {listed(bound)}."
-    given = list(map(drawn, names, arguments))
-    return Slide(f"Call of {name_of(f)}", text, None, _how_to_read(f), given, span=span, callee=f)
-
-
-TRAIN = (
-    "This is a train, which does not name its arguments. In `(f g h)`, `f` and `h` each get "
-    "them, and `g` combines the two results. In `(g h)`, `g` gets the result of `h`."
-)
-BRACES = "In braces, `⍵` is the right argument and `⍺` the left. Each line runs from the right."
-OPERANDS = "`⍺⍺` and `⍵⍵` are what this operator was given to its left and right."
-HEADER = "Line 0 names the result, the arguments and any locals. Each line runs from the right."
-
-
-def _how_to_read(f: Callee) -> str:
-    if isinstance(f, steps.Lambda):
-        return TRAIN if f.steps[-1].span == f.span else BRACES
-    if f.is_train:
-        return TRAIN
-    if f.is_braces:
-        return f"{BRACES} {OPERANDS}" if f.operands else BRACES
-    return HEADER
-
-
-def returned(f: Callee, site: steps.Step, result: Array) -> Slide:
-    line = site.span.line
-    where = f", and the run returns to {line_name(line)}" if line.function else ""
-    text = f"{name_of(f)} ends{where}."
-    if result is NO_VALUE:
-        text += " It has no result."
-    elif isinstance(f, flow.Routine) and f.result:
-        text += f" Its result is {code(written(f.result))}, {described(result)}."
-    else:
-        text += f" Its result is {described(result)}."
-    shown = None if result is NO_VALUE else drawn("Result", result)
-    return Slide(f"Return from {name_of(f)}", text, site, result=shown, callee=f)
-
-
-# Errors
-
-
-def failure(step: steps.Step, values: Values, error: APLError | None) -> Slide:
-    """`error` is None for one that the listing traps."""
-    given = operands(step, values)
-    if error is None:
-        text = f"{code(step.span.text)} fails, and the listing's own handler takes over."
-        return Slide("An error, trapped", text, step, given=given)
-    reason = f": {words.plain(error.reason, most=200)}" if error.reason else ""
-    text = f"APL stops at {code(step.caret.text)}{reason}."
-    specs = words.specs_in(step.function) if isinstance(step, steps.Apply) else []
-    return Slide(words.plain(error.name), text, step, words.meaning(*specs), given)

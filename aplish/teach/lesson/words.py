@@ -25,6 +25,11 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
+def ordinal(n: int) -> str:
+    suffix = "th" if n % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+    return f"{n:,}{suffix}"
+
+
 def listed(phrases: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
@@ -119,18 +124,13 @@ class Application(NamedTuple):
         return 0 if isinstance(f, steps.Derived) and f.operator.spec.glyph in "⌿⍀" else rank - 1
 
 
-def specs_in(f: steps.Function) -> list[Spec]:
-    """The declarations of the operators and primitives that `f` is made of, outermost first."""
-    found = {}
-    for part in f.parts():
-        if isinstance(part, steps.Derived | steps.Primitive):
-            declared = part.operator if isinstance(part, steps.Derived) else part.function
-            found[declared.spec.name] = declared.spec
-    return list(found.values())
-
-
-def meaning(*specs: Spec) -> str:
-    return " ".join(f"`{spec.glyph}` is {spec.title}: {spec.meaning}." for spec in specs)
+def declared_in(f: steps.Function) -> dict[steps.Function, Spec]:
+    """The operators and primitives in `f`, outermost first, with their declarations."""
+    return {
+        part: (part.operator if isinstance(part, steps.Derived) else part.function).spec
+        for part in f.parts()
+        if isinstance(part, steps.Derived | steps.Primitive)
+    }
 
 
 def taking(arguments: Sequence[Array]) -> str:
@@ -159,8 +159,13 @@ def _how(done: Application) -> Iterator[str]:
             if right.rank == 2 and done.result.rank == 1:
                 part = "row" if axes_of(done.values[axis], 2) == [1] else "column"
                 yield f"{code(f'[{axis.span.text}]')} makes each {part} one item."
-        case steps.Along(_, _, axis):
-            yield f"{code(f'[{axis.span.text}]')} says which axis it works along."
+        case steps.Along(_, primitive, axis):
+            does = "says which axis it works along instead"
+            if (done.values[axis].data % 1).any():
+                does = "is a fraction, so it makes a new axis there"
+            elif primitive.function.spec.name == "ravel":
+                does = "says which axes to make into one"
+            yield f"{code(f'[{axis.span.text}]')} {does}."
         case steps.Derived(_, operator, operands) if done.result.size:
             yield from _by_operator(done, operator.spec, [code(f.span.text) for f in operands])
 

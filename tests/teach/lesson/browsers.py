@@ -60,7 +60,8 @@ def chromium():
 
 KEYS = {  # as WebDriver spells them
     "Enter": "\ue007", "PageUp": "\ue00e", "PageDown": "\ue00f", "End": "\ue010", "Home": "\ue011",
-    "ArrowLeft": "\ue012", "ArrowRight": "\ue014",
+    "ArrowLeft": "\ue012", "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015",
+    "Tab": "\ue004",
 }  # fmt: skip
 
 

@@ -58,8 +58,7 @@ def test_each_step_of_the_six_is_in_all_three_panes():
         for slide in each.slides:
             assert marked(each.apl, slide) == slide.span.text
             assert marked(each.aplish, slide)
-            if slide.calls or slide.callee:  # the module has the functions, and not the example
-                assert marked(each.numpy, slide)
+            assert marked(each.numpy, slide)
             assert slide.given or slide.result
 
 
@@ -79,7 +78,10 @@ def test_a_recursion_is_told():
     calls = [slide for slide in of_the_six("Forel").slides if slide.callee]
     assert [len(slide.calls) for slide in calls] == [1, 2, 1, 0]
     assert calls[1].text.startswith("Line 7 calls `Forel` again.")
-    assert calls[2].text.startswith("`Forel` ends, and the run returns to line 7.")
+    assert calls[2].text.startswith(
+        "The call of `Forel` in which `R` is the number 3 and `X` is a vector of 3 vectors of 2 "
+        "numbers ends, and the run returns to line 7."
+    )
 
 
 def test_a_branch_says_what_apl_did_and_what_python_did():
@@ -104,9 +106,12 @@ def test_a_note_names_only_glyphs_of_its_own_step():
         ("+/¨(1 2)(3 4)", "Inside each item", "the 2 items with one another"),
         ("2×3+4", "Right to left", "`3+4`"),
         ("-1+2", "Right to left", "`1+2`"),
-        ("0 1÷0 2", "0÷0", "NaN"),
+        ("0 1÷0 2", "0÷0 is 1", "APL gives 1"),
+        ("(0 1)(2)÷¨(0 1)(2)", "0÷0 is 1", "APL gives 1"),
+        ("6÷+/1 2", "0÷0 is 1", "could be 0"),
+        ("+/[1]2 2⍴1", "Axes from 1", "`[1]` is NumPy's `axis=0`"),
+        ("⌽[2]2 2⍴1", "Axes from 1", "`[2]` is NumPy's `axis=1`"),
         ("0.3=0.1+0.2", "Tolerance", "changes the result"),
-        ("0.5=0.25", "Tolerance", "makes no difference"),
         ("⍳3", "Origin 1", "one less"),
         ("-/1 2 3", "Folding from the right", "`a-(b-c)`"),
         ("×/⍳0", "Reducing nothing", "identity"),
@@ -119,13 +124,33 @@ def test_a_note_appears_where_it_is_true(apl, title, words):
 
 
 @pytest.mark.parametrize(
-    "apl", ["2+3×4", "2×(3+4)", "0 1÷1 2", "3=3", "1↑1 2", "2 0/5 6", "+/1 2 3", "⊂[1]2 2⍴1 2 3 4"]
+    "apl",
+    [
+        "2+3×4",
+        "2×(3+4)",
+        "0 1÷1 2",
+        "3=3",
+        "1↑1 2",
+        "2 0/5 6",
+        "+/1 2 3",
+        "0.5=0.25",
+        "⌊2.5",
+        "1,[0.5]2",
+    ],
 )
 def test_and_not_where_it_is_false(apl):
     assert notes_at(apl) == {}
 
 
+def test_no_note_speaks_of_the_tolerance_where_it_changes_nothing():
+    notes = [note for each in six_chapters() for slide in each.slides for note in slide.notes]
+    assert not [note for note in notes if "⎕CT" in note.text]
+    assert "⎕CT" not in notes_at("3|7.5")["Residue"]
+    assert {"Axes from 1", "0÷0 is 1"} <= {note.title for note in notes}
+
+
 def test_no_note_of_origin_1_at_origin_0():
+    assert notes_at("⌽[0]1 2", "⎕IO←0") == {}
     assert notes_at("⍳3", "⎕IO←0") == {}
 
 
@@ -155,6 +180,8 @@ def test_arrays_in_words(apl, said):
         ("¯1,(2÷3),123456", ("vector", [["¯1", "0.6667", "123456"]]), ["minus", "rounded"]),
         ("1 'a b'", ("vector", [["1", ("vector", [["'a b'"]])]]), ["box"]),
         ("2 1 1⍴⍳2", ("planes", [[("matrix", [["1"]]), ("matrix", [["2"]])]]), ["planes"]),
+        ("2 2⍴1 0 0", ("board", [["1", "0"], ["0", "1"]]), []),
+        ("1 2⍴1 1.00001", ("matrix", [["1", "1"]]), ["rounded"]),
         ("⍳101", ("vector", [[*map(str, range(1, 101)), "…"]]), ["cut"]),
         ("99⍴'a'", ("vector", [[f"'{'a' * 99}'"]]), []),
         ("4000 4000⍴1", "…", ["large"]),
@@ -173,7 +200,7 @@ def test_a_branch_with_no_condition_is_a_step():
 
 def test_a_long_loop_is_cut_short_and_still_gives_its_result():
     *_, gap, end = chapter(COUNTING, "count 1000").slides
-    assert "passes over 2,972 steps" in gap.text  # 3 in each of 990 passes, and the last test
+    assert "passes over 3,962 steps" in gap.text  # 4 in each of 990 passes, and the last test
     assert end.result.cell == "1000"
 
 

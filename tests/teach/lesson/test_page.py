@@ -16,6 +16,7 @@ life←{{↑1 ⍵∨.∧3 4=+/,¯1 0 1∘.⊖¯1 0 1∘.⌽⊂⍵}}
 shout←{{'{MARKUP}'≡⌽⍵}} ⍝ {MARKUP}
 """
 EXAMPLES = ["life 5 5⍴0 1 1", f"shout '{MARKUP}'", "(⍳300)∘.÷⍳300", "⊂¨⍳4 4 4", "1 2+⍳3"]
+EXAMPLES += ["(⍳23)+⌽⍳23", "(⍳70)+⌽⍳70"]
 EXAMPLES += ["(↓÷50 99⍴⍳9)-↓÷50 99⍴⍳7", "(⌽300⍴⎕A),300⍴⎕D"]
 
 
@@ -66,7 +67,7 @@ def click(tab, selector, containing=""):
 def place(tab):
     """The address, once the page has followed it. The counter must agree."""
     address = tab.js("new Promise((done) => setTimeout(() => done(location.hash), 50))")
-    assert text(tab, "#count").split(" / ")[0] == address.split("/")[1]
+    assert text(tab, "#count").split(" / ")[0] == address.split("/")[1].partition("?")[0]
     return address
 
 
@@ -100,8 +101,88 @@ def test_the_place_is_kept(visit):
 
 
 def test_a_wrong_address_gives_the_nearest_step(visit):
-    assert place(visit("six", "#%E0%A4%A/x")) == "#CKO/1"
-    assert place(visit("six", "#Class/999")) == "#Class/9"
+    assert place(visit("six", "#Class/x")) == "#Class/1"
+    tab = visit("six", "#Class/999")
+    assert (place(tab), text(tab, "#notice")) == ("#Class/9", "")
+
+
+@pytest.mark.parametrize("name", ["Kmeans", "%E0%A4%A"])
+def test_an_unknown_chapter_is_said_to_be_so(visit, name):
+    tab = visit("six", f"#{name}/5")
+    assert place(tab) == "#CKO/1"
+    assert text(tab, "#notice").startswith("This page has no chapter “" + name.partition("%")[0])
+    tab.press("ArrowRight")
+    assert text(tab, "#notice") == ""
+
+
+def test_a_hidden_pane_is_kept_in_the_address(visit):
+    widths = "PANES.map((pane) => $(pane).offsetWidth)"
+    tab = visit("six", "#Kmean/5")
+    before = tab.js(widths)
+    click(tab, "#show-aplish")
+    click(tab, "#traps a", "Inside each item")
+    assert place(tab) == "#Kmean/8?hide=aplish"
+    tab.reload()
+    assert tab.js(widths)[1] == 0
+    assert tab.js(widths)[2] > 1.9 * before[2]
+    tab = visit("six", "#Kmean/8?hide=aplish,numpy")
+    assert tab.js(widths)[1:] == [0, 0]
+    click(tab, "#show-numpy")
+    assert (place(tab), text(tab, "#numpy mark")[-12:]) == ("#Kmean/8?hide=aplish", ".sum(axis=2)")
+
+
+def test_a_line_is_chosen_by_keyboard(visit):
+    tab = visit("six", "#Kmean/5")
+    tab.js("$('show-numpy').focus()")
+    for key in ["Tab", "Tab", *["ArrowDown"] * 5, "ArrowUp", "Enter"]:
+        tab.press(key)
+    assert (place(tab), text(tab, "#apl mark")) == ("#Kmean/9", "⌊/R")
+
+
+IS_ON_SCREEN = """((e) => {
+    const box = e.getBoundingClientRect();
+    const seen = [box.top + 2, box.bottom - 2].map((y) => document.elementFromPoint(box.left + 9, y));
+    return seen.every((found) => e.contains(found));
+})"""
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (911, 512), (360, 740)])
+def test_a_trap_shows_its_note_and_keeps_its_link_in_sight(visit, size):
+    tab = visit("six", "#Kmean/1", size)
+    for i in range(tab.js("chapter.traps.length")):
+        tab.js(f"$('traps').children[{i}].focus()")
+        tab.press("Enter")
+        assert tab.js(f"[...$('notes').children].every({IS_ON_SCREEN})")
+        assert size[0] < size[1] or tab.js(f"{IS_ON_SCREEN}(document.activeElement)")
+
+
+def test_a_label_says_how_the_numpy_differs(visit):
+    assert text(visit("six", "#FClassV/21"), "section:has(#numpy) h2") == "NumPy: negated"
+    assert text(visit("six", "#Class/7"), "section:has(#numpy) h2") == "NumPy"
+
+
+def test_the_first_step_says_what_the_page_is(visit):
+    tab = visit("six", "#Forel/1")
+    assert "aplish is a library" in text(tab, "#about")
+    assert tab.js(f"{IS_ON_SCREEN}($('about'))")
+
+
+def test_a_board_is_filled_cells_in_the_room_that_is_free(visit):
+    tab = visit("others", "#life/1", (1280, 720))
+    tab.press("End")
+    looks = tab.js("""[...document.querySelectorAll(".result .board span")].map((cell) =>
+        [cell.textContent, getComputedStyle(cell).backgroundColor, cell.offsetHeight])""")
+    assert len({(digit, ground) for digit, ground, _ in looks}) == 2
+    assert len({ground for _, ground, _ in looks}) == 2
+    assert min(height for *_, height in looks) > 28
+
+
+def test_a_vector_is_folded_only_if_it_must_be_and_then_evenly(visit):
+    lines = """[...document.querySelectorAll("#values .row")].map((row) =>
+        Object.values(Object.groupBy(row.children, (e) => e.offsetTop)).map((line) => line.length))"""
+    assert visit("others", "#Example%204/4", (1280, 720)).js(lines) == [[23]] * 3
+    for lengths in visit("others", "#Example%205/4", (1280, 720)).js(lines):
+        assert min(lengths) > max(lengths) / 2
 
 
 def test_lines_and_traps_lead_to_their_steps(visit):
@@ -136,7 +217,17 @@ FAULTS = """(stride, leastType, leastPlot) => chapters.flatMap((c, i) => c.steps
     };
     const [cells, lines] = [all("#values .grid span, #values pre"), all(".current")];
     const plot = $("plot").getBoundingClientRect();
+    const isSliced = (line) => {
+        const [a, b] = [line, line.parentNode].map((e) => e.getBoundingClientRect());
+        const crosses = (edge) => a.top < edge - 1.5 && a.bottom > edge + 1.5;
+        return a.height <= b.height + 1 && (crosses(b.top) || crosses(b.bottom));
+    };
     const faults = {
+        sliced: all(".code div").some(isSliced),
+        listing: innerHeight > 700 && all("#apl div").length <= 10 &&
+            all("#apl div").some((e) => !fits(e, $("apl"))),
+        python: all(".code").some((e) => e.getBoundingClientRect().bottom + scrollY > innerHeight),
+        traps: all("#traps a").length > 2 && $("traps").offsetHeight < 50,
         value: all("#values span, #values pre").some((e) => !fits(e, $("values"))),
         words: innerHeight > 400 && all("#words, #key").some((e) => !fits(e, $("step"))),
         note: innerHeight > 400 && all(".note").some((e) => !fits(e, $("notes"))),
