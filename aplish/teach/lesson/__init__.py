@@ -15,8 +15,7 @@
     notes        warns where a habit from NumPy would mislead
     figures      the interface for a drawing that a chapter's author supplies
     panes        the APL and aplish, and what each slide highlights in them
-    numpy_pane   the same for NumPy, with a label on code that gives another value
-    probes       runs the NumPy, to learn the value of each part of it
+    numpy_pane/  the same for NumPy, with a label on code that gives another value
     page         writes all that as one file of HTML
     font         the font that is embedded in the file
 

@@ -77,7 +77,7 @@ def chapter(
     introduce(recorder.slides, program)
     numpy: PythonPane | str = "it is written from a run that ends, and this one does not"
     if not trouble:
-        numpy = _numpy(program, names, apl, recorder, 2 * seconds)
+        numpy = _numpy(program, names, apl, recorder.slides, 2 * seconds)
     name = _first_called(recorder.slides) or "Example"
     return Chapter(name, example, program, recorder.slides, apl, aplish, numpy, trouble)
 
@@ -109,7 +109,7 @@ def _run(program: Program, names: Mapping[str, Value], recorder: Recorder, secon
 
 
 def _numpy(
-    program: Program, names: Mapping[str, Value], apl: APLPane, recorder: Recorder, seconds: float
+    program: Program, names: Mapping[str, Value], apl: APLPane, slides: list[Slide], seconds: float
 ) -> PythonPane | str:
     """The idiomatic NumPy, if it can be written and gives what the APL gave.
 
@@ -119,7 +119,7 @@ def _numpy(
         with time_limit(seconds):
             module = NumPyModule(program, "", names, idiomatic=True)
             check(module)
-            return NumPyPane(module, apl, recorder.slides, recorder.turns)
+            return NumPyPane(module, apl, slides)
     except APLError as error:
         return f"{error.reason}\n{error.where}".strip()
     except Exception as error:  # the other two panes are still worth having

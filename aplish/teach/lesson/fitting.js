@@ -5,6 +5,11 @@ function overflows(box) {
   return box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 }
 
+// Whether `box` ends within the window, when the page is not scrolled.
+function isOnScreen(box) {
+  return box.getBoundingClientRect().bottom + scrollY <= innerHeight;
+}
+
 // Give `box` the first of `scales` at which it fits, and say whether there was one.
 function scale(box, scales, fits = () => !overflows(box)) {
   return scales.some((factor) => {
@@ -13,38 +18,54 @@ function scale(box, scales, fits = () => !overflows(box)) {
   });
 }
 
-// Draw the values as large as fits. If none of those sizes does, fold the vectors, then shrink the text.
+// Draw the values as large as fits. They are laid out "whole", or with long vectors "folded", or
+// "folded abreast" in one row. A later layout is tried only when the text has shrunk a little.
 function fitStep() {
   const [step, values] = [$("step"), $("values")];
-  const fitValues = (scales, layout) => {
+  const fits = () => !overflows(values) && !overflows(step);
+  const attempt = (textScales, layout, valueScales, test = fits) => {
     values.className = layout;
-    return scale(values, scales, () => !overflows(values) && !overflows(step));
+    return scale(step, textScales, () => scale(values, valueScales, test));
   };
-  const fitSmall = (scales) => scales.some((s) => ["", "folded", "folded abreast"].some((how) => fitValues([s], how)));
   return (
-    scale(step, [1], () => fitValues([1.8, 1.5, 1.25, 1.1], "")) ||
-    scale(step, [1, 0.92, 0.85], () => fitSmall([1, 0.9])) ||
-    scale(step, [0.85], () => fitSmall([0.83, 0.76]))
+    attempt([1], "whole", [1.8, 1.5, 1.25, 1.1], () => fits() && isOnScreen(values)) ||
+    ["whole", "folded", "folded abreast"].some((layout) => attempt([1, 0.92, 0.85], layout, [1, 0.9])) ||
+    ["folded", "folded abreast"].some((layout) => attempt([0.85], layout, [0.83, 0.76]))
   );
+}
+
+// Make a folded vector as narrow as it can be on as many lines, so that they are of a length.
+function balance(row) {
+  const height = row.offsetHeight;
+  let [tooNarrow, enough] = [0, row.offsetWidth + 1];
+  while (enough - tooNarrow > 4) {
+    const width = (tooNarrow + enough) / 2;
+    row.style.maxWidth = `${width}px`;
+    if (row.offsetHeight > height || overflows(row)) tooNarrow = width;
+    else enough = width;
+  }
+  row.style.maxWidth = `${enough}px`;
 }
 
 // If a step cannot be made to fit, the page grows and scrolls. The values move above the words, so
 // that they stay on the screen.
 function grow() {
   const values = $("values");
-  const isOnScreen = () => values.getBoundingClientRect().bottom + scrollY <= innerHeight;
   document.body.classList.add("grown");
   values.className = "folded";
   scale($("step"), [1]);
   scale($("notes"), [1]);
-  if (!scale(values, [1, 0.9, 0.8, 0.7], () => !overflows(values) && isOnScreen())) {
+  if (!scale(values, [1, 0.9, 0.8, 0.7], () => !overflows(values) && isOnScreen(values))) {
     scale(values, [1, 0.9, 0.8, 0.7, 0.6, 0.5]);
   }
 }
 
 function fitStage() {
   document.body.classList.remove("grown");
+  const rows = $("values").querySelectorAll("figure > .row");
+  for (const row of rows) row.style.maxWidth = "";
   if (!(fitStep() && scale($("notes"), [1, 0.92, 0.85, 0.78]))) grow();
+  if ($("values").className === "folded") rows.forEach(balance);
 }
 
 // The height of a pane's lines, from the `first` to the `last`.
@@ -52,31 +73,38 @@ function heightOf(first, last = first) {
   return last.getBoundingClientRect().bottom - first.getBoundingClientRect().top;
 }
 
-// Ask for panes that hold all the APL. The style sheet has a least and a greatest height.
+// Ask for room for all the APL, and for the tallest line of Python that runs. The style sheet has a
+// least and a greatest height.
 function sizePanes() {
-  const apl = $("apl");
   document.body.style.setProperty("--columns", Math.max(...chapter.code.apl.map((line) => line.length)));
-  scale(apl, [1]);
-  document.body.style.setProperty("--listing", `${heightOf(apl.firstChild, apl.lastChild) + 1}px`);
+  for (const pane of PANES.map($)) {
+    scale(pane, [1]);
+    const tallest = Math.max(0, ...[...pane.querySelectorAll(".visited")].map((line) => heightOf(line)));
+    const wanted = pane.id === "apl" ? heightOf(pane.firstChild, pane.lastChild) : tallest;
+    pane.parentNode.style.setProperty("--wanted", `${wanted + 1}px`);
+  }
 }
 
-// Scroll to the start of a line, with the current one near the middle, and then `trim`.
+// Show all the lines if they fit, in smaller type if they are the APL. Or else scroll, and `trim`.
 function fitCode(pane) {
   pane.style.marginBottom = 0;
-  const [lines, current] = [[...pane.children], pane.querySelector(".current")];
+  const current = pane.querySelector(".current");
   const fits = (first, last) => heightOf(first, last) <= pane.clientHeight + 1;
-  const isWhole = scale(pane, pane.id === "apl" ? [1, 0.92, 0.86] : [1], () => fits(lines[0], lines.at(-1)));
+  const isWhole = scale(pane, pane.id === "apl" ? [1, 0.92, 0.86] : [1], () => fits(pane.firstChild, pane.lastChild));
+  const hasRoom = isWhole || scale(pane, [1, 0.92, 0.85, 0.78], () => !current || fits(current));
   pane.classList.toggle("long", !isWhole);
-  let top = lines[0];
-  if (!isWhole && !current) return scale(pane, [1]), trim(pane);
-  if (!isWhole && scale(pane, [1, 0.92, 0.85, 0.78], () => fits(current))) {
-    const above = (pane.clientHeight + heightOf(current)) / 2;
-    top = lines.find((line) => line === current || heightOf(line, current) <= above || fits(line, lines.at(-1)));
-  } else if (!isWhole) {
-    top = current.querySelector("b") ?? current.querySelector("mark"); // its line is taller than the pane
-  }
+  pane.classList.toggle("snapping", hasRoom);
+  let top = pane.firstChild;
+  if (current) top = hasRoom ? topLine(pane, current) : current.querySelector("b") ?? current.querySelector("mark");
   pane.scrollTop += top.getBoundingClientRect().top - pane.getBoundingClientRect().top;
   trim(pane);
+}
+
+// The line to start with, so that the `current` one is near the middle and the pane is full.
+function topLine(pane, current) {
+  const room = pane.clientHeight + 1;
+  const upToCurrent = (room + heightOf(current)) / 2;
+  return [...pane.children].find((line) => heightOf(line, current) <= upToCurrent || heightOf(line, pane.lastChild) <= room);
 }
 
 // End a pane where a line ends, so that none is sliced.

@@ -44,5 +44,5 @@ def _notation_in(line: Line, labels: Mapping[tuple[str, str], Line]) -> Iterator
             name = code(f"{token.text}:")
             yield "label", f"{name} is a label: a name for line {at.number}, for `→` to go to."
     for statement in statements(found):
-        if LEAVES.search("".join(token.text for token in statement)):
+        if LEAVES.search("".join(token.span.text for token in statement)):
             yield "→0", "`→0` leaves the function, since a branch cannot go to line 0."

@@ -68,6 +68,7 @@ function showStep() {
   if (!step.notes.length) $("notes").append(element("p", "", HELP));
   $("about").hidden = position > 0;
   $("side").hidden = Boolean(step.python);
+  document.body.classList.toggle("last-word", Boolean(step.python));
   const figure = chapter.figures[step.figure];
   $("figure").hidden = !figure;
   if (figure) {

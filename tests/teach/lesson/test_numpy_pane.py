@@ -18,8 +18,18 @@ import pytest
 
 from algorithms.study.lesson import EXAMPLES, POINTS
 from aplish.more.compare import leaves, same
-from aplish.teach.lesson import chapter, numpy_pane
-from aplish.teach.lesson.numpy_pane import AT_ONCE, FROM_0, MERGED, NEGATED, RESHAPED, SAME
+from aplish.teach.lesson import chapter
+from aplish.teach.lesson.numpy_pane.pane import (
+    AT_ONCE,
+    DEFINITION,
+    DIFFERENT,
+    FROM_0,
+    MERGED,
+    NEGATED,
+    RESHAPED,
+    SAME,
+    TOO_LARGE,
+)
 from tests.translate.numpy.classics import CLASSICS
 
 from .test_lesson import marked, of_the_six, slide_at
@@ -116,7 +126,9 @@ def test_every_step_of_the_six(name):
 def test_every_step_of_many_listings():
     labels = Counter()
     for listing, example in LISTINGS:
-        labels += checked_labels(chapter(listing, example), {})
+        labels += checked_labels(
+            chapter(listing, example, dialect="dyalog" if "⍵" in listing else None), {}
+        )
     assert labels.keys() == {*RELATIONS, MERGED}
     assert labels[MERGED] < labels.total() / 4
 
@@ -154,12 +166,29 @@ def test_the_labels_in_other_listings(listing, example, apl, python, label):
     assert highlight(chapter(listing, example), apl) == (python, label)
 
 
+def test_calls_that_python_makes_in_another_order_are_paired_rightly():
+    lesson = chapter("f←{⍵<2:⍵ ⋄ ⍵-1}", "(f 1),(f 2),f 3")
+    assert {lesson.numpy.place(slide).label for slide in lesson.slides if slide.calls[:1]} <= {
+        SAME, DEFINITION,
+    }  # fmt: skip
+
+
+def test_a_branch_on_an_integer_is_negated_and_not_counted_from_0():
+    lesson = chapter("∇z←f m;i\nz←i←0\nL:→(2<i←i+1)/0\n→(~m[i])/L\nz←z+1\n→L\n∇", "f 0 1 2")
+    branches = [slide for slide in lesson.slides if slide.span.text == "→(~m[i])/L"]
+    assert {lesson.numpy.place(slide).label for slide in branches} == {NEGATED}
+
+
+def test_a_deep_recursion_has_its_numpy():
+    assert highlight(chapter("f←{⍵=0:0 ⋄ 1+∇⍵-1}", "f 700"), "⍵-1") == ("n - 1", SAME)
+
+
 def test_a_value_that_the_result_hides_is_said_to_differ():
-    assert highlight(chapter("f←{1↓⍵÷⍵}", "f 0 2.5"), "⍵÷⍵") == ("x / x", numpy_pane.DIFFERENT)
+    assert highlight(chapter("f←{1↓⍵÷⍵}", "f 0 2.5"), "⍵÷⍵") == ("x / x", DIFFERENT)
 
 
 def test_a_large_value_is_not_claimed_to_be_the_same():
-    assert highlight(chapter("f←{+/⍵×⍵}", "f ⍳200000"), "⍳200000")[1] == numpy_pane.TOO_LARGE
+    assert highlight(chapter("f←{+/⍵×⍵}", "f ⍳200000"), "⍳200000")[1] == TOO_LARGE
 
 
 def test_numpy_that_would_never_end_on_a_nan_is_mended():

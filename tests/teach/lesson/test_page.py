@@ -15,8 +15,14 @@ LISTING = f"""
 life←{{↑1 ⍵∨.∧3 4=+/,¯1 0 1∘.⊖¯1 0 1∘.⌽⊂⍵}}
 shout←{{'{MARKUP}'≡⌽⍵}} ⍝ {MARKUP}
 """
-EXAMPLES = ["life 5 5⍴0 1 1", f"shout '{MARKUP}'", "(⍳300)∘.÷⍳300", "⊂¨⍳4 4 4", "1 2+⍳3"]
-EXAMPLES += ["(⍳23)+⌽⍳23", "(⍳70)+⌽⍳70"]
+EXAMPLES = [
+    "life 5 5⍴0 0 0 0 0 0 0 1 0 0 0 0 0 1 0 0 1 1 1 0",
+    f"shout '{MARKUP}'",
+    "(⍳300)∘.÷⍳300",
+    "⊂¨⍳4 4 4",
+    "1 2+⍳3",
+]
+EXAMPLES += ["(⍳23)+⌽⍳23", "(⍳50)+⌽⍳50"]
 EXAMPLES += ["(↓÷50 99⍴⍳9)-↓÷50 99⍴⍳7", "(⌽300⍴⎕A),300⍴⎕D"]
 
 
@@ -141,8 +147,8 @@ def test_a_line_is_chosen_by_keyboard(visit):
 
 IS_ON_SCREEN = """((e) => {
     const box = e.getBoundingClientRect();
-    const seen = [box.top + 2, box.bottom - 2].map((y) => document.elementFromPoint(box.left + 9, y));
-    return seen.every((found) => e.contains(found));
+    const isSeen = (y) => e.contains(document.elementFromPoint(box.left + 9, y));
+    return isSeen(box.top + 2) && isSeen(box.bottom - 2);
 })"""
 
 
@@ -179,7 +185,7 @@ def test_a_board_is_filled_cells_in_the_room_that_is_free(visit):
 
 def test_a_vector_is_folded_only_if_it_must_be_and_then_evenly(visit):
     lines = """[...document.querySelectorAll("#values .row")].map((row) =>
-        Object.values(Object.groupBy(row.children, (e) => e.offsetTop)).map((line) => line.length))"""
+        Object.values(Object.groupBy(row.children, (e) => e.offsetTop)).map((a) => a.length))"""
     assert visit("others", "#Example%204/4", (1280, 720)).js(lines) == [[23]] * 3
     for lengths in visit("others", "#Example%205/4", (1280, 720)).js(lines):
         assert min(lengths) > max(lengths) / 2

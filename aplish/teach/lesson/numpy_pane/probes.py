@@ -4,7 +4,8 @@ The module's text is parsed, and a call is put around each expression that a ste
 
     r.argmin(axis=1) + 1      becomes      probe(1, probe(0, r.argmin(axis=1)) + 1)
 
-An assignment is followed by a call on its variable.
+An assignment is followed by a call on its variable. A call of one of the listing's functions is
+made through `call`, which tells the clock of it.
 """
 
 import ast
@@ -13,15 +14,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
-from ...translate.ir import steps
-from ...translate.ir.steps import Step
-from ...translate.numpy import NumPyModule
-from ...translate.numpy.checking import loaded
-from ...translate.read.source import Line
-from .outline import all_steps
-from .panes import Columns
+from ....core.settings import deeper
+from ....translate.ir import steps
+from ....translate.ir.steps import Step
+from ....translate.numpy import NumPyModule
+from ....translate.numpy.checking import loaded
+from ....translate.read.source import Line
+from ..outline import all_steps
+from ..panes import Columns
+from .moments import Clock
 
-PROBE = "⎕probe"  # no APL name becomes this
+PROBE, CALL = "⎕probe", "⎕call"  # no APL name becomes one of these
+RECURSION_ROOM = 100  # for `deeper`: `call` doubles the depth of a recursion that Python allowed
 
 
 class Probe(NamedTuple):
@@ -30,25 +34,15 @@ class Probe(NamedTuple):
     # argument, and then a probe in each has this number.
     number: int
     columns: Columns
-    is_borrowed: bool  # whether the code is an argument's: `n` is all that `v[n - 2]` has of `n-1`
+    is_borrowed: bool  # whether the code is another step's: `v[n - 2]` has only `n` for `n-1`
 
 
-def run_probed(
-    module: NumPyModule, wanted: Collection[Step], report: Callable[[Probe, Any], None]
-) -> None:
-    prober = _Prober(module, wanted)
-    tree = ast.fix_missing_locations(prober.visit(ast.parse(module.text)))
+class Probed(ast.NodeTransformer):
+    """A module with probes for the `wanted` steps. `sites` are the steps that are calls in it."""
 
-    def probe(index: int, value: Any) -> Any:
-        report(prober.probes[index], value)
-        return value
-
-    loaded(module, compile(tree, "<numpy>", "exec"), **{PROBE: probe})
-
-
-class _Prober(ast.NodeTransformer):
     def __init__(self, module: NumPyModule, wanted: Collection[Step]) -> None:
         self.module, self.wanted = module, wanted
+        self.sites: list[Step] = []
         self.probes: list[Probe] = []
         self.numbers = Counter[Step]()
         self.marks: dict[Columns, list[object]] = defaultdict(list)
@@ -59,6 +53,21 @@ class _Prober(ast.NodeTransformer):
         for step in all_steps(module.program):
             if isinstance(step, steps.Use) and step.assigned:
                 self.assigning[step.span.line].append(step)
+        self.tree = ast.fix_missing_locations(self.visit(ast.parse(module.text)))
+
+    def run(self, clock: Clock, report: Callable[[Probe, Any], None]) -> None:
+        def probe(index: int, value: Any) -> Any:
+            report(self.probes[index], value)
+            return value
+
+        def call(index: int, function: Callable[..., Any], *arguments: Any) -> Any:
+            clock.enter(self.sites[index])
+            result = function(*arguments)
+            clock.leave()
+            return result
+
+        with deeper(RECURSION_ROOM):
+            loaded(self.module, compile(self.tree, "<numpy>", "exec"), **{PROBE: probe, CALL: call})
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Assert):  # it may repeat a step's code, but is no part of the APL
@@ -82,6 +91,9 @@ class _Prober(ast.NodeTransformer):
         )
         columns = node.lineno - 1, start, end
         origins = self.marks.get(columns, [])
+        match node:
+            case ast.Call(ast.Name(name), arguments, []) if name in self.module.names.values():
+                node = self.through_call(node.func, arguments, columns) or node
         for step in self.wanted if origins else ():
             if isinstance(step, steps.Use) and (step in origins or step.value in origins):
                 node = self.probed(node, step, columns, is_borrowed=False)
@@ -89,6 +101,19 @@ class _Prober(ast.NodeTransformer):
                 is_borrowed = any(operand in origins for operand in step.operands)
                 node = self.probed(node, step, columns, is_borrowed)
         return node
+
+    def through_call(self, f: ast.expr, given: list[ast.expr], at: Columns) -> ast.expr | None:
+        """The call, if the innermost step whose code has it is one that calls a function."""
+        row, start, end = at
+        around = (step for i, j, step in self.module.rows[row].marks if i <= start and end <= j)
+        site = next(around, None)
+        parts = site.function.parts() if isinstance(site, steps.Apply) else ()
+        if not any(isinstance(part, steps.Defined | steps.Anonymous) for part in parts):
+            return None
+        assert isinstance(site, Step)
+        self.sites.append(site)
+        index = ast.Constant(len(self.sites) - 1)
+        return ast.Call(ast.Name(CALL, ast.Load()), [index, f, *given], [])
 
     def assignments(self, node: ast.stmt) -> Iterator[ast.stmt]:
         """Probes of the variables that a statement starts with, if its line of APL assigns them."""
@@ -99,12 +124,13 @@ class _Prober(ast.NodeTransformer):
             names = ", ".join(self.module.symbols.names[name] for name in step.assigned)
             if not re.match(rf" *(for )?{names}\b", row.text):
                 continue
+            is_borrowed = step not in marked  # it may be another assignment to the same name
             # In `z += i`, the statement is all the code that there is for the sum.
             is_all = isinstance(step, steps.Assign) and step.value not in marked
             for each in [step, step.value] if is_all else [step]:
                 if each in self.wanted:
                     variables = ast.parse(names, mode="eval").body
-                    yield ast.Expr(self.probed(variables, each, columns, is_borrowed=False))
+                    yield ast.Expr(self.probed(variables, each, columns, is_borrowed))
 
     def probed(self, node: ast.expr, step: Step, columns: Columns, is_borrowed: bool) -> ast.expr:
         index = ast.Constant(len(self.probes))

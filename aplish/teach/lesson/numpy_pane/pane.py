@@ -1,20 +1,20 @@
-"""The NumPy pane. What it highlights has been run, and compared with the value on the slide."""
+"""Chooses the NumPy to highlight at each slide, and the label that says how it differs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...more.compare import same
-from ...translate.ir import steps
-from ...translate.ir.steps import Step
-from ...translate.numpy import NumPyModule
-from .outline import all_steps
-from .panes import APLPane, Place, PythonPane
-from .probes import Probe, run_probed
-from .slides import Slide
+from ....more.compare import same
+from ....translate.ir import steps
+from ....translate.ir.steps import Step
+from ....translate.numpy import NumPyModule
+from ..outline import all_steps
+from ..panes import APLPane, Place, PythonPane
+from ..slides import Slide
+from .moments import Clock, moments_in_apl
+from .probes import Probe, Probed
 
 # The labels, which say how a highlight differs from the value shown.
 SAME = ""
@@ -43,29 +43,27 @@ class Sighting(NamedTuple):
 
 
 class NumPyPane(PythonPane):
-    """`turns` says how often the APL ran each step."""
-
-    def __init__(
-        self, module: NumPyModule, apl: APLPane, slides: Sequence[Slide], turns: Mapping[Step, int]
-    ) -> None:
+    def __init__(self, module: NumPyModule, apl: APLPane, slides: Sequence[Slide]) -> None:
         super().__init__(module.rows, apl)
-        self.turns = turns
-        self.shown = {(s.step, s.turn): s.value for s in slides if s.step and s.has_value}
-        self.runs = Counter[tuple[Step, int]]()  # of each probe, by its step and number
-        self.sightings: dict[Step, dict[int, list[Sighting]]] = {}  # by step and turn
-        for step, _ in self.shown:
-            self.sightings[step] = defaultdict(list)
-        run_probed(module, self.sightings, self.compare)
         self.takers = _takers(module)
+        valued = [(slide.step, slide) for slide in slides if slide.step and slide.has_value]
+        # For each step, by its turn.
+        self.sightings: dict[Step, dict[int, list[Sighting]]] = {step: {} for step, _ in valued}
+        self.runs = Counter[tuple[Step, int]]()  # of each probe, by its step and number
+        self.clock = Clock()
+        probed = Probed(module, self.sightings)
+        self.moments = moments_in_apl(module.example, self.clock, self.sightings, probed.sites)
+        self.slides = {(step, self.moments[step][slide.turn]): slide for step, slide in valued}
+        probed.run(self.clock, self.compare)
 
     def compare(self, probe: Probe, value: Any) -> None:
-        turn = self.runs[probe.step, probe.number]
+        """The NumPy has given a value. If a slide shows that moment, see how near it is."""
         self.runs[probe.step, probe.number] += 1
-        if (probe.step, turn) in self.shown:
-            shown = self.shown[probe.step, turn]
-            label = TOO_LARGE if shown is None else _likeness(shown, value)
+        moment = self.clock.tick((probe.step, probe.number))
+        if slide := self.slides.get((probe.step, moment)):
+            label = _likeness(slide, value)
             if label is not None and not (probe.is_borrowed and label in (FROM_0, DIFFERENT)):
-                self.sightings[probe.step][turn].append(Sighting(label, probe))
+                self.sightings[probe.step].setdefault(slide.turn, []).append(Sighting(label, probe))
 
     def place(self, slide: Slide) -> Place | None:
         if not slide.step:
@@ -96,7 +94,7 @@ class NumPyPane(PythonPane):
     def is_sound(self, sighting: Sighting) -> bool:
         """Two of the labels hold only if the probe ran as often as they suppose."""
         step, number, *_ = sighting.probe
-        runs, turns = self.runs[step, number], self.turns[step]
+        runs, turns = self.runs[step, number], len(self.moments[step])
         if sighting.label == DIFFERENT:
             return runs == turns
         return runs < turns or sighting.label != AT_ONCE
@@ -124,8 +122,10 @@ def _takers(module: NumPyModule) -> dict[Step, Step]:
     return takers
 
 
-def _likeness(shown: Array, value: Any) -> str | None:
-    """The label for NumPy's `value`, or None if it has nothing to do with the one `shown`."""
+def _likeness(slide: Slide, value: Any) -> str | None:
+    """The label for NumPy's `value`, or None if it has nothing to do with the one on the slide."""
+    if (shown := slide.value) is None:
+        return TOO_LARGE
     if isinstance(value, range):  # it stands for all the tests of a loop, and may be huge
         return None
     if same(shown, value, scale=1):
@@ -137,7 +137,8 @@ def _likeness(shown: Array, value: Any) -> str | None:
         return RESHAPED if ours.size == theirs.size else AT_ONCE
     if ours.size != theirs.size:
         return None
-    if theirs.dtype.kind == "b" and same(ours, ~theirs):
+    is_logical = theirs.dtype.kind == "b" or isinstance(slide.step, steps.Test)
+    if is_logical and same(ours, theirs == 0):
         return NEGATED
     if theirs.dtype.kind == "i" and same(ours, theirs + 1):
         return FROM_0
