@@ -264,7 +264,7 @@ def integers(data: Data) -> Data:
     nearest = np.rint(data)
     is_whole = abs(data - nearest) <= 1e-13 * np.maximum(1, abs(data))
     fits = abs(data) < 2**63
-    require((is_whole & fits).all(), "DOMAIN", "whole numbers below 2*63 are needed")
+    require((is_whole & fits).all(), "DOMAIN", "whole numbers are needed, of up to 18 digits")
     return np.asarray(nearest, np.int64)
 
 

@@ -26,7 +26,7 @@ def shape(a: Array) -> Array:
 
 @primitive("⍳", "⍳5")
 def interval(a: Array) -> Array:
-    """Interval: the first so many indices. They count from ⎕IO, which is 1 unless you set it."""
+    """Interval: the first n indices, given n. They count from ⎕IO, which is 1 unless you set it."""
     counts = tuple(wholes(a))
     require(min(counts, default=0) >= 0, "DOMAIN", "a count is negative")
     within_limit((*counts, len(counts)))
@@ -38,7 +38,7 @@ def interval(a: Array) -> Array:
 
 @primitive("↑", "7↑v")
 def take(counts: Array, a: Array) -> Array:
-    """Take: the first so many items along each axis, or the last if the count is negative.
+    """Take: the first n items along each axis, or the last if the count n is negative.
     Taking more than there is pads with the prototype; a slice stops short.
 
     >>> take(4, [7, 8])
@@ -55,7 +55,7 @@ def take(counts: Array, a: Array) -> Array:
 
 @primitive("↓", "¯2↓v")
 def drop(counts: Array, a: Array) -> Array:
-    """Drop: all but the first so many items along each axis, or the last if it is negative.
+    """Drop: all but the first n items along each axis, or the last if the count n is negative.
     `¯0↓v` drops nothing, while `v[:-0]` drops everything.
 
     >>> drop(-1, [7, 8, 9])
@@ -193,7 +193,9 @@ def enclosed(a: Array, inner: Sequence[int]) -> Array:
 
 @primitive("⊃", "⊃v b")
 def disclose(a: Array) -> Array:
-    """Disclose: one level less, the items' axes becoming the last ones. Short items are padded."""
+    """Disclose: one level of boxes less, if it has any, the items' axes becoming the last ones.
+    Short items are padded.
+    """
     if not a.ragged:  # the same data, with its first two levels as one
         return Array(a.data, (sum(a.levels[:2]), *a.levels[2:]))
     items = a.items() or [a.prototype]

@@ -74,7 +74,7 @@ def _check_fit(where: Array, items: Array) -> None:
     """Axes of length 1 aside, the shapes must agree, unless there is a single item."""
     wanted, given = ([n for n in a.shape if n != 1] for a in (where, items))
     if given:
-        require_shape(given, wanted, "the new items do not fit")
+        require_shape(given, wanted, "one new item for each place is needed")
 
 
 def require_shape(given: Sequence[int], wanted: Sequence[int], reason: str) -> None:

@@ -43,14 +43,14 @@ def joined(*arrays: Value) -> Array:
 
 @operator("←", "")
 def modify(f: Operand, chosen: Value) -> Definition:
-    """Modified assignment: gives the array with `f` applied at some of its `places`.
+    """Modified assignment: applies the function to the items that are selected.
     A place that is chosen twice is changed twice, as by `np.add.at`.
     """
 
     def derived(a: Array, b: Array) -> Array:
         where = array(chosen)
         new = reshape(where.shape, b) if b.size == 1 else b
-        require_shape(new.shape, where.shape, "the new items do not fit")
+        require_shape(new.shape, where.shape, "one new item for each place is needed")
         numbers = where.data.ravel().tolist()
         # If no place is fill or is chosen twice, they can all be changed at once.
         if 0 not in numbers and len(set(numbers)) == len(numbers):

@@ -96,7 +96,7 @@ def _read_number(text: str) -> float:
 
 @primitive("⍕", "5 1⍕v")
 def format_by(spec: Array, a: Array) -> Array:
-    """Format by specification: each column as characters, with a width and so many decimals.
+    """Format by specification: each column as characters, with a width and a count of decimals.
     Halves round away from 0, and 0.5 is `.5`.
     """
     require(not spec.text, "DOMAIN", "format by example is not supported")

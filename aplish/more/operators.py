@@ -43,7 +43,7 @@ def reduce_first(f: Operand, *, axis: Array | None = None) -> Definition:
 
 @operator("/", "2-/v")
 def reduce_nwise(f: Operand, *, axis: Array | None = None) -> Definition:
-    """N-wise reduce: reduces each window of so many items. A negative width reverses them."""
+    """N-wise reduce: reduces each window of n items. A negative width reverses them."""
 
     def derived(n: Array, a: Array) -> Array:
         width = whole(n)
@@ -67,7 +67,7 @@ def reduce_nwise(f: Operand, *, axis: Array | None = None) -> Definition:
 
 @operator("⌿", "2+⌿m")
 def reduce_nwise_first(f: Operand, *, axis: Array | None = None) -> Definition:
-    """N-wise reduce on the first axis: reduces each window of so many rows."""
+    """N-wise reduce on the first axis: reduces each window of n rows."""
     return lambda n, a: reduce_nwise(f, axis=first_axis(axis, a))(n, a)
 
 

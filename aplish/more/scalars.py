@@ -62,7 +62,7 @@ def magnitude(a: Data) -> Data:
 @scalar("|", "3|v", identity=0)
 def residue(a: Data, b: Data) -> Data:
     """Residue: what is left of the right, after taking out multiples of the left.
-    The modulus is on the left, and `0|x` is `x`. ⎕CT applies: `0.1|0.3` is 0.
+    The modulus is on the left, `0|x` is `x`, and `0.1|0.3` is 0, not nearly 0.1.
     """
     modulus = np.where(a == 0, 1, a)
     rest = np.mod(b, modulus)
@@ -170,7 +170,7 @@ def circle(a: Data, b: Data) -> Data:
 
 @scalar("!", "!v")
 def factorial(a: Data) -> Data:
-    """Factorial: the product of the numbers up to each. Of a fraction, it is Γ of one more."""
+    """Factorial: the product of the numbers up to each or, for a fraction, Γ of one more."""
     distinct, places = np.unique(a, return_inverse=True)
     return _for_each(_factorial, distinct)[places.reshape(a.shape)]
 

@@ -37,7 +37,7 @@ def expand(counts: Array, a: Array, axis: Array | None = None) -> Array:
     given = integers(numbers(counts)).ravel()
     uses_item = given > 0  # any other count gives fill
     times = np.maximum(abs(given), 1)
-    require(length in (1, uses_item.sum()), "LENGTH", "one 1 for each item is needed")
+    require(length in (1, uses_item.sum()), "LENGTH", "one positive count for each item is needed")
     within_limit((int(times.sum(dtype=float)),))
     places = np.where(uses_item, uses_item.cumsum() - 1 if length > 1 else 0, -1)
     return gather(a, along, places.repeat(times))

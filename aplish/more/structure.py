@@ -15,7 +15,7 @@ from .axis import axis_of, first_axis, new_axis, omitted
 
 @primitive("≢", "≢m")
 def tally(a: Array) -> Array:
-    """Tally: the length of the first axis. A scalar counts as 1."""
+    """Tally: the length of the first axis, or 1 for a scalar."""
     return array(a.shape[0] if a.rank else 1)
 
 
@@ -80,7 +80,7 @@ def reverse_first(a: Array, axis: Array | None = None) -> Array:
 
 @primitive("⌽", "2⌽v")
 def rotate(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Rotate: each row, with so many items moved from its front to its back.
+    """Rotate: each row, with n items moved from its front to its back, for a count n.
     Positive is to the left, unlike `np.roll`. Each row may have its own count.
     """
     along = axis_of(axis, a.rank)
@@ -99,7 +99,7 @@ def rotate(counts: Array, a: Array, axis: Array | None = None) -> Array:
 
 @primitive("⊖", "1⊖m")
 def rotate_first(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Rotate on the first axis: each column, with so many items moved from top to bottom."""
+    """Rotate on the first axis: each column, with n items moved from top to bottom."""
     return rotate(counts, a, axis=first_axis(axis, a))
 
 

@@ -92,7 +92,7 @@ def _row(blocks: tuple[Block, ...]) -> Block:
 
 @primitive("⍕", "5 1⍕v÷10")
 def as_fields(spec: Array, a: Array) -> Array:
-    """Format by specification: each column as characters, with a width and so many decimals.
+    """Format by specification: each column as characters, with a width and a count of decimals.
     Halves round away from 0, and a number that does not fit gives stars.
     """
     fields = fields_for(spec, a)

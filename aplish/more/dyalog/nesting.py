@@ -26,7 +26,7 @@ def with_rank(a: Array, rank: int) -> Array:
 
 @primitive("↑", "↑v(1 2)")
 def mix(a: Array, axis: Array | None = None) -> Array:
-    """Mix: one level less, the items' axes becoming the last ones.
+    """Mix: one level of boxes less, if it has any, the items' axes becoming the last ones.
     Items of lower rank or shorter length are padded, where `np.stack` refuses.
     """
     result = _disclose_any_ranks(a) if a.ragged and a.size else disclose(a)

@@ -17,7 +17,7 @@ from .search import index_of_cells
 
 @operator("⍤", "m+⍤1⊢1 2 3")
 def rank(f: Operand, ranks: Value) -> Definition:
-    """Rank: applies the function to each cell of so many axes, and mixes the results.
+    """Rank: applies the function to each cell of the rank given, and mixes the results.
     The other axes must agree, or one argument have none: nothing else is broadcast.
     """
 
@@ -29,7 +29,7 @@ def rank(f: Operand, ranks: Value) -> Definition:
             return _mixed(f, _cells_of_rank(a, only))
         x, y = _cells_of_rank(a, left), _cells_of_rank(b, right)
         if x.rank and y.rank:
-            require_shape(x.shape, y.shape, "frames differ")
+            require_shape(x.shape, y.shape, "both sides need as many cells, in the same shape")
         return _mixed(f, x, y)
 
     return derived

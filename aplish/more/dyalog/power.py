@@ -9,7 +9,7 @@ from .inverses import OF_DERIVED, inverse
 
 @operator("⍣", "2×⍣3⊢v")
 def iterate(f: Operand, count: Value) -> Definition:
-    """Power: applies the function so many times. A negative count applies its inverse."""
+    """Power: applies the function n times, for a count n. A negative one applies its inverse."""
 
     def derived(a: Array | None, b: Array) -> Array:
         times = whole(array(count))

@@ -11,7 +11,7 @@ from ..selection import index
 
 @primitive("↑", "1↑m")
 def take_cells(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Take: the first so many cells along the leading axes, or the last if the count is negative.
+    """Take: the first n cells along the leading axes, or the last if the count n is negative.
     Taking more than there is pads with the prototype; a slice stops short.
     """
     return take(_for_every_axis(counts, a.shape, axis), a)
@@ -19,7 +19,7 @@ def take_cells(counts: Array, a: Array, axis: Array | None = None) -> Array:
 
 @primitive("↓", "1↓m")
 def drop_cells(counts: Array, a: Array, axis: Array | None = None) -> Array:
-    """Drop: all but the first so many cells along the leading axes, or the last if negative."""
+    """Drop: all but the first n cells along the leading axes, or the last if n is negative."""
     return drop(_for_every_axis(counts, (0,) * a.rank, axis), a)
 
 

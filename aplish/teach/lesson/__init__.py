@@ -13,6 +13,7 @@
     words        describes arrays and applications in English
     pictures     draws an array as a grid of cells
     notes        warns where a habit from NumPy would mislead
+    retrying     runs a function again, to see what ⎕CT did or which item fails
     figures      the interface for a drawing that a chapter's author supplies
     panes        the APL and aplish, and what each slide highlights in them
     numpy_pane/  the same for NumPy, with a label on code that gives another value

@@ -39,11 +39,13 @@ def _bound(f: Callee, arguments: Sequence[Array]) -> tuple[str, list[Drawn]]:
 def operator(step: steps.Apply, f: steps.Function, values: Values) -> Slide:
     """Comes before the calls that an operator makes. `f` is the function that it derives."""
     arguments = [values[argument] for argument in step.arguments]
-    title, meaning = explained(f, [], values)
+    title, meaning = explained(f, arguments, values)
     text = (
         f"Here {code(step.function.span.text)} gets {words.taking(arguments)}. "
         "The calls that it makes come next, and then its result."
     )
+    if f.span.text.endswith("¨") and not all(a.size for a in arguments):
+        text += " There are no items, so it makes one call on a 0 or a blank, to learn the form."
     meaning = f"An operator takes a function, and says how to apply it. {meaning}"
     return Slide(title, text, step, meaning, operands(step, values))
 
@@ -91,18 +93,13 @@ def _train(last: steps.Step, valence: int) -> str:
     assert isinstance(last, steps.Apply)
     taken = []
     for side in sides:
-        is_tack = isinstance(side, steps.Read) and side.name in ("⍺", "⍵")
-        is_function = is_tack or (isinstance(side, steps.Apply) and _reads_an_argument(side))
+        is_function = any(map(steps.is_argument, steps.in_order(side)))
         name = code(side.span.text)
         taken.append(f"what {name} makes of {given}" if is_function else name)
     return (
         f"{code(last.span.text)} is a train, which does not name its arguments. "
         f"In it, {code(last.function.span.text)} gets {listed(taken)}."
     )
-
-
-def _reads_an_argument(step: steps.Step) -> bool:
-    return any(isinstance(s, steps.Read) and s.name in ("⍺", "⍵") for s in steps.in_order(step))
 
 
 def returned(
@@ -132,16 +129,20 @@ def returned(
 
 
 def unfinished(
-    f: Callee, site: steps.Step, arguments: Sequence[Array], number: int, shown: int
+    f: Callee, site: steps.Step, arguments: Sequence[Array], made: int, shown: int, depth: int
 ) -> Slide:
-    """The run is ending in a call that is not shown, which is that `number` of the site's calls."""
+    """The run is ending in a call of `f` that is not shown, `depth` calls below the `site`.
+
+    The site has `made` so many calls, and so many of them were `shown`.
+    """
     bound, given = _bound(f, arguments)
-    text = f"The page passes over a call of {name_of(f)}, up to its last step."
-    if number > 1:
+    text = f"The page passes over this call by {code(site.caret.text)}, up to its last step."
+    if made > 1:
         text = (
-            f"{code(site.caret.text)} has made {number:,} calls, and the page has shown {shown}. "
-            f"It passes over the rest, up to the last step of call {number:,}."
+            f"{code(site.caret.text)} has made {made:,} calls, and the page has shown {shown}. "
+            f"It passes over the rest, up to the last step of call {made:,}."
         )
-    if bound:
-        text += f" In that call, {bound}."
+    text += f" That step is in {name_of(f)}"
+    text += f", {depth:,} calls further down" if depth > 1 else ""
+    text += f", where {bound}." if bound else "."
     return Slide("Calls left out", text, given=given, span=site.caret, callee=f)

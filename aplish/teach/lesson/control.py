@@ -27,7 +27,8 @@ def test(
     given = [drawn("Condition", values[step.value])]
     if step.keyword.lower().startswith(":case"):
         text = f"The value {'matches' if holds else 'does not match'} {code(step.span.text)}."
-        return Slide("Case", text, step, given=given)
+        meaning = "A case is compared with the value of `:Select` or, in `:Trap`, the error number."
+        return Slide("Case", text, step, meaning, given)
     if step.keyword:
         text = f"The condition of {code(step.keyword)} is {TRUTH[holds]}."
         return Slide("Condition", text, step, given=given)
@@ -53,6 +54,8 @@ def choice(step: steps.Choose, values: Values) -> Slide:
     lines = values[step.value]
     taken = "taken" if lines.size else "not taken"
     text = f"Here it is given {described(lines)}, so the branch is {taken}."
+    if lines.size and lines.data.flat[0] == 0:
+        text += " A branch to line 0 leaves the function."
     return Slide(f"Branch, {taken}", text, step, BRANCH, [drawn("Line numbers", lines)])
 
 

@@ -1,63 +1,47 @@
 """The slide for a step that fails: the rule that it breaks, and where in its arguments."""
 
-import contextlib
-from collections.abc import Sequence
-from typing import Any
-
-from ...core.arrays import Array
-from ...core.errors import APLError
-from ...core.scalars import conform, paired
+from ...core.errors import APLError, spelled
 from ...translate.ir import steps
 from .meanings import explained
-from .notes import RETRIED, Note, as_function
+from .notes import Note
+from .retrying import as_function, failing_items
 from .slides import Slide, Values, drawn, operands
-from .words import code, declared_in, ordinal, plain
+from .words import code, declared_in, plain
 
 
 def trapped(step: steps.Step, values: Values) -> Slide:
+    meaning = "`:Trap`, or an error guard such as `0::`, says what to run if there is an error."
     text = f"{code(step.span.text)} fails, and the listing's own handler takes over."
-    return Slide("An error, trapped", text, step, given=operands(step, values))
+    return Slide("An error, trapped", text, step, meaning, operands(step, values))
 
 
-def failure(step: steps.Step, values: Values, error: APLError) -> Slide:
-    slide = Slide(plain(error.name), f"APL stops at {code(step.caret.text)}", step)
-    slide.given = operands(step, values)
-    culprit = "it"
-    if isinstance(step, steps.Apply):
-        slide.meaning = explained(step.function, [], values).meaning
-        for part, spec in declared_in(step.function).items():
-            if spec.glyph == error.glyph and isinstance(part, steps.Primitive):
-                culprit = code(part.span.text)
-                slide.notes = [Note(spec.title, spec.trap)] if error.name in spec.trap else []
+def failure(step: steps.Step, f: steps.Function | None, values: Values, error: APLError) -> Slide:
+    """`f` is the function that the step applies, if it applies one."""
+    slide = Slide(plain(error.name), "", step, given=operands(step, values))
+    where, rule = code(step.caret.text), plain(error.reason, most=200)
+    if f and isinstance(step, steps.Apply):
         arguments = [values[argument] for argument in step.arguments if argument in values]
-        path, items = _inside(as_function(step.function), arguments)
+        slide.meaning = explained(f, arguments, values).meaning
+        traps = (spec for spec in declared_in(f).values() if spec.glyph == error.glyph)
+        slide.notes = [Note(spec.title, spec.trap) for spec in traps if error.name in spec.trap]
+        if rule.startswith("it pairs"):  # as `conform` says
+            rule = _pairer(f, error) + rule.removeprefix("it")
+        elif error.name == "LENGTH ERROR" and error.shapes[1:]:
+            rule += f", and the shapes are {' and '.join(map(spelled, error.shapes))}"
+        path, items = failing_items(as_function(f), arguments)
         if path:
-            slide.text += f", in {' of '.join(reversed(path))}"
-            sides = ["left", "right"] if items[1:] else ["argument"]
-            slide.given += [
-                drawn(f"There, the {side}", a) for side, a in zip(sides, items, strict=True)
-            ]
-    reason = plain(error.reason, most=200)
-    if reason.startswith("it "):
-        reason = culprit + reason.removeprefix("it")
-    slide.text += f": {reason}." if reason else "."
+            where += f", in {' of '.join(reversed(path))}"
+            sides = ["Left item", "Right item"] if items[1:] else ["That item"]
+            slide.given += map(drawn, sides, items)
+    slide.text = f"APL stops at {where}: {rule}." if rule else f"APL stops at {where}."
     return slide
 
 
-def _inside(f: Any, arguments: Sequence[Array]) -> tuple[list[str], Sequence[Array]]:
-    """If `f` goes item by item, the path to the first items that it fails on, and those items."""
-    is_itemwise = f and arguments and (f.spec.kernel or f.spec.name == "each")
-    if not is_itemwise or max(a.data.size for a in arguments) > RETRIED:
-        return [], arguments
-    of_item = f if f.spec.kernel else f.spec.operands[0]
-    with contextlib.suppress(APLError):  # if the items cannot be paired, the fault is here
-        shape = conform(arguments[0].shape, arguments[-1].shape)
-        is_last_level = f.spec.kernel and not any(a.depth for a in arguments)
-        for number, items in enumerate([] if is_last_level else paired(shape, *arguments), 1):
-            try:
-                of_item(*items)
-            except APLError:
-                path, items_at_fault = _inside(of_item, items)
-                by_rows = " (row by row)" if shape[1:] else ""
-                return [f"the {ordinal(number)} item{by_rows}", *path], items_at_fault
-    return [], arguments
+def _pairer(f: steps.Function, error: APLError) -> str:
+    """The part of `f` that could not pair its items: an Each, or else a scalar function."""
+    if error.glyph.endswith("¨"):
+        return "`¨`"
+    for part, spec in declared_in(f).items():
+        if spec.kernel and spec.glyph in error.glyph:
+            return code(part.span.text)
+    return "it"

@@ -61,7 +61,6 @@ function grow() {
 }
 
 function fitStage() {
-  document.body.classList.remove("grown");
   const rows = $("values").querySelectorAll("figure > .row");
   for (const row of rows) row.style.maxWidth = "";
   if (!(fitStep() && scale($("notes"), [1, 0.92, 0.85, 0.78]))) grow();
@@ -79,7 +78,7 @@ function sizePanes() {
   document.body.style.setProperty("--columns", Math.max(...chapter.code.apl.map((line) => line.length)));
   for (const pane of PANES.map($)) {
     scale(pane, [1]);
-    const tallest = Math.max(0, ...[...pane.querySelectorAll(".visited")].map((line) => heightOf(line)));
+    const tallest = Math.max(0, ...[...pane.querySelectorAll(".visited, .why")].map((line) => heightOf(line)));
     const wanted = pane.id === "apl" ? heightOf(pane.firstChild, pane.lastChild) : tallest;
     pane.parentNode.style.setProperty("--wanted", `${wanted + 1}px`);
   }
@@ -96,8 +95,12 @@ function fitCode(pane) {
   pane.classList.toggle("snapping", hasRoom);
   let top = pane.firstChild;
   if (current) top = hasRoom ? topLine(pane, current) : current.querySelector("b") ?? current.querySelector("mark");
-  pane.scrollTop += top.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  scrollToTop(pane, top);
   trim(pane);
+}
+
+function scrollToTop(pane, part) {
+  pane.scrollTop += part.getBoundingClientRect().top - pane.getBoundingClientRect().top;
 }
 
 // The line to start with, so that the `current` one is near the middle and the pane is full.
@@ -118,14 +121,28 @@ function trim(pane) {
 
 // Keep the trap that has the focus, or else the current one, in sight.
 function fitTraps() {
-  const link = $("traps").querySelector(":focus") ?? $("traps").querySelector('[aria-current="true"]');
-  if (!link) return;
-  const [inner, outer] = [link, $("traps")].map((box) => box.getBoundingClientRect());
-  $("traps").scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+  const list = $("traps");
+  list.style.marginBottom = 0;
+  list.classList.toggle("long", list.firstChild !== null && heightOf(list.firstChild, list.lastChild) > list.clientHeight + 1);
+  const link = list.querySelector(":focus") ?? list.querySelector('[aria-current="true"]');
+  const [inner, outer] = [link ?? list, list].map((box) => box.getBoundingClientRect());
+  if (inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1) scrollToTop(list, topLine(list, link));
+  trim(list);
+}
+
+// A long listing takes more of the window at the steps that do not need it.
+function shareHeight() {
+  const parts = [$("step"), $("values"), $("notes")];
+  document.body.classList.remove("grown");
+  document.body.classList.add("tall-panes");
+  $("values").className = "whole";
+  for (const part of parts) scale(part, [1]);
+  if (parts.some(overflows)) document.body.classList.remove("tall-panes");
 }
 
 function fit() {
   sizePanes();
+  shareHeight();
   fitStage();
   for (const pane of PANES) fitCode($(pane));
   fitTraps();

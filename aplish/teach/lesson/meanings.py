@@ -1,21 +1,20 @@
 """What a function's glyphs mean, as the listing writes them and as one step's values use them.
 
-A primitive's declaration has its usual glyph and sense. But Dyalog writes First as `⊃`, and `6∨4`
-is no Or.
+A primitive's declaration has its usual glyph and sense. But Dyalog writes First as `⊃`, `6∨4` is no
+Or, and `3↑v` is plainer as "the first 3 items".
 """
 
-import re
+import contextlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from ...core.arrays import Array, wholes
 from ...core.declare import Spec
+from ...core.errors import APLError
 from ...translate.ir import steps
 from ..tracer import in_words
-from .pictures import is_boolean, rounded
-from .words import capitalised, code, declared_in, plain
+from .pictures import is_boolean
+from .words import capitalised, code, count, declared_in, plain
 
 COMPARISONS = "<≤=≥>≠≡≢∊"
 BEYOND_BOOLEANS = {
@@ -36,78 +35,89 @@ def sentence(spec: Spec) -> str:
 def explained(
     f: steps.Function, arguments: Sequence[Array], values: Mapping[steps.Step, Array]
 ) -> Explained:
-    """`values` are those of its array operands. With no `arguments`, the senses are the usual."""
+    """`values` has those of the function's array operands."""
     declared = declared_in(f)
-    compares = any(spec.glyph in COMPARISONS for spec in declared.values())
-    is_logic = compares or all(map(is_boolean, arguments))
     with_axis = {part.primitive for part in f.parts() if isinstance(part, steps.Along)}
-    outermost = f.primitive if isinstance(f, steps.Along) else f
     titles, sentences = {}, []
     for part, spec in declared.items():
-        if isinstance(part, steps.Primitive):
-            spec = spec._replace(glyph=part.span.text)
-        if spec.name in ("and_", "or_") and not is_logic:
-            title, meaning = BEYOND_BOOLEANS[declared[part].glyph]
+        if spec.glyph in BEYOND_BOOLEANS and not _gets_booleans(part, f, arguments):
+            title, meaning = BEYOND_BOOLEANS[spec.glyph]
             spec = spec._replace(title=title, meaning=meaning)
-        elif part is outermost and arguments:
-            operands = [values[x] for x in values if x in part.components() and spec.glyph in "⍣⍤"]
-            spec = spec._replace(meaning=_on(spec, [*operands, *arguments]))
-        text = sentence(spec).replace("so many", "a given number of")
+        if counts := _counts(part, f, arguments, values):
+            spec = spec._replace(meaning=_with_counts(spec, counts, arguments[-1]))
+        if isinstance(part, steps.Primitive):
+            spec = spec._replace(glyph=part.span.text.strip("( )"))
         has_axis = part in with_axis or (isinstance(part, steps.Derived) and part.axis)
+        is_changed = has_axis and spec.name != "enclose"  # whose meaning speaks of its axes
+        sentences.append(f"With no axis, {sentence(spec)}" if is_changed else sentence(spec))
         titles[part] = spec.title
-        sentences.append(f"With no axis, {text}" if has_axis and spec.glyph != "⊂" else text)
     title = capitalised(plain(in_words(f, titles), most=90))
     return Explained(title, " ".join(dict.fromkeys(sentences)))
 
 
-def _on(spec: Spec, given: Sequence[Array]) -> str:
-    """The meaning for the arrays that it is `given`. If one of them is a count, it is the first."""
-    first, last = given[0], given[-1]
-    is_numeric = first.depth <= 1 and not (first.text or first.ragged)
-    n = first.data.item() if is_numeric and first.size == 1 else None
+def _gets_booleans(part: steps.Function, f: steps.Function, arguments: Sequence[Array]) -> bool:
+    """Whether a `∧` or `∨` in `f` is sure to be given only 0 and 1."""
+    glyphs = [spec.glyph for g, spec in declared_in(f).items() if isinstance(g, steps.Primitive)]
+    match f:
+        case steps.Derived(_, inner, [left, right]) if inner.spec.glyph == "." and left is part:
+            if right.span.text in COMPARISONS:  # as in `∧.=`
+                return True
+    has_arrays = any(isinstance(g, steps.Step) for g in f.parts())
+    is_all_logic = not has_arrays and all(glyph in f"∧∨{COMPARISONS}" for glyph in glyphs)
+    return is_all_logic and all(map(is_boolean, arguments))
+
+
+def _counts(
+    part: steps.Function,
+    f: steps.Function,
+    arguments: Sequence[Array],
+    values: Mapping[steps.Step, Array],
+) -> list[int]:
+    """The whole numbers in the right operand of `part` or, if it is `f`, its first argument."""
+    given = None
+    if isinstance(part, steps.Derived) and isinstance(operand := part.operands[-1], steps.Step):
+        given = values.get(operand)
+    elif part is f and arguments:
+        given = arguments[0]
+    with contextlib.suppress(APLError):
+        return wholes(given) if given is not None and given.size <= 4 else []
+    return []
+
+
+def _with_counts(spec: Spec, counts: Sequence[int], argument: Array) -> str:
+    """The meaning, with the `counts` in it if the function takes any."""
+    n = counts[0]
     match spec.name:
-        case "take" | "take_cells" if first.size:
-            return _ends(wholes(first), last)
-        case "drop" | "drop_cells" if first.size:
-            return f"all but {_ends(wholes(first), last)}"
-        case "interval" if n is None:
+        case "take" | "take_cells":
+            return _ends(counts, argument)
+        case "drop" | "drop_cells":
+            return f"all but {_ends(counts, argument)}"
+        case "interval" if counts[1:]:
             return "all the indices of an array of that shape"
-        case "factorial" if is_numeric and np.any(first.data % 1):
-            return "Γ(x+1) for each number x, which extends 1×2×…×x to fractions"
-        case "first" if not last.size:
-            return "the first item or, as here, where there is none, a 0 or a blank in its form"
-        case "tally" if not last.rank:
-            return "the length of the first axis, or 1 for a scalar, which has no axis"
-        case "enclose" if not last.depth:
-            return "an array as one item; but a lone number or character stays as it is"
-        case "disclose" | "mix" if last.depth <= 1:
-            return "one level less; but an array with no boxes stays as it is"
-        case "rotate" | "rotate_first" if n and n < 0:
-            return (
-                _with_count(spec.meaning, -n).partition(" from ")[0] + " from its end to its start"
-            )
-        case "iterate" if n and n < 0:
-            return _with_count(spec.meaning, -n).replace("the function", "the function's inverse")
-        case "rank" if n and n < 0:
-            return _with_count(spec.meaning.replace("so many", "all but so many"), -n)
-    return spec.meaning if n is None or spec.glyph == "⍕" else _with_count(spec.meaning, abs(n))
-
-
-def _with_count(meaning: str, n: float) -> str:
-    """`meaning`, with "3 items" or "1 item" for "so many items"."""
-
-    def counted(found: re.Match[str]) -> str:
-        singular = {"indices": "index", "axes": "axis"}.get(found[1], found[1][:-1])
-        return f"{rounded(n)} {singular if n == 1 else found[1]}"
-
-    return re.sub(r"so many (\w+)", counted, meaning)
+        case _ if counts[1:]:
+            return spec.meaning
+        case "interval" if n > 1:
+            return f"the first {n:,} indices"
+        case "rotate" | "rotate_first":
+            line = "row" if spec.name == "rotate" else "column"
+            way = "start to its end" if n > 0 else "end to its start"
+            return f"each {line}, with {count(abs(n), 'item')} moved from its {way}"
+        case "reduce_nwise" | "reduce_nwise_first":
+            window = count(abs(n), "item" if spec.name == "reduce_nwise" else "row")
+            return f"reduces each window of {window}{', back to front' if n < 0 else ''}"
+        case "iterate":
+            return f"applies the function{'’s inverse' if n < 0 else ''} {count(abs(n), 'time')}"
+        case "rank" if n >= 0:
+            return f"applies the function to each cell of rank {n}, and mixes the results"
+    return spec.meaning
 
 
 def _ends(counts: Sequence[int], a: Array) -> str:
     """The part of `a` that Take keeps, and Drop leaves out."""
-    ends = [f"the {'last' if n < 0 else 'first'} {abs(n):,}" for n in counts]
+    ends = ["the last" if n < 0 else "the first" for n in counts]
+    parts = [f"{end} {abs(n):,}" for end, n in zip(ends, counts, strict=True)]
     if counts[1:]:
-        return f"{', then '.join(ends)}, along one axis after another"
+        return f"{', then '.join(parts)}, along one axis after another"
     if a.rank > 1:
-        return f"{ends[0]} along its first axis"
-    return f"{ends[0]} items".replace(" 1 items", " item")
+        return f"{parts[0]} along its first axis"
+    return f"{ends[0]} item" if abs(counts[0]) == 1 else f"{parts[0]} items"

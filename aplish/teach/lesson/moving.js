@@ -98,7 +98,7 @@ for (const pane of OPTIONAL_PANES) {
     goToStep(position);
   };
 }
-for (const pane of PANES) $(pane).onscroll = () => trim($(pane));
+for (const id of [...PANES, "traps"]) $(id).onscroll = () => trim($(id));
 $("back").onclick = () => goToStep(position - 1);
 $("next").onclick = () => goToStep(position + 1);
 $("slider").oninput = () => goToStep($("slider").value - 1, true);

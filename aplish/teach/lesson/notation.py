@@ -14,7 +14,7 @@ MARKS = {
     "∇": "In braces, `∇` is the function itself, so that it can call itself.",
     "⍬": "`⍬` is an empty vector of numbers.",
 }
-LEAVES = re.compile(r"→(0(×.*)?|.*[/⌿⍴↑↓]0)$")  # a statement such as `→0` or `→(n=1)/0`
+LEAVES = re.compile(r"→(0([×,].*)?|.*[/⌿⍴↑↓]0)$")  # a statement such as `→0` or `→(n=1)/0`
 
 
 def introduce(slides: Sequence[Slide], program: Program) -> None:
@@ -27,7 +27,7 @@ def introduce(slides: Sequence[Slide], program: Program) -> None:
         if slide.span and slide.span.line not in seen:
             seen.add(slide.span.line)
             found = dict(_notation_in(slide.span.line, labels))
-            slide.new = [sentence for mark, sentence in found.items() if mark not in told]
+            slide.notation = [sentence for mark, sentence in found.items() if mark not in told]
             told.update(found)
 
 

@@ -1,13 +1,12 @@
 """Where a habit from NumPy would mislead. Each note is made from what its step took and gave."""
 
-import contextlib
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from aplish import APLError, Array, match, system
+from aplish import Array
 
 from ...core.declare import Spec
 from ...core.settings import CT, IO
@@ -15,6 +14,7 @@ from ...translate.emit.code import COMPARE, UNARY
 from ...translate.ir import flow, steps
 from ...translate.port.expressions import PRECEDENCE
 from .pictures import is_large
+from .retrying import divides_zero_by_zero, turns_on_tolerance
 from .words import Application, code, count, declared_in, described
 
 # Primitives by their glyph and number of arguments: "⍳2" is `a⍳b`.
@@ -22,7 +22,6 @@ GIVE_INDICES = {"⍳1", "⍳2", "⍋1", "⍋2", "⍒1", "⍒2", "?1", "?2", "⍸
 TOLERANT = {*(f"{glyph}2" for glyph in "=≠<≤≥>≡≢⍳∊~∩∪⍷|"), "⌊1", "⌈1", "∪1", "≠1"}
 COUNTS = ("+/", "+⌿", "≢", "⍴")  # functions whose result is 0 if there are no items
 MOST = 2  # notes at one step
-RETRIED = 100_000  # a step with no more numbers than this may be run again, to learn more of it
 # With these pairs of signs, a f (b g c) is what Python's a f b g c gives anyway.
 SAME_EITHER_WAY = {("+", "+"), ("+", "-"), ("*", "*"), ("*", "/"), ("**", "**")}
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -45,6 +44,7 @@ DECLARED: dict[str, Callable[[Array, Array], bool]] = {  # given the right argum
     **dict.fromkeys(["disclose", "mix"], lambda a, result: _differ_in_shape(a)),
     **dict.fromkeys(["shape", "transpose"], lambda a, result: a.depth > 1),
     "reshape": lambda a, result: result.size != a.size,
+    "enclose": lambda a, result: not a.depth,
     "first": lambda a, result: not a.size,
 }
 
@@ -72,10 +72,6 @@ def _holds_floats(a: Array) -> bool:
     return any(map(_holds_floats, a.data.flat)) if a.has_parts else a.data.dtype.kind == "f"
 
 
-def _holds_zero(a: Array) -> bool:
-    return any(map(_holds_zero, a.data.flat)) if a.has_parts else not a.data.all()
-
-
 def _unbroken(*parts: object) -> str:
     """A shape as code, that stays on one line."""
     return code(" ".join(map(str, parts))).replace(" ", "\N{NO-BREAK SPACE}")
@@ -89,7 +85,7 @@ def declared(done: Application) -> Iterator[Note]:
     f = done.step.function
     spec = f.operator.spec if isinstance(f, steps.Derived) else _primitive(done.step)
     if spec and spec.name in DECLARED and DECLARED[spec.name](done.arguments[-1], done.result):
-        yield Note(spec.title, spec.trap.partition(" ⎕CT")[0])  # `tolerance` says if that matters
+        yield Note(spec.title, spec.trap)
 
 
 def right_to_left(done: Application) -> Iterator[Note]:
@@ -157,47 +153,28 @@ def axes(done: Application) -> Iterator[Note]:
 
 
 def zero_by_zero(done: Application) -> Iterator[Note]:
-    """Where 0 is divided by 0, and where the divisor is a count, which other data would make 0."""
-    f, divisor = done.step.function, done.step.arguments[-1]
-    divides = [part for part, spec in declared_in(f).items() if spec.name == "divide"]
-    if not divides or not done.arguments[1:] or not done.result.data.size:
+    """Where 0 is divided by 0, and where the divisor is a count, which other data may make 0."""
+    if not any(spec.name == "divide" for spec in declared_in(done.step.function).values()):
         return
-    is_itemwise = all(spec.glyph in ("÷", "¨", "∘.") for spec in declared_in(f).values())
-    if is_itemwise and _holds_zero(done.arguments[-1]):
+    dividend, divisor = done.step.arguments[0], done.step.arguments[-1]
+    is_by_count = isinstance(divisor, steps.Apply) and divisor.caret.text in COUNTS
+    if divides_zero_by_zero(done):
         yield Note("0÷0 is 1", "This divides 0 by 0. APL gives 1, where NumPy's `/` gives NaN.")
-    elif f in divides and isinstance(divisor, steps.Apply) and divisor.caret.text in COUNTS:
-        text = "The divisor could be 0. In APL `0÷0` is 1, and in NumPy NaN."
+    elif is_by_count and _primitive(done.step) and not steps.is_constant(dividend):
+        text = "A count can be 0. APL's `0÷0` is 1, not NaN, and any other `x÷0` is an error."
         yield Note("0÷0 is 1", text)
 
 
 def tolerance(done: Application) -> Iterator[Note]:
-    """Only where the step is seen to give another result with ⎕CT←0."""
     compares = [spec for spec in declared_in(done.step.function).values() if _key(spec) in TOLERANT]
-    f = as_function(done.step.function)
-    if not (f and compares and CT.get() and any(map(_holds_floats, done.arguments))):
-        return
-    if sum(a.data.size for a in done.arguments) > RETRIED:
-        return
-    with system(CT=0), contextlib.suppress(APLError):
-        if match(f(*done.arguments), done.result):
-            return
-    size = f"10{str(round(-math.log10(CT.get()))).translate(SUPERSCRIPTS)}"
-    yield Note(
-        "Tolerance",
-        f"`{compares[0].glyph}` forgives a difference of about one part in {size}, which is ⎕CT. "
-        "Here that changes the result. NumPy's own comparisons are exact.",
-    )
-
-
-def as_function(f: steps.Function | steps.Step) -> Any:
-    """`f` as a function of `aplish`, if it is made of primitives alone and none is random."""
-    match f:
-        case steps.Primitive(_, function) if function.spec.pure:
-            return function
-        case steps.Derived(_, operator, operands, None):
-            functions = list(map(as_function, operands))
-            return operator(*functions) if all(functions) else None
-    return None
+    has_floats = any(map(_holds_floats, done.arguments))
+    if compares and CT.get() and has_floats and turns_on_tolerance(done):
+        size = f"10{str(round(-math.log10(CT.get()))).translate(SUPERSCRIPTS)}"
+        yield Note(
+            "Tolerance",
+            f"`{compares[0].glyph}` forgives a difference of about one part in {size}, which is "
+            "⎕CT. Here that changes the result. NumPy's own comparisons are exact.",
+        )
 
 
 def inside_each(done: Application) -> Iterator[Note]:
@@ -298,7 +275,7 @@ def on_branch(piece: flow.If | flow.While, step: steps.Test, result: bool) -> li
             form, outcomes = "an `if` that returns", ("it does not return", "it returns")
         case _:
             form, outcomes = "an `if`", ("its block is passed over", "its block runs")
-    text = f"Python has no go-to, so this is {form}"
+    text = f"Python has no go-to, so the `aplish` pane has {form}"
     if piece.negated == step.taken_if:
         text += ", on the opposite condition"
     holds = result != piece.negated  # the Python's condition

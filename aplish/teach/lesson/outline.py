@@ -17,7 +17,6 @@ BOOKKEEPING = (
 class Outline:
     def __init__(self, program: Program) -> None:
         routines = [program.main, *program.functions]
-        contents = [part for f in routines for part in f.contents]
         # The steps that the translator needs, but that the reader has not written.
         self.unwritten = {step for part in all_steps(program) for step in _unwritten(part)}
         # The `if` or `while` that each test has become.
@@ -28,6 +27,7 @@ class Outline:
             if isinstance(piece, flow.If | flow.While) and piece.steps
         }
         # Where each `{…}` is written.
+        contents = (part for f in routines for part in f.contents)
         self.braces = {f.routine: f.span for f in contents if isinstance(f, steps.Anonymous)}
 
     def span_of(self, f: flow.Routine | steps.Lambda) -> Span:
@@ -46,7 +46,7 @@ def _unwritten(part: steps.Step) -> Iterator[steps.Step]:
             yield from (step for last in part.operands[1:] for step in steps.in_order(last))
         case steps.Apply(_, steps.Derived(_, ap.modify, [_, steps.Step() as selection])):
             yield from steps.in_order(selection)
-        case steps.Assign(name=name) if is_temporary(name):
+        case steps.Assign(name=name) | steps.Read(_, name) if is_temporary(name):
             yield part
         case steps.Test(_, condition, keyword="") if _is_implied(condition):
             yield part

@@ -18,6 +18,7 @@ function showChapter(index) {
     link.onclick = (event) => goToTrap(event, step);
     return link;
   }));
+  $("traps").scrollTop = 0;
   $("trap-list").hidden = !chapter.traps.length;
   PANES.forEach(fillPane);
 }
@@ -45,7 +46,7 @@ function showPlace(pane, place) {
   const old = $(pane).querySelector(".current");
   old?.replaceChildren(old.textContent);
   old?.classList.remove("current");
-  const label = place ? place[3] : pane in chapter.code && "no line for this step";
+  const label = place ? place[3] : pane in chapter.code && "no code for this step";
   $(pane).parentNode.querySelector("h2 span").textContent = label ? `: ${label}` : "";
   $(pane).parentNode.classList.toggle("labelled", Boolean(place?.[3]));
   if (!place) return;
@@ -57,7 +58,7 @@ function showPlace(pane, place) {
 function showStep() {
   const step = chapter.steps[position];
   for (const pane of PANES) showPlace(pane, step.places[pane]);
-  for (const part of ["title", "new", "meaning", "text", "key"]) $(part).replaceChildren(...prose(step[part]));
+  for (const part of ["title", "notation", "meaning", "text", "key"]) $(part).replaceChildren(...prose(step[part]));
   const calls = step.calls.length > 4 ? ["…", ...step.calls.slice(-3)] : step.calls;
   $("calls").replaceChildren(...prose(calls.length ? `in ${calls.join(" › ")}` : ""));
   $("values").replaceChildren(...step.given.map((value) => drawValue(value, "given")));

@@ -84,7 +84,7 @@ def _step(slide: Slide, panes: Panes, figures: list[Any]) -> dict[str, Any]:
         "calls": slide.calls,
         "meaning": slide.meaning,
         "text": slide.text,
-        "new": " ".join(slide.new),
+        "notation": " ".join(slide.notation),
         "given": [value[:3] for value in slide.given],
         "result": slide.result and slide.result[:3],
         "key": " ".join(dict.fromkeys(line for value in values for line in value.key)),

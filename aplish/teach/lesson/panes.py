@@ -85,16 +85,13 @@ class PythonPane:
             return self._of_step(slide.step)
         if slide.callee:
             return self._of_function(slide.callee)
-        return self.of_line(slide.span.line) if slide.span else None
-
-    def of_line(self, line: Line) -> Place | None:
-        rows = [i for i, row in enumerate(self.rows) if row.line is line]
-        return self._whole(rows[-1]) if rows else None
+        rows = [i for i, row in enumerate(self.rows) if slide.span and row.line is slide.span.line]
+        return self.whole(rows[-1]) if rows else None
 
     def _of_step(self, step: steps.Step) -> Place:
         row, start, end = self.columns[step]
         if step.assigned:
-            return self._whole(row)
+            return self.whole(row)
         inner = self.columns.get(step.function) if isinstance(step, steps.Apply) else None
         is_inside = inner and inner[0] == row and start <= inner[1] <= inner[2] <= end
         function = inner[1:] if inner and is_inside else None
@@ -108,10 +105,10 @@ class PythonPane:
             first = min((self.columns[step][0] for step in body), default=len(self.rows) - 1)
             for number in range(first, -1, -1):
                 if self.rows[number].line is f.header and self.lines[number].lstrip()[:4] == "def ":
-                    return self._whole(number)
+                    return self.whole(number)
         return Place(*self._of_step(body[-1])[:2]) if body else None
 
-    def _whole(self, row: int) -> Place:
+    def whole(self, row: int) -> Place:
         text = self.lines[row]
         return Place(row, (len(text) - len(text.lstrip()), len(text)))
 

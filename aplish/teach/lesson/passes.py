@@ -16,8 +16,8 @@ class Passes:
         self.counts: dict[Hashable, int] = {}  # of the steps that are not forgotten, oldest first
         self.spent: dict[Hashable, set[Hashable]] = {}  # by its head, each loop that is past PASSES
 
-    def is_shown(self, step: Hashable) -> bool:
-        """Count a run of `step`, and say whether it is outside all loops that are past PASSES."""
+    def count(self, step: Hashable) -> None:
+        """`step` may be anything that runs. The start of a pass tells apart loops with one head."""
         body = {step}
         while step in self.counts and next(reversed(self.counts)) != step:
             later, _ = self.counts.popitem()
@@ -25,4 +25,6 @@ class Passes:
         self.counts[step] = self.counts.get(step, 0) + 1
         if self.counts[step] > PASSES:
             self.spent.setdefault(step, set()).update(body)
-        return not any(step in loop for loop in self.spent.values())
+
+    def is_past_limit(self, step: Hashable) -> bool:
+        return any(step in loop for loop in self.spent.values())

@@ -11,6 +11,7 @@ from aplish import NO_VALUE, APLError, Array, array
 
 from ...more.dyalog.records import with_contents
 from ...translate.ir import steps
+from ...translate.ir.flow import Flow
 from ...translate.parse.names import is_temporary, written
 from ...translate.program import Program
 from ...translate.read.source import Line, Span
@@ -74,7 +75,7 @@ class Recorder(Observer):
         self.shown_calls = Counter[Callee]()
         self.names: dict[str, steps.Function] = {}  # of functions such as sum←+/
         self.left_out = 0  # steps since the last slide
-        self.failed: Running | None = None  # the innermost step that an error has ended
+        self.abandoned: list[Call] = []  # the calls that an error has ended, innermost first
 
     @property
     def current(self) -> Call:
@@ -84,16 +85,23 @@ class Recorder(Observer):
     # Steps
 
     def starting(self, step: steps.Step, arguments: Sequence[Any]) -> None:
+        call = self.current
+        if call.is_shown:
+            call.passes.count(step)
         if step in self.outline.unwritten:
             return
-        call = self.current
         self.notice_trap()
         self.finish_branch(step.span.line)
         call.running = Running(step, arguments, isinstance(step, SHOWN) and self.should_show(step))
         if isinstance(step, steps.Loop):
             self.step(step, [], arguments[0])
 
+    def looping(self, loop: Flow) -> bool:
+        self.current.passes.count(loop)
+        return False
+
     def jumping(self, jump: Span) -> None:
+        self.current.passes.count(jump)
         self.notice_trap()
         self.finish_branch(jump.line)
         if self.should_show(jump):
@@ -102,20 +110,25 @@ class Recorder(Observer):
     def notice_trap(self) -> None:
         """If the run goes on while a step has not ended, that step failed and was trapped."""
         call = self.current
-        if call.running and call.running.is_shown:
-            failed = self.failed or call.running
+        if call.running and call.running.is_shown and (failed := self.failed_step()):
             self.add(failures.trapped(failed.step, failed.values))
-        self.failed = call.running = None
+        self.abandoned, call.running = [], None
+
+    def failed_step(self) -> Running | None:
+        """The innermost step that has started and not ended."""
+        return next(
+            (call.running for call in [*self.abandoned, self.current] if call.running), None
+        )
 
     def should_show(self, step: steps.Step | Span) -> bool:
-        """Count a pass of a step or a jump, and say whether it gets a slide."""
+        """Whether a step or a jump gets a slide. If not, it is counted as left out."""
         call = self.current
         line = step.line if isinstance(step, Span) else step.span.line
         if not (call.is_shown and (call.function or line in self.lines)):
             return False
-        is_shown = call.passes.is_shown(step)
+        has_room = len(self.slides) < MOST_SLIDES and not call.passes.is_past_limit(step)
         is_result = not call.function and isinstance(step, steps.Show) and not self.turns[step]
-        if is_result or (is_shown and len(self.slides) < MOST_SLIDES):
+        if is_result or has_room:
             return True
         self.left_out += not isinstance(step, steps.Assign)
         return False
@@ -158,8 +171,9 @@ class Recorder(Observer):
                 self.add(control.loop(step, result), result)
             case steps.Assign() if step.span.text.startswith(":"):  # a :For that a branch leaves
                 self.add(control.loop(step, result), result)
-            case steps.Assign() if self.extend(step, f"It is kept as {code(written(step.name))}."):
-                pass
+            case steps.Assign():
+                if not self.extend(step, f"It is kept as {code(written(step.name))}."):
+                    self.add(slides.assignment(step, values, result), result)
             case steps.Use() if step.assigned:
                 self.add(slides.assignment(step, values, result), result)
 
@@ -188,8 +202,11 @@ class Recorder(Observer):
 
     def derived(self, step: steps.Step) -> steps.Derived | None:
         """The function that `step` applies, if a primitive operator has made it."""
-        f = (self.named(step) or step.function) if isinstance(step, steps.Apply) else None
+        f = self.function_in(step)
         return f if isinstance(f, steps.Derived) else None
+
+    def function_in(self, step: steps.Step) -> steps.Function | None:
+        return (self.named(step) or step.function) if isinstance(step, steps.Apply) else None
 
     def show(self, value: Array) -> None:
         """The workspace calls this with each value that the APL prints."""
@@ -223,7 +240,7 @@ class Recorder(Observer):
     def should_show_call(self, caller: Running, f: Callee) -> bool:
         """Those that are shown of a step's calls are always the first ones."""
         caller.calls += 1
-        is_next = caller.calls == caller.shown_calls + 1 <= BY_AN_OPERATOR
+        is_next = caller.calls == caller.shown_calls + 1 and caller.calls <= BY_AN_OPERATOR
         has_room = self.shown_calls[f] < CALLS and len(self.slides) < MOST_SLIDES
         if not (caller.is_shown and is_next and has_room):
             return False
@@ -238,7 +255,7 @@ class Recorder(Observer):
 
     def returned(self, routine: Callee, result: Array | None) -> None:
         if result is None:
-            self.abandon_call(routine)
+            self.abandon_call()
             return
         self.notice_trap()
         if self.current.is_shown:
@@ -251,14 +268,16 @@ class Recorder(Observer):
                 calls.returned(routine, caller.step, call.arguments, result, is_direct), result
             )
 
-    def abandon_call(self, routine: Callee) -> None:
+    def abandon_call(self) -> None:
         """The innermost call has failed, or has been stopped."""
         call = self.stack.pop()
-        self.failed = self.failed or call.running
-        caller = self.current.running
-        if caller and caller.is_shown and not call.is_shown:
-            counts = caller.calls, caller.shown_calls
-            self.add(calls.unfinished(routine, caller.step, call.arguments, *counts))
+        self.abandoned.append(call)
+        caller, innermost = self.current.running, self.abandoned[0]
+        if caller and caller.is_shown and not call.is_shown and innermost.function:
+            counts = caller.calls, caller.shown_calls, len(self.abandoned)
+            self.add(
+                calls.unfinished(innermost.function, caller.step, innermost.arguments, *counts)
+            )
 
     # Slides
 
@@ -311,5 +330,6 @@ class Recorder(Observer):
 
     def fail(self, error: APLError) -> None:
         """Show the step that has ended the run."""
-        if failed := self.failed or self.current.running:
-            self.add(failed.settings.run(failures.failure, failed.step, failed.values, error))
+        if failed := self.failed_step():
+            f = self.function_in(failed.step)
+            self.add(failed.settings.run(failures.failure, failed.step, f, failed.values, error))

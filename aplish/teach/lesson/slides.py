@@ -42,7 +42,7 @@ class Slide:
     callee: Callee | None = None  # the function to highlight, if a call starts or ends
     calls: list[str] = field(default_factory=list)  # the functions that are running
     figure: Figure | None = None
-    new: list[str] = field(default_factory=list)  # a sentence on each mark that is first met here
+    notation: list[str] = field(default_factory=list)  # a sentence on each mark that is new here
     # These are for the NumPy pane, which looks for code that gives the same value.
     turn: int = 0  # how many times the step has run before
     has_value: bool = False
@@ -69,7 +69,7 @@ def operands(step: steps.Step, values: Values) -> list[Drawn]:
 
 def _source(step: steps.Step) -> str:
     """The APL that gave a value, for its label. A constant needs none."""
-    if isinstance(step, steps.Read) and step.name in ("⍺", "⍵"):
+    if isinstance(step, steps.Read) and steps.is_argument(step):
         return code(step.name)  # a train has these without writing them
     return "" if steps.is_constant(step) else code(step.span.text)
 
@@ -139,7 +139,7 @@ def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
     names = [code(written(name)) for name in step.assigned]
     slide = Slide("Assignment", "", step, "`←` gives the value on its right to a name.")
     if isinstance(step, steps.Unpack):
-        slide.meaning = "`(a b)←` gives each name one item of the value on its right."
+        slide.meaning = "Where there are several names, each is given one item of the value."
         slide.text = f"Here {described(result)} is shared out among {listed(names)}."
         items = result.items() * (len(names) if result.size == 1 else 1)
         slide.given = list(map(drawn, names, items))[:4]
@@ -151,6 +151,8 @@ def assignment(step: steps.Use, values: Values, result: Array) -> Slide:
     else:
         slide.text = f"Here {names[0]} becomes {described(result)}."
         slide.result = drawn(names[0], result)
+        if names == ["`⍺`"]:
+            slide.meaning = "`⍺←` gives a default. It runs only if there is no left argument."
     return slide
 
 

@@ -92,6 +92,16 @@ def within(steps: list[Step]) -> Iterator[Step | Function]:
                     yield from within(part.steps)
 
 
+def taken_by(step: Step) -> list[Step]:
+    """The steps whose results go to `step`: its operands, and the last of each Lambda in it."""
+    inner = step.function.parts() if isinstance(step, Apply) else ()
+    return [*step.operands, *(part.steps[-1] for part in inner if isinstance(part, Lambda))]
+
+
+def is_argument(step: Step) -> bool:
+    return isinstance(step, Read) and step.name in ("⍺", "⍵")
+
+
 def applied(span: Span, function: Any, *arguments: Step) -> Step:
     """A call of a primitive that the text implies but does not spell, such as ≡ for a :Case."""
     return Apply(span, Primitive(span, function, is_implied=True), list(arguments))
@@ -140,9 +150,8 @@ def _present(*steps: Step | None) -> list[Step]:
 
 class Primitive(Function):
     function: Any  # from aplish; its `spec` is the declaration
-    is_implied: bool = (
-        False  # whether the translator has put it in, so that `span` is not its glyph
-    )
+    # Whether the translator has put it in, so that `span` is not its glyph.
+    is_implied: bool = False
 
 
 class Defined(Function):

@@ -33,6 +33,8 @@ class Writer(ExpressionWriter, BlockWriter):
 
     def beside(self, piece: Flow, written: PythonBlock) -> PythonBlock:
         """The APL goes beside the first statement."""
+        if piece.jump and not (written or piece.comment):  # such as the `→L` of `i←i+1 ⋄ →L`
+            return []
         first, *others = from_line(piece.line, written or [Statement(None)])
         return [first._replace(comment=piece.comment or first.comment), *others]
 

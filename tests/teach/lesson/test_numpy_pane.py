@@ -26,10 +26,12 @@ from aplish.teach.lesson.numpy_pane.pane import (
     FROM_0,
     MERGED,
     NEGATED,
+    OTHER_TURN,
     RESHAPED,
     SAME,
     TOO_LARGE,
 )
+from aplish.translate.numpy.checking import as_python
 from tests.translate.numpy.classics import CLASSICS
 
 from .test_lesson import marked, of_the_six, slide_at
@@ -40,6 +42,8 @@ LISTINGS = [
     *((case["listing"], case["example"]) for case in CLASSICS),
     *((case["listing"], case["example"]) for case in map(json.loads, HOMEWORK.splitlines())),
     (FIBONACCI, "fib 4"),
+    ("gcd←{⍺←12 ⋄ ⍵=0:⍺ ⋄ ⍵∇⍵|⍺}", "gcd 8"),
+    ("∇z←h n\nz←1\n:Repeat\nz×←2\n:If z=4\n:Continue\n:EndIf\n:Until z>n\n∇", "h 10"),
     ("gcd←{⍵=0:⍺ ⋄ ⍵∇⍵|⍺}", "12 gcd 18"),
     ("life←{⊃1 ⍵∨.∧3 4=+/,¯1 0 1∘.⊖¯1 0 1∘.⌽⊂⍵}", "life 5 5⍴0 1 1"),
     ("sort←{1≥≢⍵:⍵ ⋄ p←⊃⍵ ⋄ (∇(⍵<p)/⍵),((⍵=p)/⍵),∇(⍵>p)/⍵}", "sort 3 1 4 1 5"),
@@ -52,7 +56,7 @@ LISTINGS = [
 ]
 
 RELATIONS = {  # given the value shown, and one that the highlight has had
-    SAME: lambda shown, got: same(shown, got, 1),
+    SAME: lambda shown, got: same(shown, got, 1) or same(as_python(shown, strings=True), got, 1),
     RESHAPED: lambda shown, got: same(leaves(shown), leaves(got), 1) and not same(shown, got, 1),
     NEGATED: lambda shown, got: leaves(shown) == [not x for x in leaves(got)],
     FROM_0: lambda shown, got: leaves(shown) == [x + 1 for x in leaves(got)],
@@ -89,7 +93,9 @@ def values_of_highlights(lesson, names):
             own = {} if frame.f_locals is namespace else dict(frame.f_locals)
             own = {k: copy.deepcopy(v) for k, v in own.items() if k.isidentifier()}
             with contextlib.suppress(Exception):  # such as a name that has no value yet
-                found[text].append(copy.deepcopy(eval(expression, namespace | own)))
+                found[text if text in anywhere else (frame.f_lineno - 1, text)].append(
+                    copy.deepcopy(eval(expression, namespace | own))
+                )
             namespace.update(before)
         return trace
 
@@ -107,13 +113,23 @@ def checked_labels(lesson, names):
     """How many steps have each label. Each label that says how values are related must be true."""
     pane, found = lesson.numpy, values_of_highlights(lesson, names)
     labels = Counter()
-    for slide in (slide for slide in lesson.slides if slide.has_value):
-        text, label = marked(pane, slide), pane.place(slide).label
+    # A line that recurses starts in one order, and ends in the opposite one.
+    lines = {slide.span.line for slide in lesson.slides if slide.title.startswith("Return")}
+    for slide in (slide for slide in lesson.slides if slide.has_value and pane.place(slide)):
+        text, (row, _, _, label) = marked(pane, slide), pane.place(slide)
         labels[label] += 1
-        assert not pane.lines[pane.place(slide).row].lstrip().startswith("assert")
-        if label != MERGED:
+        assert not pane.lines[row].lstrip().startswith("assert")
+        assert not text.startswith("#")
+        if label not in (MERGED, OTHER_TURN):
+            values, moments = found[row, text], pane.moments[slide.step]
+            if (
+                len(values) == len(moments)
+                and not pane.clock.sites
+                and slide.span.line not in lines
+            ):
+                values = [values[slide.turn]]  # its runs are in APL's order, so take the very one
             holds = RELATIONS[label]
-            assert any(holds(slide.value, got) for got in found[text]), (slide.span.text, text)
+            assert any(holds(slide.value, got) for got in values or found[text]), text
     return labels
 
 
@@ -129,7 +145,7 @@ def test_every_step_of_many_listings():
         labels += checked_labels(
             chapter(listing, example, dialect="dyalog" if "⍵" in listing else None), {}
         )
-    assert labels.keys() == {*RELATIONS, MERGED}
+    assert labels.keys() == {*RELATIONS, MERGED, OTHER_TURN}
     assert labels[MERGED] < labels.total() / 4
 
 
@@ -177,6 +193,24 @@ def test_a_branch_on_an_integer_is_negated_and_not_counted_from_0():
     lesson = chapter("∇z←f m;i\nz←i←0\nL:→(2<i←i+1)/0\n→(~m[i])/L\nz←z+1\n→L\n∇", "f 0 1 2")
     branches = [slide for slide in lesson.slides if slide.span.text == "→(~m[i])/L"]
     assert {lesson.numpy.place(slide).label for slide in branches} == {NEGATED}
+
+
+def test_copies_of_a_line_are_counted_together():
+    listing = "∇z←h n\nz←1\n:Repeat\nz×←2\n:If z=4\n:Continue\n:EndIf\n:Until z>n\n∇"
+    lesson = chapter(listing, "h 10")
+    places = [lesson.numpy.place(slide) for slide in lesson.slides if slide.span.text == "z>n"]
+    assert [place.label for place in places] == [SAME] * 4
+    assert [place.row == places[0].row for place in places] == [True, False, True, True]
+
+
+def test_code_that_is_dropped_has_no_highlight():
+    lesson = chapter("∇z←f v;t\nt←v×2 ⋄ z←v+1\n∇", "f 1 2")
+    assert lesson.numpy.place(slide_at(lesson, "v×2")) is None
+
+
+def test_a_word_of_one_letter_is_a_str():
+    lesson = chapter("split←≠⊆⊢", "' ' split 'ab e'", dialect="dyalog")
+    assert lesson.numpy.place(lesson.slides[-1]).label == SAME
 
 
 def test_a_deep_recursion_has_its_numpy():

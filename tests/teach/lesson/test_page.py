@@ -30,7 +30,8 @@ EXAMPLES += ["(↓÷50 99⍴⍳9)-↓÷50 99⍴⍳7", "(⌽300⍴⎕A),300⍴⎕
 def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lessons")
     others = [chapter(LISTING, example, dialect="dyalog") for example in EXAMPLES]
-    for name, content in {"six": six_chapters(), "others": others}.items():
+    long = [chapter("∇z←f z\n" + "z←z+1\n" * 13 + "∇", "f 1")]
+    for name, content in {"six": six_chapters(), "others": others, "long": long}.items():
         (folder / f"{name}.html").write_text(page(content, TITLE), "utf-8")
     return folder
 
@@ -140,7 +141,7 @@ def test_a_hidden_pane_is_kept_in_the_address(visit):
 def test_a_line_is_chosen_by_keyboard(visit):
     tab = visit("six", "#Kmean/5")
     tab.js("$('show-numpy').focus()")
-    for key in ["Tab", "Tab", *["ArrowDown"] * 5, "ArrowUp", "Enter"]:
+    for key in ["Tab", *["ArrowDown"] * 5, "ArrowUp", "Enter"]:
         tab.press(key)
     assert (place(tab), text(tab, "#apl mark")) == ("#Kmean/9", "⌊/R")
 
@@ -160,6 +161,11 @@ def test_a_trap_shows_its_note_and_keeps_its_link_in_sight(visit, size):
         tab.press("Enter")
         assert tab.js(f"[...$('notes').children].every({IS_ON_SCREEN})")
         assert size[0] < size[1] or tab.js(f"{IS_ON_SCREEN}(document.activeElement)")
+
+
+def test_a_longer_listing_is_whole_where_the_step_leaves_room(visit):
+    tab = visit("long", "#f/5", (1280, 720))
+    assert tab.js(f"[...$('apl').children].map({IS_ON_SCREEN})") == [True] * 16
 
 
 def test_a_label_says_how_the_numpy_differs(visit):
@@ -229,7 +235,7 @@ FAULTS = """(stride, leastType, leastPlot) => chapters.flatMap((c, i) => c.steps
         return a.height <= b.height + 1 && (crosses(b.top) || crosses(b.bottom));
     };
     const faults = {
-        sliced: all(".code div").some(isSliced),
+        sliced: all(".code div, .why, #traps a").some(isSliced),
         listing: innerHeight > 700 && all("#apl div").length <= 10 &&
             all("#apl div").some((e) => !fits(e, $("apl"))),
         python: all(".code").some((e) => e.getBoundingClientRect().bottom + scrollY > innerHeight),

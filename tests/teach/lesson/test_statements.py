@@ -5,6 +5,7 @@ import re
 import pytest
 
 from algorithms.study import lesson as six
+from algorithms.study.listings import function_lines, listing
 from aplish.teach.lesson import chapter
 from aplish.translate.dialects.apl2 import APL2
 from aplish.translate.dialects.dyalog import DYALOG
@@ -30,7 +31,6 @@ def test_the_glyph_that_is_defined_is_the_one_that_is_written(dialect, listing):
             if meaning and len(glyph) == 1:
                 said = last(f"{left}{glyph}1 1", listing, dialect.name).meaning
                 assert said.startswith(f"`{glyph}` is ")
-                assert "so many" not in said
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,12 @@ def test_the_glyph_that_is_defined_is_the_one_that_is_written(dialect, listing):
         ("1 0∨0", "`∨` is Or"),
         ("4 6∧.=4 6", "`∧` is And"),
         ("⍳3", "the first 3 indices"),
-        ("⍳1", "the first 1 index"),
+        ("2↑¨(1 2)(3 4)", "the first n cells"),
+        ("1 1∧.+1 1", "`∧` is Least common multiple"),
+        ("4 6=.∨6 9", "`∨` is Greatest common divisor"),
+        ("4 6∨1 2 3", "`∨` is Greatest common divisor"),
+        ("¯2-/1 2 4", "each window of 2 items, back to front"),
+        ("!¨0.5 1", "Γ"),
         ("⍳2 2", "all the indices of an array of that shape"),
         ("3↑⍳5", "the first 3 items"),
         ("¯1↓⍳5", "all but the last item"),
@@ -53,7 +58,7 @@ def test_the_glyph_that_is_defined_is_the_one_that_is_written(dialect, listing):
         ("¯2⌽⍳5", "2 items moved from its end to its start"),
         ("3+/⍳5", "each window of 3 items"),
         ("(⌽⍣3)1 2", "applies the function 3 times"),
-        ("(+/⍤1)2 2⍴1", "each cell of 1 axis"),
+        ("(+/⍤1)2 2⍴1", "each cell of rank 1"),
         ("!0.5", "Γ"),
         ("≢5", "1 for a scalar"),
         ("⌽[1]2 2⍴1", "With no axis, `⌽` is"),
@@ -89,6 +94,7 @@ LOOP = ":For i :In v"
         (["z←0", ":If 1=⊃v", ":Return", ":EndIf"], [1, 2, 3]),
         (["z←0", ":If 2=⊃v", "→0", ":EndIf"], [1, 2, 5]),
         (["→B", "A:→C", "B:→A", "C::GoTo D", "z←1", "D:"], [1, 3, 2, 4, 7]),
+        ([":Select 3", ":Case 1", "z←1", ":Case 3", "z←2", ":EndSelect"], [2, 4, 5, 7]),
         ([":Trap 0", "→L", ":EndTrap", "z←1", "L:"], [2, 6]),
     ],
 )
@@ -97,7 +103,9 @@ def test_the_lines_of_the_steps_are_the_path_and_each_branch_names_the_next(line
     numbers = [slide.span.line.number for slide in slides]
     assert [n for n, before in zip(numbers, [0, *numbers], strict=False) if n != before] == path
     for slide, following in zip(slides, numbers[1:], strict=False):
-        assert re.findall(r"Next comes line (\d+)", slide.text) in ([], [str(following)])
+        is_branch = slide.title.startswith(("Branch", "Condition", "Case", "`:"))
+        moves_on = is_branch and following != slide.span.line.number
+        assert re.findall(r"Next comes line (\d+)", slide.text) == [str(following)] * moves_on
 
 
 def test_no_step_is_shown_that_the_reader_did_not_write():
@@ -109,6 +117,9 @@ def test_no_step_is_shown_that_the_reader_did_not_write():
 
 NESTED = {
     "for": ["z←0", ":For i :In ⍳v", ":For j :In ⍳v", "z←z-1", ":EndFor", ":EndFor"],
+    "one head": ["z←i←0", ":Repeat", ":For j :In ⍳v", "z←z-1", ":EndFor", ":Until v=i←i+1"],
+    "two labels": ["z←i←0", "A:", "B:z←z-1", "→(0≠v|z)/B", "→(v>i←i+1)/A"],
+    "two repeats": ["z←i←0", ":Repeat", ":Repeat", "z←z-1", ":Until 0=v|z", ":Until v=i←i+1"],
     "goto": ["z←i←0", "A:j←0", "B:z←z-1", "→(v>j←j+1)/B", "→(v>i←i+1)/A"],
     "computed": ["z←i←0", "A:j←0", "B:z←z-1", "→⌈/B,5×v=j←j+1", "→(v>i←i+1)/A"],
 }
@@ -123,6 +134,12 @@ def test_each_loop_has_its_own_ten_passes(lines):
     assert twelve[-1] == "Return from `f`"
 
 
+def test_a_jump_that_python_does_not_need_leaves_no_blank_line():
+    lesson = chapter(function("z←0", "L:→(z=v)/0", "z←z+1 ⋄ →L"), "f 2")
+    assert not [line for line in lesson.aplish.lines if line.isspace()]
+    assert titles(lesson).count("Branch, taken") == 3
+
+
 def test_a_for_names_its_variable():
     slide = slide_at(chapter(function(LOOP, "z←i", ":EndFor"), "f 7 8"), ":For")
     assert slide.text == "This time `i` is the number 7."
@@ -132,7 +149,7 @@ def test_a_for_names_its_variable():
 
 
 def introduced(lesson):
-    return [(slide.span.line.number, new[:24]) for slide in lesson.slides for new in slide.new]
+    return [(slide.span.line.number, new[:24]) for slide in lesson.slides for new in slide.notation]
 
 
 def test_notation_is_explained_once_where_it_is_first_met():
@@ -174,7 +191,14 @@ def test_a_return_names_its_argument():
 
 
 def test_the_page_of_the_six_names_the_repairs():
-    assert "`fclass[3]`, `FClassV[1]` and `FClassV[6]`" in six.page("")
+    changed = []
+    for printed, repaired in zip(
+        *(listing(name).splitlines() for name in ("as-printed", "repaired")), strict=True
+    ):
+        if printed != repaired and not repaired.startswith("⍝"):
+            changed.append(repaired.strip())
+    named = re.findall(r"`(\w+)\[(\d)\]`", re.search(r'"about":"(.*?)"', six.page(""))[1])
+    assert [function_lines(name)[int(n)][4:].strip() for name, n in named] == changed
 
 
 # Errors
@@ -188,12 +212,15 @@ PAIRS = "pairs items, so both sides need one"
         ("1 2 3×4 5", f"at `×`: `×` {PAIRS} length: 3 against 2."),
         ("(2 2⍴1)+1 2", f"at `+`: `+` {PAIRS} rank: 2 against 1."),
         ("(2 2⍴1)+2 3⍴1", f"at `+`: `+` {PAIRS} shape: (2 2) against (2 3)."),
-        ("1 2 3,¨4 5", f"at `,¨`: it {PAIRS} length: 3 against 2."),
+        ("1 2 3,¨4 5", f"at `,¨`: `¨` {PAIRS} length: 3 against 2."),
         ("+/(1 2)(3 4 5)", f"at `+/`: `+` {PAIRS} length: 2 against 3."),
         ("1(1 2 3)×1(4 5)", f"at `×`, in the 2nd item: `×` {PAIRS} length: 3 against 2."),
         ("1(2 3)÷1(1 0)", "at `÷`, in the 2nd item of the 2nd item: division by 0."),
         ("2 2 3⊃¨⊂4 5", "at `⊃¨`, in the 3rd item: an axis of length 2, counted from 1, has no"),
         ("⎕IO←0 ⋄ 0 2⊃¨⊂4 5", "in the 2nd item: an axis of length 2, counted from 0, has no index"),
+        ("(1 2)(3 4)∘.+⊂1 2 3", f"at `∘.+`: `+` {PAIRS} length: 2 against 3."),
+        ("add←+ ⋄ 1 2 3 add 4 5", f"at `add`: `+` {PAIRS} length: 3 against 2."),
+        ("1 2/1 2 3", "one count for each item is needed, and the shapes are (2) and (3)."),
         ("(⍳3)[¯1]", "an axis of length 3, counted from 1, has no index ¯1."),
     ],
 )
@@ -205,6 +232,8 @@ def test_calls_that_are_passed_over_before_an_error_are_counted():
     *_, gap, error = chapter("", "{÷⍵}¨5 4 3 2 0 1").slides
     assert gap.text == (
         "`{÷⍵}¨` has made 5 calls, and the page has shown 3. It passes over the rest, up to the "
-        "last step of call 5. In that call, `⍵` is the number 0."
+        "last step of call 5. That step is in `{÷⍵}`, where `⍵` is the number 0."
     )
     assert error.title == "DOMAIN ERROR"
+    *_, gap, error = chapter("f←{⍵=0:÷⍵ ⋄ ∇⍵-1}", "f 30").slides
+    assert gap.text.endswith("in `f`, 21 calls further down, where `⍵` is the number 0.")

@@ -22,16 +22,22 @@ class Moment(NamedTuple):
 class Clock:
     """Follows the APL's run, and then the NumPy's, so that both have one number for each chain."""
 
-    def __init__(self) -> None:
+    def __init__(self, sites: Collection[Step]) -> None:
+        """`sites` are the steps that are calls in the NumPy too. A tail call becomes a loop."""
+        on_line = Counter(site.span.line for site in set(sites))
+        # A call that is alone on its line is made in APL's order, so it needs no chain.
+        self.sites = {site for site in sites if on_line[site.span.line] > 1}
         self.chains: dict[tuple[int, Step], int] = {}  # by the chain before, and the last call
         self.stack = [0]
         self.turns = Counter[tuple[int, Hashable]]()
 
-    def enter(self, site: Step) -> None:
-        self.stack.append(self.chains.setdefault((self.stack[-1], site), len(self.chains) + 1))
+    def enter(self, step: Step) -> None:
+        if step in self.sites:
+            self.stack.append(self.chains.setdefault((self.stack[-1], step), len(self.chains) + 1))
 
-    def leave(self) -> None:
-        self.stack.pop()
+    def leave(self, step: Step) -> None:
+        if step in self.sites:
+            self.stack.pop()
 
     def tick(self, what: Hashable) -> Moment:
         """Count a run of `what`."""
@@ -41,13 +47,13 @@ class Clock:
 
 
 def moments_in_apl(
-    example: Example, clock: Clock, wanted: Collection[Step], sites: Collection[Step]
+    example: Example, clock: Clock, wanted: Collection[Step]
 ) -> dict[Step, list[Moment]]:
     """Run the APL again, and give the Moment of each time that a `wanted` step runs.
 
-    `sites` are the steps that are calls in the NumPy too. A tail call, for one, becomes a loop.
+    The lesson's own run cannot do this, since the clock's sites are known only from the NumPy.
     """
-    observer = _Timekeeper(clock, wanted, set(sites))
+    observer = _Timekeeper(clock, wanted)
     workspace = Workspace(example.program.dialect, show=lambda value: None, observer=observer)
     workspace.update(example.names)
     workspace.run(example.program)
@@ -55,18 +61,16 @@ def moments_in_apl(
 
 
 class _Timekeeper(Observer):
-    def __init__(self, clock: Clock, wanted: Collection[Step], sites: Collection[Step]) -> None:
-        self.clock, self.sites = clock, sites
+    def __init__(self, clock: Clock, wanted: Collection[Step]) -> None:
+        self.clock = clock
         self.moments: dict[Step, list[Moment]] = {step: [] for step in wanted}
 
     def starting(self, step: Step, arguments: Sequence[Any]) -> None:
-        if step in self.sites:
-            self.clock.enter(step)
-        if isinstance(step, Loop):  # which is not told of its end
+        self.clock.enter(step)
+        if isinstance(step, Loop):  # an observer is told only of its start
             self.step(step, arguments, None)
 
     def step(self, step: Step, arguments: Sequence[Any], result: Any) -> None:
-        if step in self.sites:
-            self.clock.leave()
+        self.clock.leave(step)
         if step in self.moments:
             self.moments[step].append(self.clock.tick(step))

@@ -10,6 +10,7 @@ from ....more.compare import same
 from ....translate.ir import steps
 from ....translate.ir.steps import Step
 from ....translate.numpy import NumPyModule
+from ....translate.numpy.checking import as_python
 from ..outline import all_steps
 from ..panes import APLPane, Place, PythonPane
 from ..slides import Slide
@@ -18,15 +19,17 @@ from .probes import Probe, Probed
 
 # The labels, which say how a highlight differs from the value shown.
 SAME = ""
-RESHAPED = "in another shape"
-NEGATED = "negated"
-FROM_0 = "counted from 0"
-AT_ONCE = "all the calls at once"
-DIFFERENT = "another value here"
+RESHAPED = "in another shape"  # `len(v)`, for `⍴v`
+NEGATED = "negated"  # `len(v) == 0`, for `0<≢v`
+FROM_0 = "counted from 0"  # `np.argsort(v)`, for `⍋v`
+AT_ONCE = "all the calls at once"  # `v * 2`, for the `⍵×2` of `{⍵×2}¨v`
+DIFFERENT = "another value here"  # `x / x`, for `0÷0`
 TOO_LARGE = "too large to compare"
-MERGED = "merged with other steps"
-DEFINITION = "the function's code"
 NEAREST_FIRST = [SAME, RESHAPED, NEGATED, FROM_0, AT_ONCE, DIFFERENT, TOO_LARGE]
+# These are for a step whose value no code gives at that moment.
+OTHER_TURN = "in another pass or call"  # a loop's limit, which `range` takes only once
+MERGED = "merged with other steps"  # `r.argmin()`, for the `⌊/r` of `r⍳⌊/r`
+DEFINITION = "the function's code"
 
 
 class Sighting(NamedTuple):
@@ -45,14 +48,15 @@ class Sighting(NamedTuple):
 class NumPyPane(PythonPane):
     def __init__(self, module: NumPyModule, apl: APLPane, slides: Sequence[Slide]) -> None:
         super().__init__(module.rows, apl)
-        self.takers = _takers(module)
+        self.takers = {s: step for step in all_steps(module.program) for s in steps.taken_by(step)}
+        self.last_rows = {step: i for i, row in enumerate(self.rows) for *_, step in row.marks}
         valued = [(slide.step, slide) for slide in slides if slide.step and slide.has_value]
         # For each step, by its turn.
         self.sightings: dict[Step, dict[int, list[Sighting]]] = {step: {} for step, _ in valued}
         self.runs = Counter[tuple[Step, int]]()  # of each probe, by its step and number
-        self.clock = Clock()
         probed = Probed(module, self.sightings)
-        self.moments = moments_in_apl(module.example, self.clock, self.sightings, probed.sites)
+        self.clock = Clock(probed.sites)
+        self.moments = moments_in_apl(module.example, self.clock, self.sightings)
         self.slides = {(step, self.moments[step][slide.turn]): slide for step, slide in valued}
         probed.run(self.clock, self.compare)
 
@@ -62,20 +66,20 @@ class NumPyPane(PythonPane):
         moment = self.clock.tick((probe.step, probe.number))
         if slide := self.slides.get((probe.step, moment)):
             label = _likeness(slide, value)
-            if label is not None and not (probe.is_borrowed and label in (FROM_0, DIFFERENT)):
+            # Another step's code counts only if it is seen to give the same items or truth.
+            is_doubtful = probe.is_borrowed and label in (FROM_0, DIFFERENT, TOO_LARGE)
+            if label is not None and not is_doubtful:
                 self.sightings[probe.step].setdefault(slide.turn, []).append(Sighting(label, probe))
 
     def place(self, slide: Slide) -> Place | None:
-        if not slide.step:
+        if not slide.step:  # a call, a return or a jump
             return self.of_callee(slide) if slide.callee else super().place(slide)
         if own := self.nearest(slide.step, slide.turn):
             return self.at(own.probe, own.label)
-        at_another_turn = self.nearest(slide.step)
-        if at_another_turn and not slide.has_value:
-            return self.at(at_another_turn.probe, SAME)
-        if at_another_turn and at_another_turn.label == AT_ONCE:
-            return self.at(at_another_turn.probe, AT_ONCE)
-        if slide.step in self.columns and not slide.has_value:
+        if other := self.nearest(slide.step):
+            label = AT_ONCE if other.label == AT_ONCE else OTHER_TURN
+            return self.at(other.probe, label if slide.has_value else SAME)
+        if slide.step in self.columns and not slide.has_value:  # a call that has no result
             return super().place(slide)
         place = self.around(slide.step)
         return place and place._replace(label=MERGED)
@@ -92,54 +96,53 @@ class NumPyPane(PythonPane):
         return min(filter(self.is_sound, found), key=lambda s: s.distance, default=None)
 
     def is_sound(self, sighting: Sighting) -> bool:
-        """Two of the labels hold only if the probe ran as often as they suppose."""
+        """Whether the probe ran as often as the label supposes.
+
+        If it ran less or more often than the step, a difference may come from pairing wrong turns.
+        """
         step, number, *_ = sighting.probe
         runs, turns = self.runs[step, number], len(self.moments[step])
-        if sighting.label == DIFFERENT:
-            return runs == turns
-        return runs < turns or sighting.label != AT_ONCE
+        if sighting.label == AT_ONCE:
+            return runs < turns
+        return runs == turns or sighting.label not in (NEGATED, FROM_0, DIFFERENT)
 
-    def around(self, step: Step) -> Place | None:
-        """The code of `step`, or of the first later step that has some, or else its whole line."""
-        while not (sighting := self.nearest(step)):
-            if step not in self.takers:
-                return self.of_line(step.span.line)
-            step = self.takers[step]
-        return self.at(sighting.probe, SAME)
+    def around(self, first: Step) -> Place | None:
+        """The code of `first`, or else of the nearest step that its result goes to.
+
+        If none was seen to run, it is a line that one of them is in. A dead store is in none.
+        """
+        chain = [first]
+        while chain[-1] in self.takers:
+            chain.append(self.takers[chain[-1]])
+        if sighting := next(filter(None, map(self.nearest, chain)), None):
+            return self.at(sighting.probe, SAME)
+        rows = [self.last_rows[step] for step in chain if step in self.last_rows]
+        return self.whole(rows[-1]) if rows else None
 
     def at(self, probe: Probe, label: str) -> Place:
         row, start, end = probe.columns
         return Place(row, (start, min(end, len(self.lines[row]))), label=label)
 
 
-def _takers(module: NumPyModule) -> dict[Step, Step]:
-    """The step that takes each step's result. That of a `{…}` goes to the step that applies it."""
-    takers: dict[Step, Step] = {}
-    for step in all_steps(module.program):
-        inner = step.function.parts() if isinstance(step, steps.Apply) else ()
-        results = [part.steps[-1] for part in inner if isinstance(part, steps.Lambda)]
-        takers |= dict.fromkeys([*step.operands, *results], step)
-    return takers
-
-
 def _likeness(slide: Slide, value: Any) -> str | None:
     """The label for NumPy's `value`, or None if it has nothing to do with the one on the slide."""
     if (shown := slide.value) is None:
         return TOO_LARGE
-    if isinstance(value, range):  # it stands for all the tests of a loop, and may be huge
-        return None
-    if same(shown, value, scale=1):
+    if isinstance(value, range):  # it may be huge, and stand for all the tests of a loop
+        value = np.array(value) if len(value) == shown.size and shown.rank else None
+    # Python's "a" may be a word of one letter.
+    if same(shown, value, scale=1) or same(as_python(shown, strings=True), value, scale=1):
         return SAME
     if shown.ragged or not isinstance(value, np.ndarray | np.generic | int | float | str):
         return None
     ours, theirs = shown.data.ravel(), np.ravel(list(value) if isinstance(value, str) else value)
-    if same(ours, theirs[: ours.size], scale=1):
+    if same(ours, theirs[: ours.size], scale=1):  # the first call's result is at the start
         return RESHAPED if ours.size == theirs.size else AT_ONCE
     if ours.size != theirs.size:
         return None
     is_logical = theirs.dtype.kind == "b" or isinstance(slide.step, steps.Test)
     if is_logical and same(ours, theirs == 0):
         return NEGATED
-    if theirs.dtype.kind == "i" and same(ours, theirs + 1):
-        return FROM_0
+    if theirs.dtype.kind == "i":  # any other offset is made up for by a later step
+        return FROM_0 if same(ours, theirs + 1) else None
     return DIFFERENT

@@ -10,8 +10,8 @@ made through `call`, which tells the clock of it.
 
 import ast
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ....core.settings import deeper
@@ -25,14 +25,12 @@ from ..panes import Columns
 from .moments import Clock
 
 PROBE, CALL = "⎕probe", "⎕call"  # no APL name becomes one of these
-RECURSION_ROOM = 100  # for `deeper`: `call` doubles the depth of a recursion that Python allowed
+RECURSION_ROOM = 100  # APL calls, or 1,600 of Python's: `call` doubles a depth of up to 1,000
 
 
 class Probe(NamedTuple):
     step: Step
-    # Which of the step's probes it is, in its `def`. A function may have a `def` for each kind of
-    # argument, and then a probe in each has this number.
-    number: int
+    number: int  # which of the step's pieces of code it is
     columns: Columns
     is_borrowed: bool  # whether the code is another step's: `v[n - 2]` has only `n` for `n-1`
 
@@ -44,7 +42,7 @@ class Probed(ast.NodeTransformer):
         self.module, self.wanted = module, wanted
         self.sites: list[Step] = []
         self.probes: list[Probe] = []
-        self.numbers = Counter[Step]()
+        self.in_def: dict[Step, list[Hashable]] = defaultdict(list)  # see `number_for`
         self.marks: dict[Columns, list[object]] = defaultdict(list)
         for number, row in enumerate(module.rows):
             for start, end, origin in row.marks:
@@ -63,7 +61,7 @@ class Probed(ast.NodeTransformer):
         def call(index: int, function: Callable[..., Any], *arguments: Any) -> Any:
             clock.enter(self.sites[index])
             result = function(*arguments)
-            clock.leave()
+            clock.leave(self.sites[index])
             return result
 
         with deeper(RECURSION_ROOM):
@@ -73,7 +71,7 @@ class Probed(ast.NodeTransformer):
         if isinstance(node, ast.Assert):  # it may repeat a step's code, but is no part of the APL
             return node
         if isinstance(node, ast.stmt) and not node.col_offset:
-            self.numbers.clear()
+            self.in_def.clear()
         self.generic_visit(node)
         if isinstance(node, ast.For):
             node.body[:0] = self.assignments(node)
@@ -94,7 +92,9 @@ class Probed(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Name(name), arguments, []) if name in self.module.names.values():
                 node = self.through_call(node.func, arguments, columns) or node
-        for step in self.wanted if origins else ():
+        if not origins:
+            return node
+        for step in self.wanted:
             if isinstance(step, steps.Use) and (step in origins or step.value in origins):
                 node = self.probed(node, step, columns, is_borrowed=False)
             elif step in origins:
@@ -134,9 +134,21 @@ class Probed(ast.NodeTransformer):
 
     def probed(self, node: ast.expr, step: Step, columns: Columns, is_borrowed: bool) -> ast.expr:
         index = ast.Constant(len(self.probes))
-        self.probes.append(Probe(step, self.numbers[step], columns, is_borrowed))
-        self.numbers[step] += 1
+        self.probes.append(Probe(step, self.number_for(step, columns), columns, is_borrowed))
         return ast.Call(ast.Name(PROBE, ast.Load()), [index, node], [])
+
+    def number_for(self, step: Step, columns: Columns) -> int:
+        """Probes share a number if they take turns to run, and so must be counted together.
+
+        They do if they are copies of a line, on two paths; or if they have the same place in two
+        `def`s of one function, each for its own kind of argument.
+        """
+        row, start, end = columns
+        text = self.module.rows[row].text
+        piece = text[:start].lstrip(), text[start:end]
+        if piece not in self.in_def[step]:
+            self.in_def[step].append(piece)
+        return self.in_def[step].index(piece)
 
 
 def _has_value(node: ast.AST) -> bool:

@@ -275,8 +275,6 @@ def _places(rows: Sequence[Row], program: Program) -> dict[Step, Place]:
                     places[step] = Place(number, min(start, old.start), max(end, old.end))
     for f in (program.main, *program.functions):
         for step in reversed([part for part in f.contents if isinstance(part, Step)]):
-            inner = step.function.parts() if isinstance(step, steps.Apply) else ()
-            bodies = [part.steps[-1] for part in inner if isinstance(part, steps.Lambda)]
-            for operand in [*step.operands, *bodies] if step in places else ():
+            for operand in steps.taken_by(step) if step in places else ():
                 places.setdefault(operand, places[step])
     return places
