@@ -20,9 +20,13 @@
     page         writes all that as one file of HTML
     font         the font that is embedded in the file
 
-The file is `page.html`, filled with `page.css`, the data and four scripts. `moving.js` goes from
-step to step, `page.js` shows one, `drawing.js` makes its elements, and `fitting.js` fits them to
-the window.
+The file is `page.html`, filled with `page.css`, the data and these scripts:
+
+    moving.js      goes from step to step, and keeps the address
+    page.js        shows one step
+    drawing.js     makes its elements
+    fitting.js     fits its words and values to the window
+    scrolling.js   keeps the panes of code to whole lines
 """
 
 from .chapter import Chapter, LastWord, chapter

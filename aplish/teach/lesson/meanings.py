@@ -106,7 +106,8 @@ def _with_counts(spec: Spec, counts: Sequence[int], argument: Array) -> str:
             window = count(abs(n), "item" if spec.name == "reduce_nwise" else "row")
             return f"reduces each window of {window}{', back to front' if n < 0 else ''}"
         case "iterate":
-            return f"applies the function{'’s inverse' if n < 0 else ''} {count(abs(n), 'time')}"
+            what = "the inverse of the function" if n < 0 else "the function"
+            return f"applies {what} {count(abs(n), 'time')}"
         case "rank" if n >= 0:
             return f"applies the function to each cell of rank {n}, and mixes the results"
     return spec.meaning

@@ -31,7 +31,9 @@ def page(chapters: Sequence[Chapter], title: str, about: str = "") -> str:
     parts = {
         "title": html.escape(title),
         "style": _asset("page.css"),
-        "script": "\n".join(map(_asset, ["drawing.js", "fitting.js", "page.js", "moving.js"])),
+        "script": "\n".join(
+            map(_asset, ["drawing.js", "fitting.js", "scrolling.js", "page.js", "moving.js"])
+        ),
         # With no < in it, nothing in the data can close its element.
         "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     }

@@ -116,9 +116,8 @@ class Recorder(Observer):
 
     def failed_step(self) -> Running | None:
         """The innermost step that has started and not ended."""
-        return next(
-            (call.running for call in [*self.abandoned, self.current] if call.running), None
-        )
+        unended = (call.running for call in [*self.abandoned, self.current])
+        return next(filter(None, unended), None)
 
     def should_show(self, step: steps.Step | Span) -> bool:
         """Whether a step or a jump gets a slide. If not, it is counted as left out."""
@@ -264,9 +263,8 @@ class Recorder(Observer):
         if call.is_shown and (caller := self.current.running):
             caller.returned = result
             is_direct = not self.derived(caller.step)
-            self.add(
-                calls.returned(routine, caller.step, call.arguments, result, is_direct), result
-            )
+            slide = calls.returned(routine, caller.step, call.arguments, result, is_direct)
+            self.add(slide, result)
 
     def abandon_call(self) -> None:
         """The innermost call has failed, or has been stopped."""
@@ -275,9 +273,8 @@ class Recorder(Observer):
         caller, innermost = self.current.running, self.abandoned[0]
         if caller and caller.is_shown and not call.is_shown and innermost.function:
             counts = caller.calls, caller.shown_calls, len(self.abandoned)
-            self.add(
-                calls.unfinished(innermost.function, caller.step, innermost.arguments, *counts)
-            )
+            slide = calls.unfinished(innermost.function, caller.step, innermost.arguments, *counts)
+            self.add(slide)
 
     # Slides
 
