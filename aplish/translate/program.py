@@ -107,6 +107,15 @@ class Program:
         return self.scopes.effects(self.main.contents)
 
     @property
+    def contents(self) -> list[steps.Step | steps.Function]:
+        """Every step and function, outside functions and in them."""
+        return [part for f in (self.main, *self.functions) for part in f.contents]
+
+    @property
+    def all_steps(self) -> list[steps.Step]:
+        return [part for part in self.contents if isinstance(part, steps.Step)]
+
+    @property
     def constants(self) -> list[float | str]:
         """The numbers and strings that are written in the functions."""
         parts = (part for f in self.functions for part in f.contents)

@@ -167,8 +167,8 @@ def zero_by_zero(done: Application) -> Iterator[Note]:
 
 def tolerance(done: Application) -> Iterator[Note]:
     compares = [spec for spec in declared_in(done.step.function).values() if _key(spec) in TOLERANT]
-    has_floats = any(map(_holds_floats, done.arguments))
-    if compares and CT.get() and has_floats and turns_on_tolerance(done):
+    may_matter = compares and CT.get() and any(map(_holds_floats, done.arguments))
+    if may_matter and turns_on_tolerance(done):
         size = f"10{str(round(-math.log10(CT.get()))).translate(SUPERSCRIPTS)}"
         yield Note(
             "Tolerance",

@@ -16,28 +16,23 @@ BOOKKEEPING = (
 
 class Outline:
     def __init__(self, program: Program) -> None:
-        routines = [program.main, *program.functions]
         # The steps that the translator needs, but that the reader has not written.
-        self.unwritten = {step for part in all_steps(program) for step in _unwritten(part)}
+        self.unwritten = {step for part in program.all_steps for step in _unwritten(part)}
         # The `if` or `while` that each test has become.
         self.pieces = {
             piece.steps[-1]: piece
-            for f in routines
+            for f in (program.main, *program.functions)
             for piece in flow.pieces_in(f.body)
             if isinstance(piece, flow.If | flow.While) and piece.steps
         }
         # Where each `{…}` is written.
-        contents = (part for f in routines for part in f.contents)
-        self.braces = {f.routine: f.span for f in contents if isinstance(f, steps.Anonymous)}
+        self.braces = {
+            f.routine: f.span for f in program.contents if isinstance(f, steps.Anonymous)
+        }
 
     def span_of(self, f: flow.Routine | steps.Lambda) -> Span:
         """Where a function starts."""
         return f.span if isinstance(f, steps.Lambda) else self.braces.get(f, f.header.whole)
-
-
-def all_steps(program: Program) -> list[steps.Step]:
-    contents = (part for f in (program.main, *program.functions) for part in f.contents)
-    return [part for part in contents if isinstance(part, steps.Step)]
 
 
 def _unwritten(part: steps.Step) -> Iterator[steps.Step]:

@@ -11,7 +11,6 @@ from ....translate.ir import steps
 from ....translate.ir.steps import Step
 from ....translate.numpy import NumPyModule
 from ....translate.numpy.checking import as_python
-from ..outline import all_steps
 from ..panes import APLPane, Place, PythonPane
 from ..slides import Slide
 from .moments import Clock, moments_in_apl
@@ -48,7 +47,7 @@ class Sighting(NamedTuple):
 class NumPyPane(PythonPane):
     def __init__(self, module: NumPyModule, apl: APLPane, slides: Sequence[Slide]) -> None:
         super().__init__(module.rows, apl)
-        self.takers = {s: step for step in all_steps(module.program) for s in steps.taken_by(step)}
+        self.takers = {s: step for step in module.program.all_steps for s in steps.taken_by(step)}
         self.last_rows = {step: i for i, row in enumerate(self.rows) for *_, step in row.marks}
         valued = [(slide.step, slide) for slide in slides if slide.step and slide.has_value]
         # For each step, by its turn.

@@ -20,7 +20,6 @@ from ....translate.ir.steps import Step
 from ....translate.numpy import NumPyModule
 from ....translate.numpy.checking import loaded
 from ....translate.read.source import Line
-from ..outline import all_steps
 from ..panes import Columns
 from .moments import Clock
 
@@ -48,7 +47,7 @@ class Probed(ast.NodeTransformer):
             for start, end, origin in row.marks:
                 self.marks[number, start, end].append(origin)
         self.assigning: dict[Line | None, list[steps.Use]] = defaultdict(list)
-        for step in all_steps(module.program):
+        for step in module.program.all_steps:
             if isinstance(step, steps.Use) and step.assigned:
                 self.assigning[step.span.line].append(step)
         self.tree = ast.fix_missing_locations(self.visit(ast.parse(module.text)))

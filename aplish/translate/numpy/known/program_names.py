@@ -58,7 +58,7 @@ class SymbolTable:
 
     def __init__(self, program: Program) -> None:
         self.is_dyalog = program.dialect.is_dyalog
-        parts = [part for f in (program.main, *program.functions) for part in f.contents]
+        parts = program.contents
         self.defined: dict[Step, Routine] = {
             part: part.routine if isinstance(part, steps.Define) else Tacit.of(part)
             for part in parts

@@ -89,7 +89,10 @@ class NumPyModule:
         found = refusals_in(word for block in blocks for word in words_in(block))
         listed = [error for _, error in self.program.refusals]
         self.refusals = [*{r.span: r.error for r in found if r.error not in listed}.items()]
-        self.places = _places(self.rows, self.program)
+
+    @property
+    def places(self) -> dict[Step, Place]:
+        return _places(self.rows, self.program)
 
     @property
     def text(self) -> str:
@@ -273,8 +276,8 @@ def _places(rows: Sequence[Row], program: Program) -> dict[Step, Place]:
                 old = places.get(step, Place(number, start, end))
                 if old.row == number:
                     places[step] = Place(number, min(start, old.start), max(end, old.end))
-    for f in (program.main, *program.functions):
-        for step in reversed([part for part in f.contents if isinstance(part, Step)]):
-            for operand in steps.taken_by(step) if step in places else ():
+    for step in reversed(program.all_steps):
+        if step in places:
+            for operand in steps.taken_by(step):
                 places.setdefault(operand, places[step])
     return places
