@@ -133,9 +133,11 @@ def positions(index: "Value | slice", length: int) -> Data:
         require(index == slice(None), "DOMAIN", "use take and drop to slice")
         return np.arange(length)
     places = np.asarray(integers(numbers(array(index))) - IO.get())
-    if (outside := places[(places < 0) | (places >= length)] + IO.get()).size:
-        axis = f"an axis of length {length}, counted from {IO.get()}"
-        raise APLError("INDEX ERROR", f"{axis}, has no index {outside[0]}".replace("-", "¯"))
+    is_outside = (places < 0) | (places >= length)
+    if is_outside.any():
+        wrong = str(places[is_outside][0] + IO.get()).replace("-", "¯")
+        reason = f"an axis of length {length}, counted from {IO.get()}, has no index {wrong}"
+        raise APLError("INDEX ERROR", reason)
     return places
 
 
@@ -143,9 +145,8 @@ def positions(index: "Value | slice", length: int) -> Data:
 def catenate(a: Array, b: Array) -> Array:
     """Catenate: the two, joined along the last axis. A scalar extends to a whole column."""
     rank = max(a.rank, b.rank, 1)
-    require(
-        all(x.rank in (0, rank - 1, rank) for x in (a, b)), "RANK", "the ranks may differ only by 1"
-    )
+    ranks_fit = all(x.rank in (0, rank - 1, rank) for x in (a, b))
+    require(ranks_fit, "RANK", "the ranks may differ only by 1")
     other_axes = {x.shape[: rank - 1] for x in (a, b) if x.rank}
     require(len(other_axes) <= 1, "LENGTH", "all axes but the joined one must agree")
     rows = other_axes.pop() if other_axes else ()

@@ -56,11 +56,8 @@ def scalar_along(f: Function) -> Definition:
         if small.rank == 0:
             return small
         require(len(axes) == small.rank, "AXIS", "name an axis for each of the smaller argument's")
-        require(
-            small.shape == tuple(large.shape[i] for i in axes),
-            "LENGTH",
-            "the axes named must agree in length",
-        )
+        lengths = tuple(large.shape[i] for i in axes)
+        require(small.shape == lengths, "LENGTH", "the axes named must agree in length")
         view = tuple(n if i in axes else 1 for i, n in enumerate(large.shape))
         return small.reshaped(view).stretched(large.shape)
 

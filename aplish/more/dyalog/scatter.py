@@ -81,9 +81,8 @@ def _fitted(items: Array, old: Array) -> Array:
     """`items` in the shape of `old`. There may be one in all, or one for each of its cells."""
     if items.size == 1:
         return items
-    require(
-        items.shape == old.shape[: items.rank], "LENGTH", "one new item for each place is needed"
-    )
+    fits = items.shape == old.shape[: items.rank]
+    require(fits, "LENGTH", "one new item for each place is needed")
     return items.reshaped(items.shape + (1,) * (old.rank - items.rank)).stretched(old.shape)
 
 

@@ -28,11 +28,8 @@ def _comparable(a: Array, wanted: Array) -> tuple[Array, Array]:
     """The major cells of `a`, and the cells of `wanted` that have their shape, as items."""
     require(0 < a.rank <= wanted.rank + 1, "RANK", "the right must hold cells of the left")
     rank = a.rank - 1
-    require(
-        a.shape[1:] == wanted.shape[wanted.rank - rank :],
-        "LENGTH",
-        "both sides need cells of one shape",
-    )
+    fits = a.shape[1:] == wanted.shape[wanted.rank - rank :]
+    require(fits, "LENGTH", "both sides need cells of one shape")
     return (cells(a, rank), cells(wanted, rank)) if rank else (a, wanted)
 
 

@@ -33,7 +33,8 @@ def _bound(f: Callee, arguments: Sequence[Array]) -> tuple[str, list[Drawn]]:
     """The arguments, as in "`n` is the number 3", and their pictures."""
     names = [code(written(name)) for name in parameters(f, len(arguments))]
     phrases = [f"{name} is {described(a)}" for name, a in zip(names, arguments, strict=True)]
-    return listed(phrases) if phrases else "", list(map(drawn, names, arguments))
+    sentence = listed(phrases) if phrases else ""
+    return sentence, list(map(drawn, names, arguments))
 
 
 def operator(step: steps.Apply, f: steps.Function, values: Values) -> Slide:
@@ -133,7 +134,7 @@ def unfinished(
 ) -> Slide:
     """The run is ending in a call of `f` that is not shown, `depth` calls below the `site`.
 
-    The site has `made` so many calls, and so many of them were `shown`.
+    `made` counts the site's calls so far, and `shown` those of them that have slides.
     """
     bound, given = _bound(f, arguments)
     text = f"The page passes over this call by {code(site.caret.text)}, up to its last step."
@@ -143,6 +144,7 @@ def unfinished(
             f"It passes over the rest, up to the last step of call {made:,}."
         )
     text += f" That step is in {name_of(f)}"
-    text += f", {depth:,} calls further down" if depth > 1 else ""
+    if depth > 1:
+        text += f", {depth:,} calls further down"
     text += f", where {bound}." if bound else "."
     return Slide("Calls left out", text, given=given, span=site.caret, callee=f)

@@ -26,12 +26,12 @@ def failure(step: steps.Step, f: steps.Function | None, values: Values, error: A
         slide.notes = [Note(spec.title, spec.trap) for spec in traps if error.name in spec.trap]
         if rule.startswith("it pairs"):  # as `conform` says
             rule = _pairer(f, error) + rule.removeprefix("it")
-        elif error.name == "LENGTH ERROR" and error.shapes[1:]:
+        elif error.name == "LENGTH ERROR" and len(error.shapes) == 2:
             rule += f", and the shapes are {' and '.join(map(spelled, error.shapes))}"
         path, items = failing_items(as_function(f), arguments)
         if path:
             where += f", in {' of '.join(reversed(path))}"
-            sides = ["Left item", "Right item"] if items[1:] else ["That item"]
+            sides = ["Left item", "Right item"] if len(items) == 2 else ["That item"]
             slide.given += map(drawn, sides, items)
     slide.text = f"APL stops at {where}: {rule}." if rule else f"APL stops at {where}."
     return slide

@@ -4,7 +4,6 @@ A primitive's declaration has its usual glyph and sense. But Dyalog writes First
 Or, and `3↑v` is plainer as "the first 3 items".
 """
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from ..tracer import in_words
 from .pictures import is_boolean
 from .words import capitalised, code, count, declared_in, plain
 
+MOST_COUNTS = 4  # that a sentence spells out
 COMPARISONS = "<≤=≥>≠≡≢∊"
 BEYOND_BOOLEANS = {
     "∧": ("Least common multiple", "the least number that both of a pair divide; on 0 and 1, And"),
@@ -79,9 +79,12 @@ def _counts(
         given = values.get(operand)
     elif part is f and arguments:
         given = arguments[0]
-    with contextlib.suppress(APLError):
-        return wholes(given) if given is not None and given.size <= 4 else []
-    return []
+    if given is None or given.size > MOST_COUNTS:
+        return []
+    try:
+        return wholes(given)
+    except APLError:  # they are not counts
+        return []
 
 
 def _with_counts(spec: Spec, counts: Sequence[int], argument: Array) -> str:
@@ -92,9 +95,9 @@ def _with_counts(spec: Spec, counts: Sequence[int], argument: Array) -> str:
             return _ends(counts, argument)
         case "drop" | "drop_cells":
             return f"all but {_ends(counts, argument)}"
-        case "interval" if counts[1:]:
+        case "interval" if len(counts) > 1:
             return "all the indices of an array of that shape"
-        case _ if counts[1:]:
+        case _ if len(counts) > 1:
             return spec.meaning
         case "interval" if n > 1:
             return f"the first {n:,} indices"
@@ -117,7 +120,7 @@ def _ends(counts: Sequence[int], a: Array) -> str:
     """The part of `a` that Take keeps, and Drop leaves out."""
     ends = ["the last" if n < 0 else "the first" for n in counts]
     parts = [f"{end} {abs(n):,}" for end, n in zip(ends, counts, strict=True)]
-    if counts[1:]:
+    if len(counts) > 1:
         return f"{', then '.join(parts)}, along one axis after another"
     if a.rank > 1:
         return f"{parts[0]} along its first axis"

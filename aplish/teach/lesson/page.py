@@ -16,7 +16,7 @@ from .words import plain
 
 Panes = dict[str, APLPane | PythonPane]  # by the names that `page.js` has for them
 
-
+SCRIPTS = ["drawing.js", "fitting.js", "scrolling.js", "page.js", "moving.js"]
 ABOUT = (
     "The `aplish` pane is the APL in Python, line for line: `aplish` is a library with a function "
     "for each glyph. The NumPy pane is what a NumPy programmer would write. It gives APL's answer "
@@ -31,9 +31,7 @@ def page(chapters: Sequence[Chapter], title: str, about: str = "") -> str:
     parts = {
         "title": html.escape(title),
         "style": _asset("page.css"),
-        "script": "\n".join(
-            map(_asset, ["drawing.js", "fitting.js", "scrolling.js", "page.js", "moving.js"])
-        ),
+        "script": "\n".join(map(_asset, SCRIPTS)),
         # With no < in it, nothing in the data can close its element.
         "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     }

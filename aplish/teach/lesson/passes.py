@@ -17,7 +17,10 @@ class Passes:
         self.spent: dict[Hashable, set[Hashable]] = {}  # by its head, each loop that is past PASSES
 
     def count(self, step: Hashable) -> None:
-        """`step` may be anything that runs. The start of a pass tells apart loops with one head."""
+        """Count a run of a step, of a jump, or of a loop as it starts a pass.
+
+        Nested loops may begin with the same step. Counting the loops themselves keeps them apart.
+        """
         body = {step}
         while step in self.counts and next(reversed(self.counts)) != step:
             later, _ = self.counts.popitem()

@@ -34,7 +34,7 @@ class Slide:
     title: str
     text: str  # what happened this time
     step: steps.Step | None = None  # by which to find the APL and the Python to highlight
-    meaning: str = ""  # what its glyphs always mean
+    meaning: str = ""  # what its glyphs mean
     given: list[Drawn] = field(default_factory=list)
     result: Drawn | None = None
     notes: list[Note] = field(default_factory=list)
@@ -69,7 +69,7 @@ def operands(step: steps.Step, values: Values) -> list[Drawn]:
 
 def _source(step: steps.Step) -> str:
     """The APL that gave a value, for its label. A constant needs none."""
-    if isinstance(step, steps.Read) and steps.is_argument(step):
+    if steps.is_argument(step):
         return code(step.name)  # a train has these without writing them
     return "" if steps.is_constant(step) else code(step.span.text)
 

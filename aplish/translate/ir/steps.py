@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ...core.errors import APLError
 from ..dialects.dialect import EITHER
@@ -98,7 +98,8 @@ def taken_by(step: Step) -> list[Step]:
     return [*step.operands, *(part.steps[-1] for part in inner if isinstance(part, Lambda))]
 
 
-def is_argument(step: Step) -> bool:
+def is_argument(step: Step) -> TypeGuard[Read]:
+    """Whether `step` reads ⍺ or ⍵."""
     return isinstance(step, Read) and step.name in ("⍺", "⍵")
 
 

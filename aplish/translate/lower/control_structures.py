@@ -239,7 +239,7 @@ class Reader:
         leave = If(test, False, [Break()], line=until.span.line)
         for block, piece in list(pieces_outside_loops(body)):
             if isinstance(piece, Continue):
-                first = copy(leave)
+                first = copy(leave)  # The reader's :Continue comes before this test.
                 first.jump, piece.jump = piece.jump, None
                 block.insert(block.index(piece), first)
         body.append(leave)

@@ -183,6 +183,7 @@ def _trials(f: Comparison, candidates: Iterable[Arrays]) -> list[Trial]:
 
 
 def _top_level_agrees(module: NumPyModule) -> bool:
+    """A module that runs too long does not agree, since a nan may have made a loop endless."""
     most_lines = 10 * MOST_LINES + checking.LINES_A_STEP * module.example.budget.spent
     with contextlib.suppress(APLError), checking.line_limit(most_lines):
         return bool(checking.check_top_level(module))

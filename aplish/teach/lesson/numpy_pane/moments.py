@@ -23,7 +23,7 @@ class Clock:
     """Follows the APL's run, and then the NumPy's, so that both have one number for each chain."""
 
     def __init__(self, sites: Collection[Step]) -> None:
-        """`sites` are the steps that are calls in the NumPy too. A tail call becomes a loop."""
+        """`sites` are the steps that are calls in both languages. A tail call is not one."""
         on_line = Counter(site.span.line for site in set(sites))
         # A call that is alone on its line is made in APL's order, so it needs no chain.
         self.sites = {site for site in sites if on_line[site.span.line] > 1}

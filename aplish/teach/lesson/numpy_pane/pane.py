@@ -47,10 +47,11 @@ class Sighting(NamedTuple):
 class NumPyPane(PythonPane):
     def __init__(self, module: NumPyModule, apl: APLPane, slides: Sequence[Slide]) -> None:
         super().__init__(module.rows, apl)
+        # The step that each step's result goes to, and the last row that has code for each.
         self.takers = {s: step for step in module.program.all_steps for s in steps.taken_by(step)}
         self.last_rows = {step: i for i, row in enumerate(self.rows) for *_, step in row.marks}
         valued = [(slide.step, slide) for slide in slides if slide.step and slide.has_value]
-        # For each step, by its turn.
+        # What the probes have been seen to give, by step and then by turn.
         self.sightings: dict[Step, dict[int, list[Sighting]]] = {step: {} for step, _ in valued}
         self.runs = Counter[tuple[Step, int]]()  # of each probe, by its step and number
         probed = Probed(module, self.sightings)
@@ -91,7 +92,8 @@ class NumPyPane(PythonPane):
     def nearest(self, step: Step, turn: int | None = None) -> Sighting | None:
         """The best sighting at one turn of a step, or else at any."""
         by_turn = self.sightings.get(step, {})
-        found = [s for at, each in by_turn.items() if turn in (at, None) for s in each]
+        turns = list(by_turn) if turn is None else [turn]
+        found = [sighting for each in turns for sighting in by_turn.get(each, [])]
         return min(filter(self.is_sound, found), key=lambda s: s.distance, default=None)
 
     def is_sound(self, sighting: Sighting) -> bool:

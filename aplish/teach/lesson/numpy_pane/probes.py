@@ -24,7 +24,9 @@ from ..panes import Columns
 from .moments import Clock
 
 PROBE, CALL = "⎕probe", "⎕call"  # no APL name becomes one of these
-RECURSION_ROOM = 100  # APL calls, or 1,600 of Python's: `call` doubles a depth of up to 1,000
+# Going through `call` doubles the depth of a recursion, which may be 1,000 Python calls already.
+# `deeper` adds 16 Python calls for each of these.
+RECURSION_ROOM = 100
 
 
 class Probe(NamedTuple):
@@ -76,16 +78,14 @@ class Probed(ast.NodeTransformer):
             node.body[:0] = self.assignments(node)
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.Expr):
             return [node, *self.assignments(node)]
-        elif _has_value(node):
-            assert isinstance(node, ast.expr)
+        elif isinstance(node, ast.expr) and _has_value(node):
             return self.expression(node)
         return node
 
     def expression(self, node: ast.expr) -> ast.expr:
         row = self.module.rows[node.lineno - 1].text.encode()  # `ast` counts bytes
-        start, end = (
-            len(row[:column].decode()) for column in (node.col_offset, node.end_col_offset)
-        )
+        start = len(row[: node.col_offset].decode())
+        end = len(row[: node.end_col_offset].decode())
         columns = node.lineno - 1, start, end
         origins = self.marks.get(columns, [])
         match node:
@@ -102,14 +102,14 @@ class Probed(ast.NodeTransformer):
         return node
 
     def through_call(self, f: ast.expr, given: list[ast.expr], at: Columns) -> ast.expr | None:
-        """The call, if the innermost step whose code has it is one that calls a function."""
+        """`f(*given)` made through `call`, or None if no step can be found that makes the call."""
         row, start, end = at
         around = (step for i, j, step in self.module.rows[row].marks if i <= start and end <= j)
         site = next(around, None)
-        parts = site.function.parts() if isinstance(site, steps.Apply) else ()
-        if not any(isinstance(part, steps.Defined | steps.Anonymous) for part in parts):
+        if not isinstance(site, steps.Apply):
             return None
-        assert isinstance(site, Step)
+        if not any(isinstance(g, steps.Defined | steps.Anonymous) for g in site.function.parts()):
+            return None
         self.sites.append(site)
         index = ast.Constant(len(self.sites) - 1)
         return ast.Call(ast.Name(CALL, ast.Load()), [index, f, *given], [])
@@ -125,8 +125,10 @@ class Probed(ast.NodeTransformer):
                 continue
             is_borrowed = step not in marked  # it may be another assignment to the same name
             # In `z += i`, the statement is all the code that there is for the sum.
-            is_all = isinstance(step, steps.Assign) and step.value not in marked
-            for each in [step, step.value] if is_all else [step]:
+            stands_for: list[Step] = [step]
+            if isinstance(step, steps.Assign) and step.value not in marked:
+                stands_for.append(step.value)
+            for each in stands_for:
                 if each in self.wanted:
                     variables = ast.parse(names, mode="eval").body
                     yield ast.Expr(self.probed(variables, each, columns, is_borrowed))
@@ -150,9 +152,7 @@ class Probed(ast.NodeTransformer):
         return self.in_def[step].index(piece)
 
 
-def _has_value(node: ast.AST) -> bool:
-    """Whether `node` is an expression that could be the argument of a call."""
+def _has_value(node: ast.expr) -> bool:
+    """Whether `node` could be the argument of a call."""
     is_target = isinstance(getattr(node, "ctx", None), ast.Store)
-    return isinstance(node, ast.expr) and not (
-        is_target or isinstance(node, ast.Slice | ast.Starred)
-    )
+    return not (is_target or isinstance(node, ast.Slice | ast.Starred))
